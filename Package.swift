@@ -1,0 +1,33 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("ExistentialAny")]
+
+func module(_ name: String, on dependencies: [Target.Dependency]) -> Target {
+    .target(name: name, dependencies: dependencies, swiftSettings: strict)
+}
+
+func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
+    .testTarget(name: name, dependencies: dependencies + ["TestSupport"], swiftSettings: strict)
+}
+
+let package = Package(
+    name: "vault",
+    products: [],
+    targets: [
+        module("VaultRemote", on: ["VaultCore"]),
+        module("VaultMigration", on: ["VaultCore"]),
+        module("VaultEnvironment", on: ["VaultCore"]),
+        module("VaultCore", on: ["VaultCrypto", "VaultSystem"]),
+        module("VaultCrypto", on: ["CSodium"]),
+        module("VaultSystem", on: ["CShim"]),
+        .target(name: "CShim"),
+        .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
+
+        .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),
+        tests("VaultCoreTests", of: ["VaultCore"]),
+        tests("VaultEnvironmentTests", of: ["VaultEnvironment"]),
+        tests("VaultMigrationTests", of: ["VaultMigration"]),
+        tests("VaultRemoteTests", of: ["VaultRemote"]),
+    ]
+)

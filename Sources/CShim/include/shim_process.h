@@ -1,0 +1,11 @@
+// Calls and macros that Swift's Glibc module does not offer.
+#pragma once
+
+#include <spawn.h>
+
+int shim_forbid_inspection(void);
+void shim_reset_crash_signals(void);
+int shim_memory_file(const char *_Nonnull name);
+int shim_pipe(int *_Nonnull ends);
+int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
+char *_Nullable *_Nullable shim_environment(void);

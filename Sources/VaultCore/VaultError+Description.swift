@@ -1,0 +1,110 @@
+/// The cause, in one line. The command line and the library share it; hints are the command line's own.
+extension VaultError: CustomStringConvertible {
+    package var description: String {
+        switch self {
+        case .system(let error): error.description
+        case .noVault(let path): path.map { "there is no vault at \($0)" } ?? "no vault was found"
+        case .noHome: "there is no home folder to keep this in"
+        case .outOfMemory: "there is not enough memory to hash the passphrase"
+        case .keptChanging(let path): "another program kept replacing \(path) during the write"
+        case .noEntry(let name): "there is no entry '\(name)'"
+        case .noField(let field, let name): "'\(name)' has no field '\(field)'"
+        case .noVersion(let number, let name): "'\(name)' keeps no value as version \(number)"
+        case .nothingToRestore(let name): "'\(name)' keeps no earlier value"
+        case .noMember(let name): "there is no member '\(name)'"
+        case .locked(let reason): reason.description
+        case .damaged(let damage): "the vault is damaged: \(damage.description)"
+        case .notAVault: "the file is not a vault"
+        case .legacyPlaintext: "the file is plaintext, not a sealed vault"
+        case .newerFormat(let version): "the vault has format \(version), and this release reads only format 1"
+        case .entryExists(let name): "'\(name)' already exists"
+        case .fileExists(let path): "\(path) already exists"
+        case .memberExists(let name): "the member '\(name)' already has that name or key"
+        case .inConflict(let name): "'\(name)' is in conflict"
+        case .ambiguousReference(let text): "'\(text)' is both an entry and a field of another entry"
+        case .unfinishedGitMerge: "git is merging this vault, and the other side is not merged in yet"
+        case .untrusted(let reason): reason.description
+        case .roleTooLow(let needed): "this needs the role \(needed.name), which the key in use does not have"
+        case .invalid(let reason): reason.description
+        case .pastLimit(let limit): "past a limit: \(limit.rule)"
+        }
+    }
+}
+
+extension LockReason {
+    fileprivate var description: String {
+        switch self {
+        case .noKey: "the vault is locked, and no key or passphrase was given"
+        case .notAMember: "the key in use does not open this vault"
+        case .wrongPassphrase: "wrong passphrase"
+        case .noPassphraseMember: "a passphrase was given, but this vault opens only with a key"
+        case .badKey(let source, let fault): "\(source) \(fault.description)"
+        case .unreadable(let source, let reason): "cannot read the file that \(source) names: \(reason)"
+        case .keyCommandFailed: "the key command failed"
+        case .keyFileNeedsPassphrase: "the key is locked with a passphrase, and none was given"
+        case .needsProtectPassphrase(let name): "'\(name)' is protected, and its passphrase was not given"
+        case .wrongProtectPassphrase(let name): "wrong passphrase for the protected entry '\(name)'"
+        }
+    }
+}
+
+extension KeyTextFault {
+    fileprivate var description: String {
+        switch self {
+        case .notAKey: "is not a vault key"
+        case .mistyped: "is mistyped or cut short: its checksum does not match"
+        case .publicInsteadOfSecret: "is a public key, where the secret key is needed"
+        case .secretInsteadOfPublic: "is a secret key, where the public key is needed"
+        case .unusable: "is not a key that anything can be sealed to"
+        }
+    }
+}
+
+extension Damage {
+    fileprivate var description: String {
+        switch self {
+        case .lineEnds: "its line ends were converted, as if it were text"
+        case .size: "it was cut short or added to"
+        case .header: "its header does not match its checksum"
+        case .slots: "its key slots are not valid"
+        case .manifest: "its manifest is not valid"
+        case .signature: "its signature does not match"
+        case .roster: "its list of members is not valid"
+        case .page: "a page of entries is not valid"
+        case .entry: "an entry is not valid"
+        }
+    }
+}
+
+extension Distrust {
+    fileprivate var description: String {
+        switch self {
+        case .unknownVault: "this vault is not trusted on this machine yet"
+        case .pinMissing: "the file is not the pinned vault, or is older than the pin"
+        case .otherVaultAtPath: "a different vault was at this path before"
+        case .forkedRoster: "the file's members were changed apart from the list that this machine knows"
+        case .signerNotAWriter: "the file was signed by someone who may not write to it"
+        case .signerRemoved(let name): "the file was signed by a key of '\(name)' that may no longer write"
+        case .differentVaults: "the files are different vaults, not copies of one"
+        case .forkNeedsOwner: "both copies changed the members, and only an owner on both sides can merge that"
+        case .pinnedKeyCannotFound: "a pin names another vault, so no new vault can be made with it"
+        case .plaintextAtKnownPath: "a sealed vault was at this path before, and plaintext has replaced it"
+        case .unreadableState(let path): "this machine's record of trust cannot be read: \(path)"
+        }
+    }
+}
+
+extension Invalid {
+    fileprivate var description: String {
+        switch self {
+        case .name(let subject, let rule): "\(subject) \(rule)"
+        case .noFields: "an entry needs at least one field"
+        case .missingField(let field, let kind): "an \(kind.name) entry needs the field \(field)"
+        case .emptyPassphrase: "the passphrase is empty"
+        case .publicKey(let fault): "the member's key \(fault.description)"
+        case .pin: "a vault id or pin is 64 hex digits"
+        case .selfRemoval: "nobody can remove or demote themselves"
+        case .notAPassphraseMember: "the key in use is not a passphrase of this vault"
+        }
+    }
+}

@@ -1,0 +1,92 @@
+import VaultSystem
+
+/// Why a vault could not be opened, read or changed. No case holds a value or a key.
+package enum VaultError: Error, Equatable, Sendable {
+    case system(SystemError)
+    case noVault(path: String?)
+    case noHome
+    case outOfMemory
+    /// Something that takes no lock, such as git, kept replacing the file during a write.
+    case keptChanging(path: String)
+
+    case noEntry(EntryName)
+    case noField(String, in: EntryName)
+    case noVersion(Int, of: EntryName)
+    case nothingToRestore(EntryName)
+    case noMember(String)
+
+    case locked(LockReason)
+
+    case damaged(Damage)
+    case notAVault
+    case legacyPlaintext
+    case newerFormat(Int)
+
+    case entryExists(EntryName)
+    case fileExists(path: String)
+    case memberExists(String)
+    case inConflict(EntryName)
+    case ambiguousReference(String)
+    case unfinishedGitMerge
+
+    case untrusted(Distrust)
+    case roleTooLow(needed: Role)
+
+    case invalid(Invalid)
+    case pastLimit(Limit)
+}
+
+package enum LockReason: Equatable, Sendable {
+    case noKey
+    case notAMember
+    case wrongPassphrase
+    case noPassphraseMember
+    /// `source` names a variable or an option.
+    case badKey(source: String, KeyTextFault)
+    case unreadable(source: String, reason: String)
+    case keyCommandFailed
+    case keyFileNeedsPassphrase
+    case needsProtectPassphrase(EntryName)
+    case wrongProtectPassphrase(EntryName)
+}
+
+package enum KeyTextFault: Error, Equatable, Sendable {
+    case notAKey, mistyped, publicInsteadOfSecret, secretInsteadOfPublic, unusable
+}
+
+/// The part of a file that failed its checks.
+package enum Damage: Equatable, Sendable {
+    case lineEnds, size, header, slots, manifest, signature, roster, page, entry
+}
+
+package enum Distrust: Equatable, Sendable {
+    case unknownVault
+    case pinMissing
+    case otherVaultAtPath
+    case forkedRoster
+    case signerNotAWriter
+    case signerRemoved(name: String)
+    case differentVaults
+    case forkNeedsOwner
+    case pinnedKeyCannotFound
+    case plaintextAtKnownPath
+    case unreadableState(path: String)
+}
+
+package enum Invalid: Equatable, Sendable {
+    /// What kind of name it is, such as "an entry name", and the rule that it breaks.
+    case name(String, rule: String)
+    case noFields
+    case missingField(String, Kind)
+    case emptyPassphrase
+    case publicKey(KeyTextFault)
+    case pin
+    case selfRemoval
+    case notAPassphraseMember
+}
+
+/// Runs a system call on behalf of a vault operation.
+@inline(__always)
+package func system<Value>(_ body: @autoclosure () throws(SystemError) -> Value) throws(VaultError) -> Value {
+    do { return try body() } catch { throw .system(error) }
+}

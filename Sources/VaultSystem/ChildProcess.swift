@@ -1,0 +1,110 @@
+import CShim
+import Glibc
+
+/// A started program. It never sees the variables that open a vault, and its arguments must hold no secret.
+package struct ChildProcess: Sendable {
+    package enum Ending: Equatable, Sendable {
+        case exited(Int32)
+        case killed(signal: Int32)
+    }
+
+    package struct Result: Sendable {
+        package let ending: Ending
+        package let output: Bytes
+        package let errors: Bytes
+
+        package var succeeded: Bool { ending == .exited(0) }
+    }
+
+    package let id: Int32
+    private let name: String
+
+    /// Starts `command`, found through `PATH`. Each of `files` becomes the child's descriptor of that number;
+    /// standard streams that are not named are inherited.
+    package init(
+        _ command: [String], variables: Variables, files: [Int32: File] = [:], folder: String? = nil
+    ) throws(SystemError) {
+        name = command.first ?? ""
+        guard let path = variables.find(program: name) else { throw SystemError("run", name, code: ENOENT) }
+        var actions = posix_spawn_file_actions_t()
+        posix_spawn_file_actions_init(&actions)
+        defer { posix_spawn_file_actions_destroy(&actions) }
+        // Copies above every target keep one dup2 from overwriting the source of the next.
+        let floor = (files.keys.max() ?? 0) + 1
+        var copies: [Int32] = []
+        defer { for copy in copies { close(copy) } }
+        for (target, file) in files {
+            let copy = try systemCall("run", name) { fcntl(file.descriptor, F_DUPFD_CLOEXEC, floor) }
+            copies.append(copy)
+            posix_spawn_file_actions_adddup2(&actions, copy, target)
+        }
+        if let folder { shim_spawn_in_folder(&actions, folder) }
+        // A thread pool's workers block every signal, and the child would inherit that.
+        var (attributes, unblocked) = (posix_spawnattr_t(), sigset_t())
+        posix_spawnattr_init(&attributes)
+        defer { posix_spawnattr_destroy(&attributes) }
+        sigemptyset(&unblocked)
+        posix_spawnattr_setsigmask(&attributes, &unblocked)
+        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
+        let arguments = CStringList(command.map { Bytes($0.utf8) })
+        let environment = CStringList(variables.itemsWithoutKeys)
+        var id: pid_t = 0
+        let code = withExtendedLifetime((arguments, environment)) {
+            posix_spawn(&id, path, &actions, &attributes, arguments.pointers, environment.pointers)
+        }
+        guard code == 0 else { throw SystemError("run", name, code: code) }
+        self.id = id
+    }
+
+    package func wait() throws(SystemError) -> Ending {
+        var status: Int32 = 0
+        try systemCall("wait for", name) { waitpid(id, &status, 0) }
+        return status & 0x7f == 0 ? .exited(status >> 8 & 0xff) : .killed(signal: status & 0x7f)
+    }
+
+    /// Kills the child and collects it.
+    package func stop() {
+        kill(id, SIGKILL)
+        _ = try? wait()
+    }
+
+    /// Runs `command` to its end. `input` reaches it through a file in memory, so no pipe can block or break.
+    package static func run(
+        _ command: [String], variables: Variables, input: Bytes = [], files: [Int32: File] = [:],
+        folder: String? = nil, outputLimit: Int
+    ) throws(SystemError) -> Result {
+        let errors = try File.inMemory()
+        var files = files
+        (files[0], files[2]) = (try File.inMemory(input), errors)
+        let (child, reader) = try piped(command, variables: variables, files: files, folder: folder)
+        let output: Bytes
+        do {
+            output = try reader.readAll(limit: outputLimit)
+        } catch {
+            child.stop()
+            throw SystemError("read the output of", child.name, code: error.code)
+        }
+        return Result(ending: try child.wait(), output: output, errors: try errors.read(at: 0, count: 4096))
+    }
+
+    /// Starts `command` with its standard output on a pipe.
+    package static func piped(
+        _ command: [String], variables: Variables, files: [Int32: File] = [:], folder: String? = nil
+    ) throws(SystemError) -> (child: ChildProcess, output: File) {
+        let (reader, writer) = try File.pipe()
+        var files = files
+        files[1] = writer
+        return (try ChildProcess(command, variables: variables, files: files, folder: folder), reader)
+    }
+}
+
+/// A list of C strings that ends in NULL, as `execve` takes them.
+final class CStringList {
+    let pointers: [UnsafeMutablePointer<CChar>?]
+
+    init(_ items: [Bytes]) {
+        pointers = items.map { item in (item + [0]).withUnsafeBytes { $0.baseAddress.flatMap { strdup($0) } } } + [nil]
+    }
+
+    deinit { for pointer in pointers { free(pointer) } }
+}

@@ -1,0 +1,25 @@
+import CShim
+import Glibc
+
+/// The running program. Only the command line calls these: a library leaves its host's process alone.
+package enum CurrentProcess {
+    /// No core dump, no `ptrace` and no crash report from here on.
+    package static func hideMemory() {
+        shim_forbid_inspection()
+        shim_reset_crash_signals()
+    }
+
+    /// The arguments as they came, the program's name first. They need not be UTF-8.
+    package static var arguments: [Bytes] {
+        (0..<Int(CommandLine.argc)).compactMap { index in
+            CommandLine.unsafeArgv[index].map { Bytes(UnsafeRawBufferPointer(start: $0, count: strlen($0))) }
+        }
+    }
+
+    package static var user: UInt32 { geteuid() }
+
+    package static func executablePath() throws(SystemError) -> String { try Path.resolved("/proc/self/exe") }
+
+    /// Nothing is buffered in libc, so the exit handlers are skipped.
+    package static func exit(_ status: Int32) -> Never { _exit(status) }
+}

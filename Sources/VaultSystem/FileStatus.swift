@@ -1,0 +1,40 @@
+import Glibc
+
+/// What `stat` says. Two equal statuses of one path mean that the file was not replaced or changed.
+package struct FileStatus: Equatable, Sendable {
+    package enum Kind: Sendable { case regular, folder, link, pipe, socket, other }
+
+    package let kind: Kind
+    package let size: Int
+    package let permissions: UInt32
+    package let owner: UInt32
+    let group: UInt32
+    private let device: UInt
+    private let inode: UInt
+    private let changedSeconds: Int
+    private let changedNanoseconds: Int
+
+    init(_ raw: stat) {
+        kind =
+            switch raw.st_mode & S_IFMT {
+            case S_IFREG: .regular
+            case S_IFDIR: .folder
+            case S_IFLNK: .link
+            case S_IFIFO: .pipe
+            case S_IFSOCK: .socket
+            default: .other
+            }
+        (size, permissions, owner, group) = (raw.st_size, raw.st_mode & 0o777, raw.st_uid, raw.st_gid)
+        (device, inode) = (raw.st_dev, raw.st_ino)
+        (changedSeconds, changedNanoseconds) = (raw.st_ctim.tv_sec, raw.st_ctim.tv_nsec)
+    }
+
+    /// Nil where the path cannot be reached.
+    package init?(path: String, followingLinks: Bool = true) {
+        var raw = stat()
+        guard (followingLinks ? stat(path, &raw) : lstat(path, &raw)) == 0 else { return nil }
+        self.init(raw)
+    }
+
+    package func isSameFile(as other: FileStatus) -> Bool { device == other.device && inode == other.inode }
+}

@@ -1,0 +1,44 @@
+import TestSupport
+import Testing
+import VaultCore
+import VaultCrypto
+
+@Suite struct TextTests {
+    @Test func composesAccents() {
+        #expect(Array(NFC.normalize("e\u{301}").utf8) == [0xc3, 0xa9])
+        #expect(Array(NFC.normalize("\u{1112}\u{1161}\u{11ab}").utf8) == [0xed, 0x95, 0x9c])
+        #expect(Array(NFC.normalize("\u{212b}").utf8) == [0xc3, 0x85])
+    }
+
+    @Test(arguments: ["", "/a", "a/", "a\nb", "a\u{7f}", "a\u{85}", String(repeating: "x", count: 513)])
+    func refusesBadNames(text: String) {
+        #expect(throws: VaultError.self) { try EntryName(text) }
+    }
+
+    @Test func writesAndReadsDates() {
+        #expect(Timestamp(seconds: 1_709_210_096).iso == "2024-02-29T12:34:56Z")
+        #expect(Timestamp(iso: "2027-03-01")?.seconds == 1_803_859_200)
+        for bad in ["2027-02-29", "2027-13-01", "27-03-01", "1969-12-31", "2027-03-01T25:00:00Z"] {
+            #expect(Timestamp(iso: bad) == nil)
+        }
+        var random = SeededGenerator(seed: 1)
+        for _ in 0..<500 {
+            let time = Timestamp(seconds: Int64(random.number(0..<Int(Timestamp.lastSecond))))
+            #expect(Timestamp(iso: time.iso) == time)
+        }
+    }
+
+    @Test func anAccountIdCannotRedirectTheEndpoint() {
+        #expect(R2Endpoint(accountId: "evil.example/#", jurisdiction: nil) == nil)
+        let pasted = R2Endpoint(url: "https://abc.eu.r2.cloudflarestorage.com/media")
+        #expect(pasted?.url == "https://abc.eu.r2.cloudflarestorage.com")
+        #expect(pasted?.bucketName == "media")
+    }
+
+    @Test func describingContentShowsNoValue() {
+        var dumped = ""
+        let content = Content(value: Array("hunter2".utf8))
+        dump(content, to: &dumped)
+        for text in [dumped, "\(content)"] { #expect(!text.contains("hunter2") && !text.contains("104")) }
+    }
+}

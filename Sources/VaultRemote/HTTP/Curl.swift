@@ -1,0 +1,80 @@
+import VaultSystem
+
+/// HTTP through the `curl` program. Linking libcurl would slow the start of every command.
+package struct Curl: HTTPTransport {
+    private static let bodyDescriptor: Int32 = 3
+
+    private let variables: Variables
+
+    /// `variables` give `PATH`, and curl's own settings for proxies and certificates.
+    package init(variables: Variables) { self.variables = variables }
+
+    package func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse {
+        guard variables.find(program: "curl") != nil else { throw .noCurl }
+        let result: ChildProcess.Result
+        do {
+            // Arguments are visible to other users, so the request goes on standard input. `-q` skips .curlrc.
+            result = try ChildProcess.run(
+                ["curl", "-q", "--config", "-"], variables: variables, input: Self.configuration(for: request),
+                files: [Self.bodyDescriptor: File.inMemory(request.body)],
+                outputLimit: request.replyLimit + HTTPResponse.headLimit)
+        } catch {
+            throw error.isOverLimit ? .replyTooLarge : .system(error)
+        }
+        switch result.ending {
+        case .exited(0): break
+        case .exited(1), .exited(8): throw .notS3
+        case .exited(63): throw .replyTooLarge
+        case .exited(let status): throw .unreachable(host: request.endpoint.authority, Self.fault(status))
+        case .killed(let signal): throw .unreachable(host: request.endpoint.authority, .curl(status: 128 + signal))
+        }
+        guard let response = HTTPResponse(parsing: result.output) else { throw .notS3 }
+        guard response.body.count <= request.replyLimit else { throw .replyTooLarge }
+        return response
+    }
+
+    private static func configuration(for request: HTTPRequest) -> Bytes {
+        var flags = ["silent", "include", "suppress-connect-headers", "globoff", "path-as-is"]
+        var options: [HTTPField] = [
+            ("url", request.url), ("proto", "=https,http"), ("user-agent", "vault"),
+            ("connect-timeout", "10"), ("max-time", String(request.timeoutSeconds)),
+            ("speed-limit", "1"), ("speed-time", "30"), ("max-filesize", String(request.replyLimit)),
+            // R2 does not answer `Expect: 100-continue`.
+            ("header", "Expect:"),
+        ]
+        if request.endpoint.isLoopback { options.append(("noproxy", "*")) }
+        options += request.headers.map { ("header", "\($0.name): \($0.value)") }
+        switch request.method {
+        case .get: break
+        case .head: flags.append("head")
+        case .put: options.append(("upload-file", "/dev/fd/\(bodyDescriptor)"))
+        case .delete: options.append(("request", "DELETE"))
+        }
+        let lines = flags + options.map { "\($0.name) = \(quoted($0.value))" }
+        return Bytes((lines.joined(separator: "\n") + "\n").utf8)
+    }
+
+    /// A control character could start another option or header, so none gets through.
+    private static func quoted(_ text: String) -> String {
+        var bytes = Bytes()
+        for byte in text.utf8 where byte >= 0x20 {
+            if byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") { bytes.append(UInt8(ascii: "\\")) }
+            bytes.append(byte)
+        }
+        return "\"" + String(decoding: bytes, as: UTF8.self) + "\""
+    }
+
+    /// By exit status alone: curl's own messages may quote a proxy's URL.
+    private static func fault(_ status: Int32) -> NetworkFault {
+        switch status {
+        case 5, 97: .proxy
+        case 6: .unknownHost
+        case 7: .noConnection
+        case 28: .timedOut
+        case 16, 18, 52, 55, 56, 92: .interrupted
+        case 35: .handshake
+        case 51, 60, 77: .certificate
+        default: .curl(status: status)
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import VaultCore
+
+/// Why a file could not be read. It says where, and never quotes the file: any part of it may be a secret.
+package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible {
+    package enum Cause: Equatable, Sendable {
+        case empty
+        case notText
+        case notUnicode(encoding: String)
+        case unknownFormat
+        case encrypted(by: String)
+        /// The file ends inside this.
+        case cutShort(String)
+        case expected(String)
+        case unclosedQuote
+        /// The opening quote is on the error's line, and the one that closes it on `line`.
+        case textAfterQuote(line: Int)
+        /// What is given twice, such as "a key".
+        case repeated(String)
+        case cellCount(found: Int, expected: Int)
+        /// `item` is "set 2", say.
+        case missingField(String, item: String)
+        case badPropertyList(String)
+        case newerExport(version: Int)
+        /// What the file would have to hold.
+        case nothingFound(String)
+        case notOneEntry(count: Int)
+        /// An entry breaks one of the vault's rules or limits.
+        case refused(VaultError)
+    }
+
+    package let cause: Cause
+    package let line: Int?
+    /// The outer form, such as "hex", when `line` counts in the text that it held.
+    package var wrapper: String?
+
+    init(_ cause: Cause, line: Int? = nil) { (self.cause, self.line) = (cause, line) }
+
+    package var description: String {
+        let place = [line.map { "line \($0)" }, wrapper.map { "inside the \($0)" }].compactMap { $0 }
+        return place.isEmpty ? reason : "\(place.joined(separator: " ")): \(reason)"
+    }
+
+    private var reason: String {
+        switch cause {
+        case .empty: "the file is empty"
+        case .notText: "the file is not text"
+        case .notUnicode(let encoding): "the text is not valid \(encoding)"
+        case .unknownFormat: "the format is not one that can be imported"
+        case .encrypted(let tool): "the file is still encrypted by \(tool)"
+        case .cutShort(let part): "the file is cut short inside \(part)"
+        case .expected(let what): "expected \(what)"
+        case .unclosedQuote: "a quote is not closed"
+        case .textAfterQuote(let end) where end == line: "text follows a closing quote"
+        case .textAfterQuote(let end): "a quote is not closed, or text follows its end on line \(end)"
+        case .repeated(let what): "\(what) is given twice"
+        case .cellCount(let found, let expected): "the header has \(expected) columns, but this row has \(found)"
+        case .missingField(let field, let item): "\(item) has no \(field)"
+        case .badPropertyList(let fault): "the property list \(fault)"
+        case .newerExport(let version): "the export has version \(version), which needs a newer vault"
+        case .nothingFound(let what): "the file holds no \(what)"
+        case .notOneEntry(let count): "one name was given, but the file holds \(count) entries"
+        case .refused(let error): error.description
+        }
+    }
+}
+
+/// Applies one of the vault's rules to something that was read on `line`.
+func checked<Value>(line: Int?, _ rule: @autoclosure () throws(VaultError) -> Value) throws(ImportError) -> Value {
+    do { return try rule() } catch { throw ImportError(.refused(error), line: line) }
+}

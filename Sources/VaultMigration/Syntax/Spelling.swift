@@ -1,0 +1,74 @@
+import VaultCore
+import VaultSystem
+
+extension UInt8 {
+    static var lineFeed: UInt8 { 0x0a }
+    static var carriageReturn: UInt8 { 0x0d }
+    static var tab: UInt8 { 0x09 }
+    static var space: UInt8 { 0x20 }
+    static var quote: UInt8 { 0x22 }
+    static var apostrophe: UInt8 { 0x27 }
+    static var backslash: UInt8 { 0x5c }
+
+    var isBlank: Bool { self == .space || self == .tab }
+}
+
+extension Collection<UInt8> {
+    var asText: String { String(decoding: self, as: UTF8.self) }
+}
+
+extension ArraySlice<UInt8> {
+    /// A no-break space, a zero-width space and a byte-order mark: what a copy from a web page brings along.
+    private static let invisibles: [Bytes] = [[0xc2, 0xa0], [0xe2, 0x80, 0x8b], [0xef, 0xbb, 0xbf]]
+
+    var withoutOuterSpace: ArraySlice<UInt8> {
+        var rest = drop(while: \.isASCIISpace)
+        while rest.last?.isASCIISpace == true { rest.removeLast() }
+        return rest
+    }
+
+    /// Without white space at either end, invisible kinds included.
+    var withoutPadding: ArraySlice<UInt8> {
+        var rest = withoutOuterSpace
+        while let first = rest.first, let last = rest.last, first >= 0x80 || last >= 0x80 {
+            if let mark = Self.invisibles.first(where: { rest.starts(with: $0) }) {
+                rest = rest.dropFirst(mark.count).withoutOuterSpace
+            } else if let mark = Self.invisibles.first(where: { rest.suffix($0.count).elementsEqual($0) }) {
+                rest = rest.dropLast(mark.count).withoutOuterSpace
+            } else {
+                break
+            }
+        }
+        return rest
+    }
+}
+
+extension String {
+    /// One form for `accessKeyId`, `access_key_id` and `Access Key ID`.
+    var folded: String {
+        var letters = Bytes()
+        letters.reserveCapacity(utf8.count)
+        for scalar in unicodeScalars {
+            if !scalar.isASCII {
+                if scalar.properties.isAlphabetic { letters += scalar.utf8 }
+            } else if UInt8(ascii: scalar).isASCIIAlphanumeric {
+                letters.append(UInt8(ascii: scalar) | 0x20)
+            }
+        }
+        return letters.asText
+    }
+
+    var withoutPadding: String { Bytes(utf8)[...].withoutPadding.asText }
+
+    /// Safe to print and to use in a name: control characters become spaces, and the length is bounded.
+    var asLabel: String {
+        var scalars = UnicodeScalarView()
+        var room = Limit.nameBytes.maximum - 32
+        for scalar in unicodeScalars {
+            room -= scalar.utf8.count
+            guard room >= 0 else { break }
+            scalars.append(scalar.value < 0x20 || (0x7f..<0xa0).contains(scalar.value) ? " " : scalar)
+        }
+        return String(scalars).trimmed
+    }
+}

@@ -1,0 +1,31 @@
+/// What was skipped, changed or looks wrong. Each topic is cut off with a count, so that a large file cannot flood a
+/// terminal, nor one kind of warning hide another.
+struct Warnings: Sendable {
+    enum Topic: Int, CaseIterable {
+        case skipped, changed, odd
+
+        fileprivate var mostShown: Int { self == .skipped ? 50 : 10 }
+
+        fileprivate var summary: String {
+            switch self {
+            case .skipped: "were skipped"
+            case .changed: "were renamed or tidied"
+            case .odd: "look odd"
+            }
+        }
+    }
+
+    private var shown: [String] = []
+    private var counts = Topic.allCases.map { _ in 0 }
+
+    mutating func add(_ topic: Topic, line: Int? = nil, _ text: @autoclosure () -> String) {
+        counts[topic.rawValue] += 1
+        guard counts[topic.rawValue] <= topic.mostShown else { return }
+        shown.append((line.map { "line \($0): " } ?? "") + text())
+    }
+
+    var lines: [String] {
+        shown
+            + zip(Topic.allCases, counts).filter { $1 > $0.mostShown }.map { "\($1 - $0.mostShown) more \($0.summary)" }
+    }
+}

@@ -1,0 +1,48 @@
+import TestSupport
+import Testing
+import VaultCore
+import VaultSystem
+
+@testable import VaultMigration
+
+struct DotEnvTests {
+    @Test(arguments: [
+        ("A=#x", "#x"), ("A= # note", ""), ("A=a#b #c", "a#b"), ("export\tA = b c ", "b c"), ("A=${B}`c`", "${B}`c`"),
+        (#"A='\n\'"#, #"\n\"#), (#"A="\q\t\"\\" # note"#, "\\q\t\"\\"), ("A=it's", "it's"), ("A='x\n#y'", "x\n#y"),
+    ])
+    func readsAValue(text: String, value: String) throws {
+        #expect(try DotEnv(text.data).variables == [DotEnv.Variable(name: "A", value: value.data, line: 1)])
+    }
+
+    @Test func exportIsAlsoAName() throws {
+        #expect(try DotEnv("export=1\nexport_b=2".data).variables.map(\.name) == ["export", "export_b"])
+    }
+
+    @Test func theLastOfTwoEqualKeysWinsWithAWarning() throws {
+        let file = try DotEnv("A=1\nB=2\nA=3\n".data)
+        #expect(file.variables.map(\.value.asText) == ["3", "2"])
+        #expect(file.warnings == ["line 1: skipped 'A', which line 3 sets again"])
+    }
+
+    @Test func ambiguityIsAnErrorWithItsLine() {
+        #expect(failure { try DotEnv("A=1\nB=\"x\nC=2\n".data) } == ImportError(.unclosedQuote, line: 2))
+        #expect(failure { try DotEnv("A=\"x\nB=\"y\"\n".data) } == ImportError(.textAfterQuote(line: 2), line: 1))
+        #expect(failure { try DotEnv("A=1\n\nhunter2\n".data) } == ImportError(.expected("NAME=value"), line: 3))
+        #expect(failure { try DotEnv("A=1\nB=".data + [0xe9]) } == ImportError(.notUnicode(encoding: "UTF-8"), line: 2))
+    }
+
+    @Test func quotedValuesComeBack() throws {
+        var random = SeededGenerator(seed: 3)
+        for _ in 0..<300 {
+            let values = (0..<4).map { _ in random.awkwardText() }
+            var text = ""
+            for (index, value) in values.enumerated() {
+                let isSingle = !value.contains("'") && random.number(0..<2) == 0
+                let quoted = isSingle ? "'\(value)'" : JSON.string(value).compact.asText
+                text += random.pick(["", "export ", "\n# it's\n"]) + "K\(index)=" + quoted
+                text += random.pick(["\n", "\r\n", " # \"\n"])
+            }
+            #expect(try DotEnv(text.data).variables.map(\.value.asText) == values)
+        }
+    }
+}

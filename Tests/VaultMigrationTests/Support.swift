@@ -1,0 +1,42 @@
+import TestSupport
+import VaultCore
+import VaultSystem
+
+@testable import VaultMigration
+
+extension String {
+    var data: Bytes { Bytes(utf8) }
+}
+
+/// The error that `body` throws, or nil.
+func failure<Value>(_ body: () throws -> Value) -> ImportError? {
+    do { _ = try body() } catch { return error as? ImportError }
+    return nil
+}
+
+extension SeededGenerator {
+    /// Text made of the characters that parsers get wrong.
+    mutating func awkwardText() -> String {
+        let pieces = [
+            "a", "Z", "7", " ", "\t", "\n", "\"", "'", "\\", "#", "$", "`", "=", ",", ";", "/", "*", "{", "]", "-", "+",
+            "@", "é", "鍵", "🔑", "\\n",
+        ]
+        return (0..<number(0..<9)).map { _ in pick(pieces) }.joined()
+    }
+
+    /// With a few bytes changed, dropped or repeated.
+    mutating func mutated(_ original: Bytes) -> Bytes {
+        var copy = original
+        for _ in 0..<number(1..<4) where !copy.isEmpty {
+            let index = number(copy.indices)
+            switch number(0..<6) {
+            case 0: copy.remove(at: index)
+            case 1: copy.insert(contentsOf: copy[index...].prefix(number(1..<20)), at: index)
+            case 2: copy.removeLast(copy.count - index)
+            case 3: copy[index] = pick(Bytes("\"'\\\n,=[]{}<>&\0".utf8))
+            default: copy[index] = bytes(1)[0]
+            }
+        }
+        return copy
+    }
+}

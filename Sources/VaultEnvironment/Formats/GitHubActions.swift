@@ -1,0 +1,43 @@
+import VaultCore
+import VaultCrypto
+import VaultSystem
+
+/// What the runner of GitHub Actions reads from a step's output and from `$GITHUB_ENV`.
+package enum GitHubActions {
+    /// An `::add-mask::` for each distinct secret. Short ones are masked too, since the runner lists the whole
+    /// environment in the log of every later step.
+    package static func masks(for variables: [Variable]) -> Bytes {
+        var (output, seen) = (Bytes(), Set<Bytes>())
+        for variable in variables where variable.isSecret {
+            guard let value = variable.value, !value.allSatisfy(\.isASCIISpace), seen.insert(value).inserted else {
+                continue
+            }
+            output += "::add-mask::".utf8
+            output += value.flatMap { "%\r\n".utf8.contains($0) ? Bytes(PercentEncoding.encode([$0]).utf8) : [$0] }
+            output.append(10)
+        }
+        return output
+    }
+
+    /// No value can foresee a random delimiter, so none can end its own block and set another variable.
+    static func assignment(_ name: String, _ value: Bytes) throws(Unfitness) -> Bytes {
+        let delimiter = "vault_" + Hex.encode(Random.bytes(16))
+        return Bytes("\(name)<<\(delimiter)\n\(try Quoting.text(value))\n\(delimiter)\n".utf8)
+    }
+
+    /// The runner drops `NODE_OPTIONS` and puts its own variables back. Others, such as `GITHUB_TOKEN`, can be set.
+    static func keepsForItself(_ name: String) -> Bool {
+        let github = """
+            ACTION ACTIONS ACTION_PATH ACTION_REF ACTION_REPOSITORY ACTOR ACTOR_ID API_URL BASE_REF ENV EVENT_NAME \
+            EVENT_PATH GRAPHQL_URL HEAD_REF JOB OUTPUT PATH REF REF_NAME REF_PROTECTED REF_TYPE REPOSITORY \
+            REPOSITORY_ID REPOSITORY_OWNER REPOSITORY_OWNER_ID RETENTION_DAYS RUN_ATTEMPT RUN_ID RUN_NUMBER SERVER_URL \
+            SHA STATE STEP_SUMMARY TRIGGERING_ACTOR WORKFLOW WORKFLOW_REF WORKFLOW_SHA WORKSPACE
+            """
+        let runner = "ARCH DEBUG ENVIRONMENT NAME OS TEMP TOOL_CACHE TRACKING_ID WORKSPACE"
+        let name = name.uppercased()
+        for (prefix, own) in [("GITHUB_", github), ("RUNNER_", runner)] where name.hasPrefix(prefix) {
+            return own.split(separator: " ").contains(name.dropFirst(prefix.count))
+        }
+        return name == "NODE_OPTIONS"
+    }
+}

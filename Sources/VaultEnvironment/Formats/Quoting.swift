@@ -1,0 +1,68 @@
+import VaultCore
+import VaultCrypto
+import VaultSystem
+
+/// How each reader of variables takes a value literally.
+enum Quoting {
+    private static let (single, double, backslash) = (UInt8(ascii: "'"), UInt8(ascii: "\""), UInt8(ascii: "\\"))
+
+    static func text(_ value: Bytes) throws(Unfitness) -> String {
+        guard let text = String(validating: value, as: UTF8.self) else { throw .notText }
+        return text
+    }
+
+    static func fish(_ value: Bytes) -> Bytes {
+        let isText = String(validating: value, as: UTF8.self) != nil
+        var output = [single]
+        for byte in value {
+            if byte == single || byte == backslash { output.append(backslash) }
+            if byte < 0x80 || isText { output.append(byte) } else { output += "'\\X\(Hex.encode([byte]))'".utf8 }
+        }
+        return output + [single]
+    }
+
+    /// `.env` has no standard. This is the first spelling that python-dotenv, node's dotenv, Compose and our own
+    /// reader all take the same way.
+    static func dotenv(_ value: Bytes) throws(Unfitness) -> Bytes {
+        let scalars = try text(value).unicodeScalars
+        func has(anyOf marks: String) -> Bool { value.contains { marks.utf8.contains($0) } }
+        func start(ofPair first: UInt8, _ second: UInt8) -> Int? {
+            value.indices.dropLast().first { value[$0] == first && value[$0 + 1] == second }
+        }
+        if isPlain(value) { return value }
+        if let open = start(ofPair: UInt8(ascii: "$"), UInt8(ascii: "{")), value[open...].contains(UInt8(ascii: "}")) {
+            throw .expansion
+        }
+        if !has(anyOf: "'\r"), value.last != backslash, start(ofPair: backslash, backslash) == nil {
+            return [single] + value + [single]
+        }
+        if !has(anyOf: "\"\\$") { return [double] + value.flatMap { $0 == 13 ? Bytes("\\r".utf8) : [$0] } + [double] }
+        let isTrimmed = [scalars.first, scalars.last].allSatisfy {
+            $0?.properties.isWhitespace == false && $0 != "\u{feff}"
+        }
+        let opensQuote = value.first.map("'\"`".utf8.contains) == true
+        guard isTrimmed, !opensQuote, !has(anyOf: "#$"), value.allSatisfy({ $0 >= 0x20 }) else { throw .quoting }
+        return value
+    }
+
+    /// Docker takes the rest of the line as it is, but for a CR at its end.
+    static func dockerLine(_ name: String, _ value: Bytes) throws(Unfitness) -> Bytes {
+        let line = Bytes("\(name)=\(try text(value))".utf8)
+        guard !value.contains(10), value.last != 13 else { throw .lineBreak }
+        guard line.count < 64 << 10 else { throw .tooLarge(limit: "64 KiB a line") }
+        return line
+    }
+
+    static func systemd(_ value: Bytes) throws(Unfitness) -> Bytes {
+        for scalar in try text(value).unicodeScalars
+        where scalar == "\u{feff}" || scalar.properties.isNoncharacterCodePoint {
+            throw .nonCharacter
+        }
+        if isPlain(value) { return value }
+        return [double] + value.flatMap { "\"\\$`".utf8.contains($0) ? [backslash, $0] : [$0] } + [double]
+    }
+
+    private static func isPlain(_ value: Bytes) -> Bool {
+        value.allSatisfy { $0.isASCIIAlphanumeric || "_./:+=@,%-".utf8.contains($0) }
+    }
+}

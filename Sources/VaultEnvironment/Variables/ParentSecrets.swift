@@ -1,0 +1,39 @@
+import VaultCore
+import VaultSystem
+
+/// The secrets of sets that temporary credentials stand in for. No route may hand them on.
+package struct ParentSecrets {
+    package let values: [Bytes]
+    private var finder: LeakFinder
+
+    package init(of parents: [Content]) {
+        values = parents.flatMap { [$0["secretAccessKey"], $0["apiToken"]] }.compactMap {
+            $0?.isEmpty == false ? $0 : nil
+        }
+        var list = PatternList(for: .masking)
+        for value in values { list.add(value) }
+        finder = LeakFinder(Matcher(list))
+    }
+
+    /// Refuses a selected value that holds one, such as a copy in another entry.
+    package mutating func check(_ variables: [Variable]) throws(EnvironmentError) {
+        for variable in variables where occur(in: variable.value ?? []) {
+            throw .holdsParentSecret(origin: variable.origin)
+        }
+    }
+
+    /// Clears each of the inherited `NAME=value` items that holds one.
+    package mutating func clearings(in inherited: [Bytes]) -> [Variable] {
+        inherited.compactMap { item in
+            let name = item.prefix { $0 != UInt8(ascii: "=") }
+            guard occur(in: Bytes(item.dropFirst(name.count + 1))) else { return nil }
+            return Variable(String(decoding: name, as: UTF8.self), nil, origin: "the environment", isSecret: false)
+        }
+    }
+
+    /// A secret too short for the matcher is still found where it stands alone.
+    package mutating func occur(in text: Bytes) -> Bool {
+        text.withUnsafeBytes { finder.read($0) }
+        return !finder.finish().isEmpty || values.contains(text)
+    }
+}

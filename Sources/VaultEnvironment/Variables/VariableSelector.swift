@@ -1,0 +1,65 @@
+import VaultCore
+import VaultSystem
+
+/// What an argument of `run` or `env` picks.
+package enum VariableSelector: Equatable, Sendable {
+    /// An entry's name, or a reference to one field.
+    case name(String)
+    /// Everything below the prefix, which ends in `/`.
+    case folder(String)
+    /// Every entry outside a folder.
+    case topLevel
+    case assignment(variable: String, reference: String)
+
+    package init(_ text: String) {
+        if let equals = text.utf8.firstIndex(of: UInt8(ascii: "=")),
+            case let variable = String(decoding: text.utf8[..<equals], as: UTF8.self), VariableName.isValid(variable)
+        {
+            let reference = Bytes(text.utf8[equals...].dropFirst())
+            let plain = ReferenceURL.reference(in: reference) ?? String(decoding: reference, as: UTF8.self)
+            self = .assignment(variable: variable, reference: plain)
+        } else if text.utf8.last == UInt8(ascii: "/") {
+            self = text.utf8.count == 1 ? .topLevel : .folder(text)
+        } else {
+            self = .name(text)
+        }
+    }
+}
+
+/// `vault://REFERENCE`, as env files and templates write a reference.
+package enum ReferenceURL {
+    static let scheme = "vault://"
+
+    package static func reference(in value: some Collection<UInt8>) -> String? {
+        value.starts(with: scheme.utf8) ? String(decoding: value.dropFirst(scheme.utf8.count), as: UTF8.self) : nil
+    }
+}
+
+package enum VariableName {
+    /// Whether every shell takes the name.
+    package static func isValid(_ name: String) -> Bool {
+        name.utf8.first?.isASCIIDigit == false
+            && name.utf8.allSatisfy { $0.isASCIIAlphanumeric || $0 == UInt8(ascii: "_") }
+    }
+
+    /// Upper case, with `_` for each other character and before a leading digit.
+    static func derived(from stem: String, field: String) -> String {
+        var name = Bytes()
+        for byte in (field == "value" ? stem : stem + "_" + field).utf8 where !UTF8.isContinuation(byte) {
+            if name.isEmpty, byte.isASCIIDigit { name.append(UInt8(ascii: "_")) }
+            name.append(byte.isASCIILowercase ? byte - 0x20 : byte.isASCIIAlphanumeric ? byte : UInt8(ascii: "_"))
+        }
+        return String(decoding: name, as: UTF8.self)
+    }
+
+    /// Whether the variable decides what code runs, or which vault opens. Whoever may write to a shared vault must
+    /// not gain that by adding an entry to a folder that others select.
+    static func isReserved(_ name: String) -> Bool {
+        switch name {
+        case "PATH", "BASH_ENV", "GCONV_PATH", "IFS", "PROMPT_COMMAND", "PS0", "PS1", "PS2", "PS4", "VAULT_FILE",
+            "VAULT_ID":
+            true
+        default: name.utf8.starts(with: "LD_".utf8) || Variables(items: [Bytes(name.utf8)]).itemsWithoutKeys.isEmpty
+        }
+    }
+}

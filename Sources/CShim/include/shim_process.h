@@ -1,4 +1,5 @@
 // Calls and macros that Swift's Glibc module does not offer.
+// An incremental build overlooks a new header in this folder until one that it knows has changed.
 #pragma once
 
 #include <spawn.h>

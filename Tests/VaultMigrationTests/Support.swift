@@ -1,3 +1,4 @@
+import Foundation
 import TestSupport
 import VaultCore
 import VaultSystem
@@ -38,5 +39,23 @@ extension SeededGenerator {
             }
         }
         return copy
+    }
+}
+
+func sample(_ name: String) throws -> Bytes {
+    let tests = URL(filePath: #filePath).deletingLastPathComponent().deletingLastPathComponent()
+    return Bytes(try Data(contentsOf: tests.appending(path: "Fixtures/import/\(name)")))
+}
+
+extension Import {
+    init(_ text: String) throws { try self.init(text.data) }
+    init(sample name: String) throws { try self.init(sample(name)) }
+
+    var names: [String] { entries.map(\.name.text) }
+
+    func content(_ name: String) -> Content? { entries.first { $0.name.text == name }?.content }
+
+    func fields(_ name: String) -> [String: String] {
+        Dictionary(uniqueKeysWithValues: content(name)?.fields.map { ($0.name, $0.value.asText) } ?? [])
     }
 }

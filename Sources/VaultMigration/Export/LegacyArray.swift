@@ -1,0 +1,37 @@
+import VaultCore
+import VaultSystem
+
+/// The R2 sets among some entries, as the array that the R2 Vault app kept.
+enum LegacyArray {
+    /// Sets that came from such an array are in its order, and the others follow by name.
+    static func write(_ entries: [NamedContent], warnings: inout Warnings) throws(ExportError) -> Bytes {
+        for entry in entries where entry.content.kind != .r2 {
+            warnings.add(.skipped, "skipped '\(entry.name)', which is not an R2 set")
+        }
+        let sets = entries.filter { $0.content.kind == .r2 }.sorted {
+            ($0.content.metadata.position ?? .max, $0.name) < ($1.content.metadata.position ?? .max, $1.name)
+        }
+        var objects: [JSON] = []
+        for set in sets {
+            if set.content["bucketName"] == nil {
+                warnings.add(.odd, "'\(set.name)' has no bucketName, which the R2 Vault app needs")
+            }
+            objects.append(try object(for: set))
+        }
+        return JSON.array(objects).pretty
+    }
+
+    private static func object(for set: NamedContent) throws(ExportError) -> JSON {
+        let others = set.content.fields.filter { !SetFields.known.contains($0.name) }
+        var pairs: [(key: String, value: JSON)] = []
+        for field in SetFields.known.compactMap(set.content.field) + others {
+            guard let text = String(validating: field.value, as: UTF8.self) else {
+                throw .notText(field: field.name, in: set.name)
+            }
+            // The flag comes from a file, and must not let a value add keys of its own.
+            let isLiteral = field.isLiteral && (try? JSONValue.strict(field.value)) != nil
+            pairs.append((field.name, isLiteral ? .literal(text) : .string(text)))
+        }
+        return .object(pairs)
+    }
+}

@@ -1,0 +1,106 @@
+import VaultCore
+import VaultSystem
+
+/// Collects what a reader finds, and gives each entry its name once all are known.
+struct Batch {
+    private struct Place {
+        let line: Int
+        /// The source has no unique names, so a clash is settled with a number.
+        let isSuggestion: Bool
+    }
+
+    var warnings = Warnings()
+    private var entries: [NamedContent] = []
+    private var places: [Place] = []
+
+    /// Adds an entry under the name that the file gives it. Two with one name are an error.
+    mutating func add(_ content: Content, named name: String, line: Int) throws(ImportError) {
+        let inner = Self.withoutOuterSlashes(name)
+        try append(content, named: inner, at: Place(line: line, isSuggestion: false))
+        if inner != name { warnings.add(.changed, line: line, "imported as '\(inner)', without a / at either end") }
+    }
+
+    /// Adds an entry under the nearest valid name to `name` that is free.
+    mutating func add(_ content: Content, suggesting name: String, line: Int) throws(ImportError) {
+        var valid = Self.withoutOuterSlashes(name.asLabel, orSpaces: true)
+        if valid.isEmpty { valid = "untitled" }
+        try append(content, named: valid, at: Place(line: line, isSuggestion: true))
+        if valid != name { warnings.add(.changed, line: line, "imported as '\(valid)', to make a valid name") }
+    }
+
+    /// The nearest name that a field can have.
+    mutating func fieldName(for key: String, line: Int) -> String {
+        if (try? Label.fieldName(key)) != nil { return key }
+        let cleaned = key.asLabel.utf8.map { $0 == UInt8(ascii: ":") ? UInt8(ascii: "_") : $0 }
+        let name = cleaned.isEmpty ? "_" : cleaned.asText
+        warnings.add(.changed, line: line, "a field is imported as '\(name)', to make a valid name")
+        return name
+    }
+
+    func requireSome(_ what: String) throws(ImportError) {
+        guard !entries.isEmpty else { throw ImportError(.nothingFound(what)) }
+    }
+
+    mutating func finish(prefix: String, loneName: String?) throws(ImportError) -> [NamedContent] {
+        if let loneName {
+            guard entries.count == 1 else { throw ImportError(.notOneEntry(count: entries.count)) }
+            entries[0].name = try checked(line: nil, EntryName(loneName))
+        }
+        let renumbered = try settleClashes()
+        let folder = prefix.isEmpty || prefix.utf8.last == UInt8(ascii: "/") ? prefix : prefix + "/"
+        for index in entries.indices where !folder.isEmpty {
+            entries[index].name = try checked(line: nil, EntryName(folder + entries[index].name.text))
+        }
+        for index in renumbered {
+            let name = entries[index].name
+            warnings.add(.changed, line: places[index].line, "imported as '\(name)', since an earlier one has its name")
+        }
+        for entry in entries {
+            guard let oddities = CredentialSet(entry.content)?.oddities, !oddities.isEmpty else { continue }
+            warnings.add(.odd, "'\(entry.name)': \(oddities.map(\.description).joined(separator: "; "))")
+        }
+        return entries
+    }
+
+    private mutating func append(_ content: Content, named name: String, at place: Place) throws(ImportError) {
+        try checked(line: place.line, Limit.entries.check(entries.count + 1))
+        let name = try checked(line: place.line, EntryName(name))
+        entries.append(NamedContent(name, try checked(line: place.line, content.validated())))
+        places.append(place)
+    }
+
+    /// Numbers go on from where that name left off, which keeps this linear, and never take a name that the file uses.
+    private mutating func settleClashes() throws(ImportError) -> [Int] {
+        var taken = Set<EntryName>(minimumCapacity: entries.count)
+        let clashing = entries.indices.filter { !taken.insert(entries[$0].name).inserted }
+        var lastNumbers: [EntryName: Int] = [:]
+        for index in clashing {
+            let (base, line) = (entries[index].name, places[index].line)
+            guard places[index].isSuggestion else { throw ImportError(.repeated("an entry's name"), line: line) }
+            var number = lastNumbers[base] ?? 1
+            repeat {
+                number += 1
+                entries[index].name = try checked(line: line, EntryName("\(base)-\(number)"))
+            } while !taken.insert(entries[index].name).inserted
+            lastNumbers[base] = number
+        }
+        return clashing
+    }
+
+    private static func withoutOuterSlashes(_ name: String, orSpaces: Bool = false) -> String {
+        let isOuter = { (byte: UInt8) in byte == UInt8(ascii: "/") || (orSpaces && byte == .space) }
+        var rest = name.utf8.drop(while: isOuter)
+        while rest.last.map(isOuter) == true { rest = rest.dropLast() }
+        return rest.asText
+    }
+}
+
+extension Content {
+    /// Unlike `set`, refuses to replace a field, and to go past the limit.
+    mutating func add(_ field: Field, line: Int) throws(ImportError) {
+        let count = fields.count
+        try checked(line: line, Limit.fields.check(count + 1))
+        set(field)
+        guard fields.count > count else { throw ImportError(.repeated("a field"), line: line) }
+    }
+}

@@ -1,0 +1,105 @@
+import VaultCore
+import VaultSystem
+
+/// A CSV file whose header is one that we know, with the delimiter that makes it so.
+struct CSVTable {
+    enum Layout { case archive, sets, logins }
+
+    private static let mostLinesAbove = 20
+    private static let longestHeader = 1 << 16
+
+    let layout: Layout
+    /// As the file spells them, without the empty ones at the end.
+    let headers: [String]
+    let headerLine: Int
+    private let titleLines: [Int]
+    private var reader: CSVReader
+
+    static func read(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
+        guard var table = CSVTable(text) else {
+            throw ImportError(.nothingFound("header row with a password, a value or a secret access key"))
+        }
+        for header in table.headers { try checked(line: table.headerLine, Limit.nameBytes.check(header.utf8.count)) }
+        let names = table.headers.map(\.folded).filter { !$0.isEmpty }
+        guard Set(names).count == names.count else { throw ImportError(.repeated("a column"), line: table.headerLine) }
+        for line in table.titleLines { batch.warnings.add(.skipped, line: line, "skipped a line above the header") }
+        switch table.layout {
+        case .archive: return try CSVArchive.read(&table, into: &batch)
+        case .sets: try readSets(&table, into: &batch)
+        case .logins: try Logins.read(&table, into: &batch)
+        }
+        try batch.requireSome("rows with a secret")
+    }
+
+    init?(_ text: Bytes) {
+        var cursor = Cursor(text)
+        var above: [Int] = []
+        while !cursor.isAtEnd, above.count <= Self.mostLinesAbove {
+            let (line, content) = (cursor.line, Bytes(cursor.takeLine().prefix(Self.longestHeader)))
+            guard content.contains(where: { $0.isASCIIAlphanumeric || $0 >= 0x80 }) else { continue }
+            for delimiter in CSVReader.delimiters {
+                var trial = CSVReader(Cursor(content), delimiter: delimiter)
+                guard let cells = try? trial.next()?.cells, let layout = Self.layout(of: cells.map(\.asText.folded))
+                else { continue }
+                var headers = cells.map(\.asText.withoutPadding)
+                while headers.last == "" { headers.removeLast() }
+                (self.layout, self.headers, headerLine, titleLines) = (layout, headers, line, above)
+                reader = CSVReader(cursor, delimiter: delimiter)
+                reader.trimsCells =
+                    zip(content, content.dropFirst()).count { $0 == delimiter && $1 == .space }
+                    >= headers.count - 1
+                return
+            }
+            if !content.starts(with: "sep=".utf8) { above.append(line) }
+        }
+        return nil
+    }
+
+    /// The next row, with one cell for each header.
+    mutating func next(warnings: inout Warnings) throws(ImportError) -> CSVReader.Row? {
+        while let row = try reader.next() {
+            let (found, expected) = (row.cells.count, headers.count)
+            // Chrome leaves out the last cell of a login without a note. Any other short row may have shifted.
+            let lacksNote = found == expected - 1 && headers.last?.folded.hasPrefix("note") == true
+            guard found >= expected || lacksNote, row.cells.dropFirst(expected).allSatisfy({ $0.allSatisfy(\.isBlank) })
+            else { throw ImportError(.cellCount(found: found, expected: expected), line: row.line) }
+            let cells = lacksNote ? row.cells + [[]] : Array(row.cells.prefix(expected))
+            guard zip(cells, headers).allSatisfy({ $0[...].withoutPadding.elementsEqual($1.utf8) }) else {
+                return CSVReader.Row(cells: cells, line: row.line)
+            }
+            warnings.add(.skipped, line: row.line, "skipped a repeat of the header")
+        }
+        return nil
+    }
+
+    /// A name for the field that a column of no known meaning becomes.
+    func label(ofColumn index: Int) -> String { headers[index].isEmpty ? "column \(index + 1)" : headers[index] }
+
+    private static func layout(of names: [String]) -> Layout? {
+        if CSVArchive.columns.allSatisfy(names.contains) { return .archive }
+        let fields = names.compactMap(SetFields.name(for:))
+        if fields.contains("accessKeyId"), fields.contains("secretAccessKey") { return .sets }
+        return Logins.matches(names) ? .logins : nil
+    }
+
+    /// The IAM console's download, or a sheet of R2 sets.
+    private static func readSets(_ table: inout CSVTable, into batch: inout Batch) throws(ImportError) {
+        let ownNames = ["name": "name", "username": "username", "password": "password", "consoleloginlink": "url"]
+        let keys = table.headers.indices.map { ownNames[table.headers[$0].folded] ?? table.label(ofColumn: $0) }
+        var position = 0
+        while let row = try table.next(warnings: &batch.warnings) {
+            let fields = zip(keys, row.cells).filter { !$1.allSatisfy(\.isBlank) }.map { Field($0, $1) }
+            var content = try SetFields.content(of: fields, line: row.line, batch: &batch)
+            content.kind = SetFields.kind(of: content)
+            try SetFields.requireKeys(in: content, item: "the row", line: row.line)
+            let name = content.text("name") ?? content.text("username")
+            content["name"] = nil
+            if name == nil, content.kind == .r2 {
+                try batch.addUnnamedSet(content, position: position, line: row.line)
+            } else {
+                try batch.add(content, suggesting: name?.withoutPadding ?? "aws", line: row.line)
+            }
+            position += 1
+        }
+    }
+}

@@ -1,0 +1,61 @@
+import VaultCore
+import VaultSystem
+
+/// Rows of RFC 4180, with any one delimiter.
+struct CSVReader {
+    struct Row {
+        let cells: [Bytes]
+        let line: Int
+    }
+
+    static let delimiters = Bytes(",;\t|".utf8)
+    /// Room for the empty columns that a spreadsheet leaves behind.
+    private static let mostCells = 16_384
+
+    private(set) var cursor: Cursor
+    let delimiter: UInt8
+    /// Set for a file that was typed with spaces around its delimiters. Otherwise a space may be part of a password.
+    var trimsCells = false
+
+    init(_ cursor: Cursor, delimiter: UInt8) { (self.cursor, self.delimiter) = (cursor, delimiter) }
+
+    /// The next row that is not blank.
+    mutating func next() throws(ImportError) -> Row? {
+        while !cursor.isAtEnd {
+            let line = cursor.line
+            var cells = [try cell()]
+            while cursor.next == delimiter {
+                cursor.advance()
+                cells.append(try cell())
+                guard cells.count <= Self.mostCells else {
+                    throw ImportError(.refused(.pastLimit(.fields)), line: line)
+                }
+            }
+            cursor.advance()
+            if cells.contains(where: { !$0.allSatisfy(\.isBlank) }) { return Row(cells: cells, line: line) }
+        }
+        return nil
+    }
+
+    private mutating func cell() throws(ImportError) -> Bytes {
+        let (start, line, delimiter) = (cursor.offset, cursor.line, delimiter)
+        cursor.take { $0.isBlank && $0 != delimiter }
+        guard cursor.skip("\"") else {
+            cursor.take { $0 != delimiter && $0 != .lineFeed }
+            let text = cursor.text[start..<cursor.offset]
+            return Bytes(trimsCells ? text.withoutOuterSpace : text)
+        }
+        var text = Bytes()
+        while true {
+            text += cursor.take { $0 != .quote }
+            guard cursor.skip("\"") else { throw ImportError(.unclosedQuote, line: line) }
+            guard cursor.skip("\"") else { break }
+            text.append(.quote)
+        }
+        cursor.take { $0.isBlank && $0 != delimiter }
+        guard cursor.isAtLineEnd || cursor.next == delimiter else {
+            throw ImportError(.textAfterQuote(line: cursor.line), line: line)
+        }
+        return text
+    }
+}

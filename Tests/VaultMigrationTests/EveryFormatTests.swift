@@ -1,0 +1,61 @@
+import TestSupport
+import Testing
+import VaultCore
+import VaultSystem
+
+@testable import VaultMigration
+
+struct EveryFormatTests {
+    private static let textSamples = [
+        "legacy-array.json", "legacy-xml.plist", "legacy-keychain.hex", "windows.env", "nested.json", "rclone.conf",
+        "aws-credentials.ini", "iam.csv", "keepassxc.csv", "bitwarden.csv", "1password.csv", "chrome.csv",
+    ]
+
+    @Test(arguments: textSamples)
+    func theWayTextIsSavedMakesNoDifference(name: String) throws {
+        let text = try TextDecoding.decode(sample(name)).asText
+        let little: Bytes = text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+        let big: Bytes = text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
+        let texts = [
+            "\u{feff}" + text, text.replacing("\n", with: "\r\n"), text.replacing("\n", with: "\r"),
+            "\n \n\(text)\n\n", "```text\n\(text)\n```\n", text.trimmed,
+        ]
+        let clean = try Import(text).entries
+        for bytes in texts.map(\.data) + [little, big, [0xff, 0xfe] + little, [0xfe, 0xff] + big] {
+            #expect(try Import(bytes).entries == clean)
+        }
+    }
+
+    @Test func aFenceKeepsLineNumbers() {
+        #expect(failure { try Import("\n```\nA=1\nB='\n```") } == ImportError(.unclosedQuote, line: 4))
+    }
+
+    @Test func brokenEncodingsAreNamed() {
+        #expect(failure { try Import([0xff, 0xfe, 0x41, 0, 0, 0xd8]) }?.cause == .notUnicode(encoding: "UTF-16"))
+        #expect(failure { try Import("PK\u{3}\u{4}\0\0") }?.cause == .notText)
+    }
+
+    @Test func limitsHold() {
+        let keys = (0..<300).map { "\"k\($0)\":1" }.joined(separator: ",")
+        #expect(failure { try Import("[{\(keys)}]") }?.cause == .refused(.pastLimit(.fields)))
+        let longName = String(repeating: "A", count: 513) + "=1"
+        #expect(failure { try Import(longName) }?.cause == .refused(.pastLimit(.nameBytes)))
+    }
+
+    @Test(arguments: textSamples + ["legacy-binary.plist"])
+    func damageGivesValidEntriesOrAnErrorWithoutASecret(name: String) throws {
+        var random = SeededGenerator(seed: 7)
+        let original = try sample(name)
+        let secrets = try Import(original).entries.compactMap { $0.content.text("secretAccessKey") } + ["pw1"]
+        for _ in 0..<150 {
+            let damaged = random.mutated(original)
+            if let error = failure({ try Import(damaged) }) {
+                #expect(!secrets.contains { error.description.contains($0) })
+            } else {
+                let result = try Import(damaged)
+                #expect(Set(result.names).count == result.entries.count)
+                #expect(try Import(Export(result.entries, format: .json).bytes).entries == result.entries)
+            }
+        }
+    }
+}

@@ -26,6 +26,12 @@ struct EveryFormatTests {
         }
     }
 
+    @Test func aLoneCarriageReturnEndsLinesOnlyIfItEndsTheFirst() throws {
+        #expect(try Import("name,password\ra,\"x\ny\"\r").fields("a") == ["value": "x\ny"])
+        #expect(try Import("A='x\ry'\nB=1\n").fields("A") == ["value": "x\ry"])
+        #expect(try Import("A=1\r\nB='x\ry'\r\n").fields("B") == ["value": "x\ry"])
+    }
+
     @Test func aFenceKeepsLineNumbers() {
         #expect(failure { try Import("\n```\nA=1\nB='\n```") } == ImportError(.unclosedQuote, line: 4))
     }

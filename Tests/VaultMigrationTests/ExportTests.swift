@@ -48,6 +48,11 @@ struct ExportTests {
         #expect(error?.cause == .newerExport(version: 2))
     }
 
+    @Test func aCSVExportThatLostAColumnIsRefused() {
+        let error = failure { try Import("name,kind,field,value\na,secret,value,/wA=\n") }
+        #expect(error?.description == "line 1: the header has no column 'encoding'")
+    }
+
     @Test func aProtectedEntryStaysSealed() throws {
         let key = try ProtectionKey(Passphrase(SecretBytes(copying: "pass".data)), KDFParameters(cost: .interactive))
         let plain = Content(value: "hunter2".data)

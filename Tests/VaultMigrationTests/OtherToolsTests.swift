@@ -60,6 +60,12 @@ struct OtherToolsTests {
         #expect(failure { try Import(half + "stray") } == ImportError(.expected("name = value"), line: 3))
     }
 
+    @Test func quotesAndCommentsInAProfileGetAWarning() throws {
+        let result = try Import("[a]\nAWS_ACCESS_KEY_ID = \"k\"\naws_secret_access_key = s # old\n")
+        #expect(result.fields("a") == ["accessKeyId": "k", "secretAccessKey": "s # old"])
+        #expect(result.warnings.map { $0.prefix(6) } == ["line 2", "line 3"])
+    }
+
     @Test func iam() throws {
         #expect(try Import(sample: "iam.csv").fields("deploy")["secretAccessKey"] == "made/up+secret/two")
         let plain = try Import("Access key ID,Secret access key\nk,s\n")

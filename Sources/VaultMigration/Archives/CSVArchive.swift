@@ -29,6 +29,9 @@ enum CSVArchive {
     /// The rows of an entry need not stand together, since a sheet may have been sorted.
     static func read(_ table: inout CSVTable, into batch: inout Batch) throws(ImportError) {
         let headers = table.headers.map(\.folded)
+        if let missing = columns.first(where: { !headers.contains($0) }) {
+            throw ImportError(.missingField("column '\(missing)'", item: "the header"), line: table.headerLine)
+        }
         let order = columns.compactMap(headers.firstIndex)
         for index in headers.indices where !order.contains(index) {
             batch.warnings.add(.skipped, "skipped the column '\(table.label(ofColumn: index).asLabel)'")

@@ -66,10 +66,15 @@ enum JSONArchive {
             }
             try content.add(Field(key, bytes, isLiteral: literals.contains(key)), line: value.line)
         }
+        guard literals.allSatisfy({ content[$0] != nil }) else {
+            throw entry.error(.expected("only names of fields in \"literal\""))
+        }
         content.metadata.note = try parts.take("note", as: "text", \.string) ?? ""
         content.metadata.owner = try parts.take("owner", as: "text", \.string) ?? ""
         content.metadata.tags = try parts.take("tags", as: "a list of names", strings) ?? []
-        content.metadata.expires = try parts.take("expires", as: "a date") { $0.string.flatMap(Timestamp.init(iso:)) }
+        content.metadata.expires = try parts.take("expires", as: "a time in UTC, such as 2027-03-01T12:00:00Z,") {
+            $0.string.flatMap(Timestamp.init(iso:))
+        }
         content.metadata.position = try parts.take("position", as: "a count", count)
         content.protection = try parts.take("protection", as: "a salt and a cost within bounds", parameters)
         parts.reportRest(to: &batch.warnings)

@@ -76,7 +76,7 @@ struct CSVTable {
     func label(ofColumn index: Int) -> String { headers[index].isEmpty ? "column \(index + 1)" : headers[index] }
 
     private static func layout(of names: [String]) -> Layout? {
-        if CSVArchive.columns.allSatisfy(names.contains) { return .archive }
+        if CSVArchive.columns.count(where: names.contains) >= CSVArchive.columns.count - 1 { return .archive }
         let fields = names.compactMap(SetFields.name(for:))
         if fields.contains("accessKeyId"), fields.contains("secretAccessKey") { return .sets }
         return Logins.matches(names) ? .logins : nil

@@ -4,7 +4,7 @@ import VaultSystem
 /// AWS's `credentials` and `config`, and `rclone.conf`. Each section with keys becomes a set of its name.
 enum Profiles {
     static func readAWS(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
-        let sections = try INISection.all(in: text) { name in
+        let sections = try INISection.all(in: text, warnings: &batch.warnings) { name in
             let words = name.utf8.split(maxSplits: 1, whereSeparator: \.isBlank).map(\.asText)
             guard words.count == 2, words[0].lowercased() == "profile" else { return name }
             let profile = words[1].trimmed
@@ -26,15 +26,15 @@ enum Profiles {
     }
 
     static func readRclone(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
-        for section in try INISection.all(in: text, renamed: { $0 }) {
-            guard section["type"]?.asText.lowercased() == "s3" else {
+        for section in try INISection.all(in: text, warnings: &batch.warnings, renamed: { $0 }) {
+            guard section["type"]?.prefix(while: { !$0.isBlank }).asText.lowercased() == "s3" else {
                 batch.warnings.add(.skipped, line: section.line, "skipped '\(section.name.asLabel)', which is not S3")
                 continue
             }
             // The entry's kind says both of these.
             let isR2 = section["endpoint"].flatMap { R2Endpoint(url: $0.asText) } != nil
             let implied = isR2 ? ["type", "provider"] : ["type"]
-            try add(section.settings.filter { !implied.contains($0.name.folded) }, of: section, into: &batch)
+            try add(section.settings.filter { !implied.contains($0.name) }, of: section, into: &batch)
         }
         try batch.requireSome("S3 remote with an access key")
     }

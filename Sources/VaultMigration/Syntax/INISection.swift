@@ -5,13 +5,15 @@ import VaultSystem
 struct INISection {
     let name: String
     let line: Int
-    /// A setting that is indented under an empty one, as AWS nests them, is named `outer.inner`.
+    /// Named in lower case. One that is indented under an empty one, as AWS nests them, is named `outer.inner`.
     private(set) var settings: [Field] = []
 
-    subscript(key: String) -> Bytes? { settings.first { $0.name.folded == key.folded }?.value }
+    subscript(key: String) -> Bytes? { settings.first { $0.name == key }?.value }
 
     /// Sections with the same name, after `renamed`, are joined: AWS splits a profile over two files.
-    static func all(in text: Bytes, renamed: (String) -> String) throws(ImportError) -> [INISection] {
+    static func all(in text: Bytes, warnings: inout Warnings, renamed: (String) -> String) throws(ImportError)
+        -> [INISection]
+    {
         var cursor = Cursor(text)
         var sections: [INISection] = []
         var places: [String: Int] = [:]
@@ -31,7 +33,7 @@ struct INISection {
                 continue
             }
             guard let current else { throw ImportError(.expected("a [section]"), line: line) }
-            var (key, value) = try setting(content, line: line)
+            var (key, value) = try setting(content, line: line, warnings: &warnings)
             if let outer, indent > outer.indent {
                 key = "\(outer.key).\(key)"
             } else {
@@ -53,12 +55,23 @@ struct INISection {
         return rest.isEmpty || isComment(rest) ? line[..<end].dropFirst().withoutPadding.asText : nil
     }
 
-    private static func setting(_ text: ArraySlice<UInt8>, line: Int) throws(ImportError) -> (String, Bytes) {
+    private static func setting(_ text: ArraySlice<UInt8>, line: Int, warnings: inout Warnings) throws(ImportError) -> (
+        String, Bytes
+    ) {
         guard let split = text.firstIndex(where: { "=:".utf8.contains($0) }), split > text.startIndex else {
             throw ImportError(.expected("name = value"), line: line)
         }
         try checked(line: line, Limit.nameBytes.check(split - text.startIndex))
-        return (text[..<split].withoutPadding.asText, Bytes(text[split...].dropFirst().withoutPadding))
+        var value = text[split...].dropFirst().withoutPadding
+        if let mark = value.first, mark == .quote || mark == .apostrophe,
+            value.dropFirst().firstIndex(of: mark) == value.endIndex - 1
+        {
+            value = value.dropFirst().dropLast()
+            warnings.add(.changed, line: line, "removed the quotes around the value")
+        } else if value.indices.contains(where: { value[$0].isBlank && isComment(value[$0...].dropFirst()) }) {
+            warnings.add(.odd, line: line, "what looks like a comment is kept as part of the value")
+        }
+        return (text[..<split].withoutPadding.asText.lowercased(), Bytes(value))
     }
 
     private mutating func add(_ setting: Field, line: Int) throws(ImportError) {

@@ -63,9 +63,12 @@ enum TextDecoding {
         return text
     }
 
-    /// A lone CR ends a line only in a file that has no LF. Elsewhere it may be part of a value.
+    /// A lone CR may be part of a value. It ends a line only where the file has no LF, or its first line ends so.
     private static func withLineFeeds(_ text: Bytes) -> Bytes {
-        guard text.contains(.lineFeed) else { return text.map { $0 == .carriageReturn ? .lineFeed : $0 } }
+        let first = text.prefix { $0 != .carriageReturn && $0 != .lineFeed }
+        let isInQuotes = [UInt8.quote, .apostrophe].contains { mark in !first.count { $0 == mark }.isMultiple(of: 2) }
+        let endsInCR = text[first.endIndex...].first { $0 != .carriageReturn } != .lineFeed && !isInQuotes
+        let convertsAll = endsInCR || !text.contains(.lineFeed)
         var output = Bytes()
         output.reserveCapacity(text.count)
         for byte in text {
@@ -73,7 +76,7 @@ enum TextDecoding {
             output.append(byte)
         }
         while output.last == .carriageReturn { output.removeLast() }
-        return output
+        return convertsAll ? output.map { $0 == .carriageReturn ? .lineFeed : $0 } : output
     }
 
     private static func withoutFence(_ text: Bytes) -> Bytes {

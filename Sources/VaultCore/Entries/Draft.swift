@@ -1,0 +1,88 @@
+import VaultCrypto
+import VaultSystem
+
+/// Changes to a vault that become its next revision, all together or not at all.
+package struct Draft {
+    package let base: Vault?
+    package private(set) var team: Team
+    /// The key that signs. Changing its passphrase replaces it.
+    package private(set) var key: KeyPair
+    package let time: Timestamp
+    private let author: String
+    private var edits: [EntryName: EncodedEntry] = [:]
+    private var resealsAll = false
+
+    package init(base: Vault?, team: Team, key: KeyPair, time: Timestamp) throws(VaultError) {
+        guard let member = team.roster.member(key.publicKey), member.role >= .writer else {
+            throw .roleTooLow(needed: .writer)
+        }
+        (self.base, self.team, self.key, self.time, author) = (base, team, key, time, member.name)
+    }
+
+    package var hasChanges: Bool { !edits.isEmpty || resealsAll }
+
+    var stamp: Stamp { Stamp(author: author, time: time, epoch: team.roster.head.prefix) }
+
+    /// The entry as the draft has it, even if it is removed.
+    package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
+        if let edited = edits[name] { return try edited.decoded() }
+        return try base?.entry(name)
+    }
+
+    /// The names that start with `prefix` and are not removed, in order.
+    package func names(prefix: String = "") throws(VaultError) -> [EntryName] {
+        let kept = try base?.names(prefix: prefix).filter { edits[$0] == nil } ?? []
+        let edited = edits.filter { $0.value.status != .removed && $0.key.text.utf8.starts(with: prefix.utf8) }.keys
+        return edited.isEmpty ? kept : (kept + edited).sorted()
+    }
+
+    /// Takes an entry as it is, with its history.
+    package mutating func store(_ entry: Entry) throws(VaultError) { edits[entry.name] = try entry.encoded() }
+
+    /// Gives every page a new key.
+    package mutating func resealAll() { resealsAll = true }
+
+    /// Moves to a later roster. `successor` signs from here on, where the change replaced this draft's key.
+    package mutating func adopt(_ team: Team, successor: KeyPair? = nil) {
+        (self.team, key, resealsAll) = (team, successor ?? key, true)
+    }
+
+    /// The new file, opened again as any other would be. Its revision is one past the base's and past `floor`.
+    package func sealed(after floor: Int = 0) throws(VaultError) -> Vault {
+        var writer = VaultWriter()
+        var pending = edits.values.sorted { $0.nameBytes.lexicographicallyPrecedes($1.nameBytes) }[...]
+        if let base {
+            // A page's key is known to everyone who could open the file that it came from.
+            let mayCopy = !resealsAll && base.roster.head == team.roster.head
+            for (index, row) in base.manifest.rows.enumerated() {
+                let count = firstIndex(below: pending.count) {
+                    base.manifest.pageIndex(for: Bytes(pending[pending.startIndex + $0].nameBytes)) > index
+                }
+                let isAbsorbed = writer.wantsNeighbour && row.place.count <= Page.capacity + 4 + CipherKey.tagSize
+                if mayCopy, count == 0, !isAbsorbed {
+                    writer.copy(page: index, of: base)
+                } else {
+                    Self.splice(pending.prefix(count), into: try base.page(index), writer: &writer)
+                    pending = pending.dropFirst(count)
+                }
+            }
+        }
+        for entry in pending { writer.add(entry) }
+        let revision = min(max(base?.revision ?? 0, floor), Int.max - 1) + 1
+        let source = try writer.finish(team: team, revision: revision, time: time, signer: key)
+        return try Vault(SealedFile(source), key: key, verified: [team.roster.head])
+    }
+
+    private static func splice(_ edits: ArraySlice<EncodedEntry>, into page: Page, writer: inout VaultWriter) {
+        var edits = edits
+        for entry in page.entries {
+            var isReplaced = false
+            while let edit = edits.first, !entry.nameBytes.lexicographicallyPrecedes(edit.nameBytes) {
+                isReplaced = edit.nameBytes == entry.nameBytes
+                writer.add(edits.removeFirst())
+            }
+            if !isReplaced { writer.add(entry) }
+        }
+        for edit in edits { writer.add(edit) }
+    }
+}

@@ -1,0 +1,78 @@
+/// A name with its versions. The last `headCount` of them have no descendant; more than one head is a conflict.
+package struct Entry: Equatable, Sendable {
+    package enum Status: UInt8, Sendable { case live, removed, conflict }
+
+    private static let keptVersions = 10
+    private static let keptBytes = 1 << 20
+
+    package let name: EntryName
+    /// Oldest first. In a conflict, the heads of our side come before those of theirs.
+    package internal(set) var versions: [Version] = []
+    package internal(set) var headCount = 0
+    /// Ancestors that aged out of history. Their ids stay, so that an old copy cannot pass for an edit.
+    var pruned: [VersionID] = []
+    /// Ancestors whose values were erased on purpose. A merge erases them on the other side too.
+    var purged: [VersionID] = []
+
+    package var heads: ArraySlice<Version> { versions.suffix(headCount) }
+
+    package var status: Status { headCount > 1 ? .conflict : versions.last?.content == nil ? .removed : .live }
+
+    /// The number of the first kept version. Numbers count from 1, and do not shift when history is dropped.
+    package var firstNumber: Int { pruned.count + purged.count + 1 }
+    package var number: Int { firstNumber + versions.count - 1 }
+
+    var knownIDs: [VersionID] { versions.map(\.id) + pruned + purged }
+
+    package func version(_ number: Int) -> Version? {
+        number >= firstNumber && number <= self.number ? versions[number - firstNumber] : nil
+    }
+
+    /// What the entry holds now, or nil if it is removed.
+    package func current() throws(VaultError) -> Content? {
+        guard headCount <= 1 else { throw .inConflict(name) }
+        return versions.last?.content
+    }
+
+    /// Adds a version that descends from every head. Nil content is a tombstone.
+    mutating func append(_ content: Content?, by stamp: Stamp, rotation: Rotation? = nil, purging: Bool = false) {
+        var version = Version(
+            id: .random(), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
+            parents: heads.map(\.id).sorted(), content: content)
+        if let content {
+            let earlier = versions.last { $0.hasSameSecrets(as: content) }
+            version.rotation = rotation ?? earlier?.rotation ?? Rotation(time: stamp.time, epoch: stamp.epoch)
+        }
+        versions.append(version)
+        headCount = 1
+        if purging { purgeHistory { _ in true } }
+        tidy()
+    }
+
+    /// Whether `version` is a tombstone that erased what came before it.
+    func isPurge(_ version: Version) -> Bool {
+        version.content == nil && !version.parents.isEmpty && version.parents.allSatisfy(purged.contains)
+    }
+
+    mutating func purgeHistory(where isErased: (Version) -> Bool) {
+        let history = versions.dropLast(headCount)
+        purged = (purged + history.filter(isErased).map(\.id)).sorted()
+        versions = history.filter { !isErased($0) } + heads
+    }
+
+    /// Applies the limits on history.
+    mutating func tidy() {
+        if headCount == 1, versions.last?.content?.protection != nil {
+            purgeHistory { $0.content != nil && $0.content?.protection == nil }
+        }
+        var excess = max(0, versions.count - max(Self.keptVersions, headCount + 1))
+        let history = versions.dropLast(headCount).dropFirst(excess)
+        if history.reduce(0, { $0 + ($1.content?.byteCount ?? 0) }) > Self.keptBytes {
+            // The previous *value* stays, also where a tombstone follows it.
+            excess = history.lastIndex { $0.content != nil } ?? excess
+        }
+        guard excess > 0 else { return }
+        pruned = (pruned + versions[..<excess].map(\.id)).sorted()
+        versions.removeFirst(excess)
+    }
+}

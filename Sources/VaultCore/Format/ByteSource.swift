@@ -1,0 +1,96 @@
+import VaultSystem
+
+/// The bytes of a vault file: an open file, memory, or parts of both. A write copies untouched pages from the old
+/// file without holding them all.
+package struct ByteSource: Sendable {
+    private enum Storage {
+        case memory(Bytes)
+        case file(File)
+    }
+
+    private struct Part {
+        let storage: Storage
+        let offset: Int
+        var count: Int
+    }
+
+    private var parts: [Part] = []
+    /// Where each part starts.
+    private var starts: [Int] = []
+    package private(set) var size = 0
+
+    package init(_ bytes: Bytes = []) { append(Part(storage: .memory(bytes), offset: 0, count: bytes.count)) }
+
+    package init(_ file: File, size: Int) { append(Part(storage: .file(file), offset: 0, count: size)) }
+
+    /// Reads a pipe whole, since a vault is not read in order.
+    package init(reading file: File) throws(VaultError) {
+        let status = try system(file.status())
+        self = status.kind == .regular ? ByteSource(file, size: status.size) : ByteSource(try system(file.readAll(limit: 1 << 30)))
+    }
+
+    mutating func append(_ other: ByteSource, range: Range<Int>? = nil) {
+        for part in other.parts(in: range ?? 0..<other.size) { append(part) }
+    }
+
+    private mutating func append(_ part: Part) {
+        guard part.count > 0 else { return }
+        if case .file(let file) = part.storage, let last = parts.last, case .file(let lastFile) = last.storage,
+            file === lastFile, last.offset + last.count == part.offset
+        {
+            parts[parts.count - 1].count += part.count
+        } else {
+            parts.append(part)
+            starts.append(size)
+        }
+        size += part.count
+    }
+
+    private func parts(in range: Range<Int>) -> [Part] {
+        var found: [Part] = []
+        var index = max(0, firstIndex(below: starts.count) { starts[$0] > range.lowerBound } - 1)
+        while index < parts.count, starts[index] < range.upperBound {
+            let (part, start) = (parts[index], starts[index])
+            let wanted = range.clamped(to: start..<start + part.count)
+            found.append(Part(storage: part.storage, offset: part.offset + wanted.lowerBound - start, count: wanted.count))
+            index += 1
+        }
+        return found
+    }
+
+    package func read(_ range: Range<Int>) throws(VaultError) -> Bytes {
+        var bytes = Bytes()
+        for part in parts(in: range) {
+            let piece: Bytes =
+                switch part.storage {
+                case .memory(let all): part.count == all.count ? all : Bytes(all[part.offset..<part.offset + part.count])
+                case .file(let file): try system(file.read(at: part.offset, count: part.count))
+                }
+            if bytes.isEmpty { bytes = piece } else { bytes += piece }
+        }
+        guard bytes.count == range.count else { throw .damaged(.size) }
+        return bytes
+    }
+
+    package func readAll() throws(VaultError) -> Bytes { try read(0..<size) }
+
+    package func write(to file: File) throws(VaultError) {
+        // Small enough for the allocator to reuse one buffer.
+        let step = 96 << 10
+        for start in stride(from: 0, to: size, by: step) {
+            let chunk = try read(start..<min(size, start + step))
+            try system(file.write(chunk))
+        }
+    }
+}
+
+/// The first index below `count` that passes `test`, or `count`. All that pass must follow all that fail.
+@inline(__always)
+func firstIndex(below count: Int, where test: (Int) -> Bool) -> Int {
+    var (low, high) = (0, count)
+    while low < high {
+        let middle = (low + high) / 2
+        if test(middle) { high = middle } else { low = middle + 1 }
+    }
+    return low
+}

@@ -1,0 +1,104 @@
+import Synchronization
+import VaultCrypto
+import VaultSystem
+
+/// One revision of a vault, opened with a member's key. Its roster is valid and a writer in it signed the file;
+/// whether it is the *right* vault is for `Trust` to say. Pages are read when they are asked for.
+package final class Vault: Sendable {
+    package let file: SealedFile
+    /// Names this exact file: it is what the writer signed.
+    package let digest: Bytes32
+    package let signer: Member
+    let manifest: Manifest
+    private let openPages: Mutex<[Page?]>
+
+    /// Roster records at or below any of `verified` are hashed, and their signatures are not checked again.
+    package init(_ file: SealedFile, key: KeyPair, verified: [Bytes32] = []) throws(VaultError) {
+        self.file = file
+        guard let manifestKey = ManifestKey.opening(file.boxes, with: key) else { throw .locked(.notAMember) }
+        guard manifestKey.commitment == file.commitment else { throw .damaged(.slots) }
+        guard let plaintext = manifestKey.cipher.openSecret(try file.source.read(file.manifest), nonce: CipherKey.onlyNonce)
+        else { throw .damaged(.manifest) }
+        let manifest = try Manifest(plaintext, pagesSize: file.pagesSize)
+        let roster = manifest.roster
+        guard roster.id == file.id else { throw .damaged(.roster) }
+        try roster.checkSignatures(above: verified)
+        guard file.boxes.count == roster.members.count, roster.member(key.publicKey) != nil,
+            file.locks.map(\.parameters.salt) == roster.members.compactMap(\.salt)
+        else { throw .damaged(.slots) }
+        guard let signer = roster.member(signingWith: manifest.signer), signer.role >= .writer else {
+            throw .untrusted(.signerNotAWriter)
+        }
+        digest = Manifest.digest(checksum: file.checksum, hash: manifest.hash)
+        guard signer.key.verifies(manifest.signature, of: digest) else { throw .damaged(.signature) }
+        (self.manifest, self.signer) = (manifest, signer)
+        openPages = Mutex([])
+    }
+
+    package var id: Bytes32 { file.id }
+    package var roster: Roster { manifest.roster }
+    package var team: Team { Team(roster: roster, locks: file.locks) }
+    package var revision: Int { manifest.revision }
+    package var time: Timestamp { manifest.time }
+    package var pageCount: Int { manifest.rows.count }
+    /// Entries that are not removed, those in conflict included.
+    package var entryCount: Int { manifest.rows.reduce(0) { $0 + $1.liveCount } }
+    package var conflictCount: Int { manifest.rows.reduce(0) { $0 + $1.conflictCount } }
+
+    /// The entry, even if it is removed. The page stays open for the next call.
+    package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
+        let bytes = Bytes(name.text.utf8)
+        let index = manifest.pageIndex(for: bytes)
+        if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return try page.entry(named: bytes)?.decoded() }
+        let page = try page(index)
+        openPages.withLock { pages in
+            if pages.isEmpty { pages = Array(repeating: nil, count: pageCount) }
+            pages[index] = page
+        }
+        return try page.entry(named: bytes)?.decoded()
+    }
+
+    /// Visits, in order, the entries whose names start with `prefix`, removed ones too. One page is open at a time.
+    package func forEach(prefix: String = "", _ visit: (EncodedEntry) throws(VaultError) -> Void) throws(VaultError) {
+        let start = Bytes(prefix.utf8)
+        for index in manifest.pageIndex(for: start)...manifest.pageIndex(for: start + [0xff]) {
+            for entry in try page(index).entries where entry.nameBytes.starts(with: start) { try visit(entry) }
+        }
+    }
+
+    /// The names of the entries that are not removed.
+    package func names(prefix: String = "") throws(VaultError) -> [EntryName] {
+        var names: [EntryName] = []
+        try forEach(prefix: prefix) { entry throws(VaultError) in
+            if entry.status != .removed { names.append(try entry.name()) }
+        }
+        return names
+    }
+
+    package func conflicts() throws(VaultError) -> [EntryName] {
+        var names: [EntryName] = []
+        for index in manifest.rows.indices where manifest.rows[index].conflictCount > 0 {
+            for entry in try page(index).entries where entry.status == .conflict { names.append(try entry.name()) }
+        }
+        return names
+    }
+
+    func range(of row: PageRow) -> Range<Int> {
+        file.manifest.upperBound + row.place.lowerBound..<file.manifest.upperBound + row.place.upperBound
+    }
+
+    func page(_ index: Int) throws(VaultError) -> Page {
+        if let open = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return open }
+        let row = manifest.rows[index]
+        let box = try file.source.read(range(of: row))
+        // Every member knows the page's key, so only the signed hash shows that a writer made it.
+        guard Hash.blake2b(box) == row.hash, let plaintext = manifest.key(of: row).open(box, nonce: CipherKey.onlyNonce)
+        else { throw .damaged(.page) }
+        let page = try Page(plaintext)
+        guard manifest.firstName(of: row).elementsEqual(page.entries.first?.nameBytes ?? []),
+            Page.counts(of: page.entries[...]) == (row.liveCount, row.conflictCount),
+            page.entries.last.map({ manifest.pageIndex(for: Bytes($0.nameBytes)) == index }) != false
+        else { throw .damaged(.page) }
+        return page
+    }
+}

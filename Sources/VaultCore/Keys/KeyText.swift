@@ -1,0 +1,117 @@
+import VaultCrypto
+import VaultSystem
+
+/// A secret key as it is handed around: the pair, and perhaps the pin that it carries.
+package struct PinnedKey: Sendable {
+    package let pair: KeyPair
+    package let pin: Bytes32?
+
+    package init(_ pair: KeyPair, pin: Bytes32? = nil) { (self.pair, self.pin) = (pair, pin) }
+}
+
+/// A key file's content under a passphrase. The public half is in the clear.
+package struct LockedKey: Sendable {
+    package let publicKey: PublicKey
+    let lock: PassphraseLock
+
+    /// Runs Argon2id. Nil means a wrong passphrase.
+    package func open(with passphrase: Passphrase) throws(VaultError) -> KeyPair? {
+        try lock.open(with: passphrase, vault: Hash.blake2b(publicKey.bytes))
+    }
+}
+
+extension LockedKey {
+    /// Runs Argon2id.
+    package init(_ key: KeyPair, under passphrase: Passphrase, cost: KDFCost) throws(VaultError) {
+        publicKey = key.publicKey
+        lock = try PassphraseLock(key, under: passphrase, KDFParameters(cost: cost), vault: Hash.blake2b(publicKey.bytes))
+    }
+}
+
+/// Keys as text: a prefix that says which kind, then hex digits that end in a checksum.
+package enum KeyText: Sendable {
+    case secret(PinnedKey)
+    case locked(LockedKey)
+    case `public`(PublicKey)
+
+    private static let prefixSize = 9
+    private static let checksumSize = 4
+
+    /// White space around the key is ignored.
+    package init(_ text: UnsafeRawBufferPointer) throws(KeyTextFault) {
+        var rest = text.drop(while: \.isASCIISpace)
+        while rest.last?.isASCIISpace == true { rest = rest.dropLast() }
+        let prefix = String(decoding: rest.prefix(Self.prefixSize), as: UTF8.self)
+        guard prefix == "vaultsk1_" || prefix == "vaultlk1_" || prefix == "vaultpk1_" else { throw .notAKey }
+        guard rest.count < 512, let all = Hex.decodeSecret(UnsafeRawBufferPointer(rebasing: rest.dropFirst(Self.prefixSize))),
+            all.count > Self.checksumSize
+        else { throw .mistyped }
+        let body = all.slice(0..<all.count - Self.checksumSize)
+        guard all.lend({ $0.suffix(Self.checksumSize).elementsEqual(Self.checksum(body)) }) else { throw .mistyped }
+        guard let key = try? Self.decode(body, prefix: prefix) else { throw .mistyped }
+        self = key
+    }
+
+    private static func decode(_ body: SecretBytes, prefix: String) throws(VaultError) -> KeyText {
+        try body.lend { bytes throws(VaultError) in
+            var reader = ByteReader(bytes, .slots)
+            let key: KeyText
+            if prefix == "vaultsk1_" {
+                let pair = KeyPair(seed: SecretBytes(copying: try reader.take(KeyPair.seedSize)))
+                key = .secret(PinnedKey(pair, pin: reader.isAtEnd ? nil : try reader.bytes32()))
+            } else if prefix == "vaultlk1_" {
+                key = .locked(LockedKey(publicKey: try reader.publicKey(), lock: try PassphraseLock(from: &reader)))
+            } else {
+                key = .public(try reader.publicKey())
+            }
+            try reader.require(reader.isAtEnd)
+            return key
+        }
+    }
+
+    /// The text, followed by a line end.
+    package var line: SecretBytes {
+        let (prefix, body): (String, SecretBytes) =
+            switch self {
+            case .secret(let key): ("vaultsk1_", Self.joined([], key.pair.seed, key.pin?.bytes ?? []))
+            case .locked(let key): ("vaultlk1_", SecretBytes(copying: key.publicKey.bytes + key.lock.encoded))
+            case .public(let key): ("vaultpk1_", SecretBytes(copying: key.bytes))
+            }
+        return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [10])
+    }
+
+    private static func checksum(_ body: SecretBytes) -> Bytes {
+        Bytes(body.lend { Hash.blake2b($0) }.bytes.prefix(checksumSize))
+    }
+
+    private static func joined(_ before: Bytes, _ secret: SecretBytes, _ after: Bytes) -> SecretBytes {
+        SecretBytes(count: before.count + secret.count + after.count) { buffer in
+            buffer.copyBytes(from: before)
+            secret.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[before.count...]).copyMemory(from: $0) }
+            UnsafeMutableRawBufferPointer(rebasing: buffer[(before.count + secret.count)...]).copyBytes(from: after)
+        }
+    }
+}
+
+extension PublicKey {
+    package var text: String { KeyText.public(self).line.lend { String(decoding: $0.dropLast(), as: UTF8.self) } }
+
+    package init(text: Bytes) throws(VaultError) {
+        let parsed = text.withUnsafeBytes { bytes in Result { () throws(KeyTextFault) in try KeyText(bytes) } }
+        switch parsed {
+        case .failure(let fault): throw .invalid(.publicKey(fault))
+        case .success(.public(let key)): self = key
+        case .success: throw .invalid(.publicKey(.secretInsteadOfPublic))
+        }
+    }
+}
+
+extension Bytes32 {
+    package var hex: String { Hex.encode(bytes) }
+
+    /// Reads a vault id or a pin.
+    package init(pin text: String) throws(VaultError) {
+        guard let pin = Hex.decode(Bytes(text.trimmed.utf8)).flatMap(Bytes32.init) else { throw .invalid(.pin) }
+        self = pin
+    }
+}

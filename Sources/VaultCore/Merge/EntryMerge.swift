@@ -1,0 +1,88 @@
+import VaultCrypto
+import VaultSystem
+
+extension Entry {
+    /// Past this many heads, pairs are no longer tried, and the conflict is left to a person.
+    private static let mostHeadsToJoin = 16
+
+    /// Whether this entry has seen every version and every purge of `other`.
+    func contains(_ other: Entry) -> Bool {
+        Set(knownIDs).isSuperset(of: other.knownIDs) && Set(purged).isSuperset(of: other.purged)
+    }
+
+    /// Both sides' versions. Where they disagree on what an id holds, `preferringOurs` says who is believed.
+    static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool) -> Entry {
+        let purged = Set(ours.purged + theirs.purged)
+        let pruned = Set(ours.pruned + theirs.pruned).subtracting(purged)
+        let (first, second) = preferringOurs ? (ours, theirs) : (theirs, ours)
+        var pool = Dictionary((first.versions + second.versions).map { ($0.id, $0) }) { kept, _ in kept }
+        let ancestors = Set([ours, theirs].flatMap { $0.versions.dropLast($0.headCount).map(\.id) }).union(purged).union(pruned)
+        var seen = Set<VersionID>()
+        var heads = (ours.heads + theirs.heads).filter { !ancestors.contains($0.id) && seen.insert($0.id).inserted }
+            .compactMap { pool[$0.id] }
+        // Only a crafted file makes each side the other's ancestor.
+        guard !heads.isEmpty else { return first }
+        pool = pool.filter { !purged.contains($0.key) }
+
+        var result = Entry(name: ours.name, pruned: pruned.sorted(), purged: purged.sorted())
+        let keepsPurge = heads.contains(where: result.isPurge)
+        while heads.count <= mostHeadsToJoin, let joined = joinedPair(of: heads, in: pool) {
+            guard pool[joined.id] == nil, !ancestors.contains(joined.id) else { break }
+            pool[joined.id] = joined
+            let place = heads.firstIndex { joined.parents.contains($0.id) } ?? 0
+            heads.removeAll { joined.parents.contains($0.id) }
+            heads.insert(joined, at: place)
+        }
+        let hidden = pruned.union(heads.map(\.id))
+        result.versions = pool.values.filter { !hidden.contains($0.id) }.sorted { $0.precedes($1) } + heads
+        result.headCount = heads.count
+        if keepsPurge, result.status == .removed { result.purgeHistory { _ in true } }
+        result.tidy()
+        return result
+    }
+
+    /// The first two heads, by id, that merge. The order makes every replica take the same step.
+    private static func joinedPair(of heads: [Version], in pool: [VersionID: Version]) -> Version? {
+        let sorted = heads.sorted { $0.id < $1.id }
+        for (index, left) in sorted.enumerated() {
+            for right in sorted[(index + 1)...] {
+                if let joined = join(left, right, in: pool) { return joined }
+            }
+        }
+        return nil
+    }
+
+    private static func join(_ left: Version, _ right: Version, in pool: [VersionID: Version]) -> Version? {
+        if left.content == right.content { return child(of: left, right, base: nil, content: left.content) }
+        guard let mine = left.content, let other = right.content else { return nil }
+        let common = ancestry(of: [left.id], in: pool).intersection(ancestry(of: [right.id], in: pool))
+        let bases = common.subtracting(ancestry(of: common.flatMap { pool[$0]?.parents ?? [] }, in: pool)).sorted()
+        // After merges that crossed there are several nearest bases. Trusting just one could undo an edit.
+        let results = bases.map { id in pool[id]?.content.flatMap { Content.merged(mine, other, base: $0) } }
+        guard let content = results.first ?? nil, results.allSatisfy({ $0 == content }) else { return nil }
+        return child(of: left, right, base: bases.first, content: content)
+    }
+
+    /// `start` and all that can be reached from it. An id whose version is gone ends its path.
+    private static func ancestry(of start: [VersionID], in pool: [VersionID: Version]) -> Set<VersionID> {
+        var (found, next) = (Set<VersionID>(), start)
+        while let id = next.popLast() {
+            if found.insert(id).inserted { next += pool[id]?.parents ?? [] }
+        }
+        return found
+    }
+
+    /// The same three versions always give the same child, so replicas that merge apart agree afterwards.
+    private static func child(of left: Version, _ right: Version, base: VersionID?, content: Content?) -> Version {
+        var seed = Bytes("vault1 merge".utf8)
+        for id in [left.id, right.id] + (base.map { [$0] } ?? []) { seed.append(id: id) }
+        let later = left.time > right.time ? left : right
+        var child = Version(
+            id: VersionID(leading: Hash.blake2b(seed).bytes), depth: Version.depth(after: [left, right]), time: later.time,
+            author: later.author, parents: [left.id, right.id], content: content)
+        guard let content else { return child }
+        let sources = [left, right].filter { $0.hasSameSecrets(as: content) }
+        child.rotation = (sources.isEmpty ? [left, right] : sources).map(\.rotation).min { $0.time < $1.time } ?? left.rotation
+        return child
+    }
+}

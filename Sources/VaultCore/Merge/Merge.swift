@@ -1,0 +1,96 @@
+import VaultCrypto
+
+/// The merge of two copies of one vault. Git's driver, `vault merge` and `vault sync` all come through here.
+package struct Merge: Sendable {
+    package enum Outcome: Sendable { case ours, theirs, combined }
+
+    package let outcome: Outcome
+    /// The result: one side's own bytes, or a new revision.
+    package let vault: Vault
+    /// Entries to which their side brought something.
+    package let incoming: [EntryName]
+    /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
+    package private(set) var suspect: [EntryName] = []
+    /// The members were changed on one side by an owner whom the other side had removed or demoted.
+    package private(set) var isRosterContested = false
+    /// Removals and demotions taken over from the losing side of a fork.
+    package private(set) var repeatedChanges: [Change] = []
+    /// Members whom only the losing side of a fork had added.
+    package private(set) var droppedMembers: [Member] = []
+
+    package var needsConsent: Bool { !suspect.isEmpty || isRosterContested }
+
+    /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
+    /// that this machine has seen, and `floor` the highest revision.
+    package init(
+        ours: Vault, theirs: Vault, keys: [KeyPair], known: Team? = nil, floor: Int = 0, time: Timestamp
+    ) throws(VaultError) {
+        guard ours.id == theirs.id else { throw .untrusted(.differentVaults) }
+        let key = keys.first { ours.roster.member($0.publicKey) != nil && theirs.roster.member($0.publicKey) != nil }
+        let newest = [known?.roster, theirs.roster, ours.roster].compactMap { $0 }
+        guard let signer = key ?? keys.first(where: { key in !newest.contains { $0.hasRevoked(key.publicKey) } }) ?? keys.first
+        else { throw .roleTooLow(needed: .writer) }
+        let rosters = try Self.mergeRosters(ours.team, theirs.team, known: known, key: signer, time: time)
+        let team = rosters.team
+        let pairs = try Difference(ours, theirs).pairs
+        let outgoing = pairs.filter { !$0.rightContainsLeft }.map(\.name)
+        incoming = pairs.filter { !$0.leftContainsRight }.map(\.name)
+
+        let oursIsEnough = incoming.isEmpty && ours.roster.supersedes(theirs.roster)
+        let theirsIsEnough = outgoing.isEmpty && theirs.roster.head == team.roster.head
+        if oursIsEnough, !theirsIsEnough || (ours.revision, ours.digest) >= (theirs.revision, theirs.digest) {
+            (outcome, vault) = (.ours, ours)
+            return
+        }
+        if theirsIsEnough {
+            (outcome, vault) = (.theirs, theirs)
+            return
+        }
+        for (side, names) in [(ours, outgoing), (theirs, incoming)] where Self.isStale(side.roster, under: team.roster) {
+            suspect += names
+        }
+        suspect = Set(suspect).sorted()
+        (isRosterContested, repeatedChanges, droppedMembers) = (rosters.isContested, rosters.repeated, rosters.dropped)
+
+        // Building on the side with the newer roster believes it first, and can keep its pages.
+        let buildsOnOurs = ours.roster.contains(team.roster.head) || !theirs.roster.contains(team.roster.head)
+        var draft = try Draft(base: buildsOnOurs ? ours : theirs, team: team, key: signer, time: time)
+        for pair in pairs where !(buildsOnOurs ? pair.leftContainsRight : pair.rightContainsLeft) {
+            if let left = pair.left, let right = pair.right {
+                try draft.store(Entry.merged(ours: left, theirs: right, preferringOurs: buildsOnOurs))
+            } else if let only = pair.left ?? pair.right {
+                try draft.store(only)
+            }
+        }
+        (outcome, vault) = (.combined, try draft.sealed(after: max(ours.revision, theirs.revision, floor)))
+    }
+
+    private static func mergeRosters(
+        _ ours: Team, _ theirs: Team, known: Team?, key: KeyPair, time: Timestamp
+    ) throws(VaultError) -> RosterMerge {
+        guard let known else { return try RosterMerge(preferred: ours, other: theirs, key: key, time: time) }
+        // A side that is behind a known revocation stands for the known roster, so that no merge undoes it.
+        let sides = [ours, theirs].map { side in
+            known.roster.supersedes(side.roster) && known.roster.revokesAnything(in: side.roster) ? known : side
+        }
+        let related = sides.map { $0.roster.supersedes(known.roster) || known.roster.supersedes($0.roster) }
+        let order = related[0] || !related[1] ? (0, 1) : (1, 0)
+        let merged = try RosterMerge(preferred: sides[order.0], other: sides[order.1], key: key, time: time)
+        guard !related[0] || !related[1] else { return merged }
+        if merged.team.roster.supersedes(known.roster) { return merged }
+        // The files agree with each other, and fork from what this machine knows.
+        return try RosterMerge(preferred: known, other: merged.team, key: key, time: time)
+    }
+
+    private static func isStale(_ side: Roster, under merged: Roster) -> Bool {
+        side.members.contains { $0.role >= .writer && !merged.allows($0.key, as: .writer) && merged.hasRevoked($0.key) }
+    }
+}
+
+extension Vault {
+    /// Whether this copy has seen all that `other` has, members included.
+    package func contains(_ other: Vault) throws(VaultError) -> Bool {
+        guard roster.supersedes(other.roster) else { return false }
+        return try Difference(self, other).pairs.allSatisfy(\.leftContainsRight)
+    }
+}

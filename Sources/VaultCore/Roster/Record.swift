@@ -1,0 +1,111 @@
+import VaultCrypto
+import VaultSystem
+
+package struct Member: Equatable, Sendable {
+    package let name: String
+    package var key: PublicKey
+    package var role: Role
+    /// The salt of this member's passphrase slot, if it is a passphrase.
+    package var salt: Bytes?
+    /// The key that the member joined with. It identifies them across changes of passphrase.
+    package let origin: PublicKey
+
+    package init(name: String, key: PublicKey, role: Role, salt: Bytes? = nil) {
+        (self.name, self.key, self.role, self.salt, origin) = (name, key, role, salt, key)
+    }
+}
+
+package enum Change: Equatable, Sendable {
+    case add(Member)
+    case remove(name: String)
+    case setRole(name: String, Role)
+    /// `predecessor` is the old seed sealed to the new key, so that a new passphrase still opens old copies.
+    case replaceKey(name: String, key: PublicKey, salt: Bytes, predecessor: Bytes)
+
+    package var name: String {
+        switch self {
+        case .add(let member): member.name
+        case .remove(let name), .setRole(let name, _), .replaceKey(let name, _, _, _): name
+        }
+    }
+}
+
+/// A change that took something from a key, with the member as they were before it.
+struct Revocation: Sendable {
+    let member: Member
+    let change: Change
+}
+
+/// One link of the roster's chain.
+package struct Record: Sendable {
+    private static let nonceSize = 16
+
+    package let time: Timestamp
+    let signingKey: Bytes32
+    /// The records of a fork that this one closes.
+    package let closes: [Bytes32]
+    package let changes: [Change]
+    /// What the signer signed. It covers the record before.
+    let digest: Bytes32
+    let signature: Bytes
+    package let hash: Bytes32
+
+    init(from reader: inout ByteReader, after previous: Bytes32) throws(VaultError) {
+        let start = reader.offset
+        _ = try reader.take(Self.nonceSize)
+        (time, signingKey) = try (reader.time(), reader.bytes32())
+        var (closes, changes) = ([Bytes32](), [Change]())
+        for _ in 0..<(try reader.u32()) { closes.append(try reader.bytes32()) }
+        for _ in 0..<(try reader.u16()) { changes.append(try Self.readChange(&reader)) }
+        try reader.require(!closes.isEmpty || !changes.isEmpty)
+        (self.closes, self.changes) = (closes, changes)
+        digest = Self.digest(of: Bytes(reader.taken(since: start)), after: previous)
+        signature = try reader.copy(PublicKey.signatureSize)
+        hash = Hash.blake2b(digest.bytes + signature)
+    }
+
+    private static func digest(of body: Bytes, after previous: Bytes32) -> Bytes32 {
+        Hash.blake2b(Bytes("vault1 record".utf8) + previous.bytes + body)
+    }
+
+    private static func readChange(_ reader: inout ByteReader) throws(VaultError) -> Change {
+        let (type, name) = try (reader.u8(), reader.label())
+        switch type {
+        case 1:
+            let (key, role) = try (reader.publicKey(), reader.require(Role(rawValue: reader.u8())))
+            let salt = try reader.flag() ? try reader.copy(KDFParameters.saltSize) : nil
+            return .add(Member(name: name, key: key, role: role, salt: salt))
+        case 2: return .remove(name: name)
+        case 3: return .setRole(name: name, try reader.require(Role(rawValue: reader.u8())))
+        case 4:
+            let (key, salt) = try (reader.publicKey(), reader.copy(KDFParameters.saltSize))
+            return .replaceKey(name: name, key: key, salt: salt, predecessor: try reader.copy(SealedBox.size))
+        default: throw reader.fault
+        }
+    }
+
+    /// A signed record. No rule is checked here: `Roster` does that when it reads it.
+    package static func encode(
+        _ changes: [Change], closing closes: [Bytes32] = [], after previous: Bytes32, signer: KeyPair, time: Timestamp
+    ) -> Bytes {
+        var body = Random.bytes(nonceSize)
+        body.append(time: time)
+        body += signer.publicKey.signing.bytes
+        body.append(u32: closes.count)
+        for hash in closes { body += hash.bytes }
+        body.append(u16: changes.count)
+        for change in changes {
+            let (type, details): (UInt8, Bytes) =
+                switch change {
+                case .add(let new): (1, new.key.bytes + [new.role.rawValue] + (new.salt.map { [1] + $0 } ?? [0]))
+                case .remove: (2, [])
+                case .setRole(_, let role): (3, [role.rawValue])
+                case .replaceKey(_, let key, let salt, let predecessor): (4, key.bytes + salt + predecessor)
+                }
+            body.append(type)
+            body.append(label: change.name)
+            body += details
+        }
+        return body + signer.sign(digest(of: body, after: previous))
+    }
+}

@@ -1,0 +1,67 @@
+import VaultCrypto
+
+extension Roster {
+    /// Whether this roster is `other` or comes after it: it extends it, or closes it as the losing side of a fork.
+    package func supersedes(_ other: Roster) -> Bool {
+        if contains(other.head) { return true }
+        return links.indices.contains { index in
+            links[index].record.closes.contains(other.head)
+                && signerLineage(at: index).contains { other.allows($0, as: .owner) }
+        }
+    }
+
+    /// The key that signed a record, and the earlier keys that handed over to it with their own signature.
+    private func signerLineage(at index: Int) -> [PublicKey] {
+        var keys = [links[index].signer.key]
+        for link in links[..<index].reversed() {
+            for revocation in link.revocations where revocation.member.key == link.signer.key {
+                if case .replaceKey(_, let key, _, _) = revocation.change, key == keys.last { keys.append(link.signer.key) }
+            }
+        }
+        return keys
+    }
+
+    /// The keys that `key` replaced through changes of passphrase, newest first.
+    package func predecessors(of key: KeyPair) -> [KeyPair] {
+        var keys: [KeyPair] = []
+        for revocation in links.flatMap(\.revocations).reversed() {
+            let current = keys.last ?? key
+            guard case .replaceKey(_, let new, _, let box) = revocation.change, new == current.publicKey,
+                let old = current.openKey(box), old.publicKey == revocation.member.key
+            else { continue }
+            keys.append(old)
+        }
+        return keys
+    }
+
+    /// Whether a key of the `earlier` roster has since been removed, demoted or replaced.
+    package func revokesAnything(in earlier: Roster) -> Bool {
+        earlier.members.contains { !allows($0.key, as: $0.role) }
+    }
+
+    /// Whether the chain ever took something from this key.
+    func hasRevoked(_ key: PublicKey) -> Bool {
+        links.contains { $0.revocations.contains { $0.member.key == key } }
+    }
+
+    /// The records that `other` lacks.
+    func links(beyond other: Roster) -> ArraySlice<Link> {
+        links.dropFirst(zip(links, other.links).prefix { $0.record.hash == $1.record.hash }.count)
+    }
+}
+
+/// Says which values a removed member has been able to read.
+package struct Exposure: Sendable {
+    /// The roster heads since the last removal, or nil if nobody was ever removed.
+    private let safeEpochs: Set<UInt64>?
+
+    package init(_ roster: Roster) {
+        let last = roster.links.lastIndex { link in link.record.changes.contains { $0 == .remove(name: $0.name) } }
+        safeEpochs = last.map { Set(roster.links[$0...].map(\.record.hash.prefix)) }
+    }
+
+    package func includes(_ entry: Entry) -> Bool {
+        guard let safeEpochs else { return false }
+        return entry.heads.contains { $0.content != nil && !safeEpochs.contains($0.rotation.epoch) }
+    }
+}

@@ -1,0 +1,111 @@
+import VaultCrypto
+import VaultSystem
+
+/// Who belongs to a vault: a hash chain of signed changes, and the members that it leads to.
+package struct Roster: Sendable {
+    /// A record, with what the chain before it says about it.
+    package struct Link: Sendable {
+        package let record: Record
+        package let signer: Member
+        let revocations: [Revocation]
+    }
+
+    package private(set) var links: [Link] = []
+    /// In the order in which they joined, which is the order of the slots.
+    package private(set) var members: [Member] = []
+    private(set) var encoded = Bytes()
+
+    /// Reads a chain and checks every rule but the signatures.
+    init(_ bytes: UnsafeRawBufferPointer) throws(VaultError) {
+        var reader = ByteReader(bytes, .roster)
+        repeat {
+            let record = try Record(from: &reader, after: head)
+            do { try apply(record) } catch { throw reader.fault }
+        } while !reader.isAtEnd
+        encoded = Bytes(bytes)
+    }
+
+    package init(founder: Member, key: KeyPair, time: Timestamp) throws(VaultError) {
+        try append([.add(founder)], signer: key, time: time)
+    }
+
+    package var id: Bytes32 { links.first?.record.hash ?? .zero }
+    /// The newest pin.
+    package var head: Bytes32 { links.last?.record.hash ?? .zero }
+    package var founder: PublicKey? { links.first?.signer.key }
+
+    package func index(of pin: Bytes32) -> Int? { links.lastIndex { $0.record.hash == pin } }
+    package func contains(_ pin: Bytes32) -> Bool { index(of: pin) != nil }
+    package func member(_ key: PublicKey) -> Member? { members.first { $0.key == key } }
+    package func member(named name: String) -> Member? { members.first { $0.name.hasSameBytes(as: name) } }
+    func member(signingWith key: Bytes32) -> Member? { members.first { $0.key.signing == key } }
+    package func allows(_ key: PublicKey, as role: Role) -> Bool { member(key).map { $0.role >= role } ?? false }
+
+    func checkSignatures(above verified: [Bytes32]) throws(VaultError) {
+        let start = verified.compactMap(index(of:)).max().map { $0 + 1 } ?? 0
+        for link in links[start...] where !link.signer.key.verifies(link.record.signature, of: link.record.digest) {
+            throw .damaged(.roster)
+        }
+    }
+
+    package mutating func append(
+        _ changes: [Change], closing closes: [Bytes32] = [], signer: KeyPair, time: Timestamp
+    ) throws(VaultError) {
+        let bytes = Record.encode(changes, closing: closes, after: head, signer: signer, time: time)
+        var next = self
+        try ByteReader.reading(bytes, .roster) { reader throws(VaultError) in
+            try next.apply(Record(from: &reader, after: head))
+        }
+        next.encoded += bytes
+        self = next
+    }
+
+    private mutating func apply(_ record: Record) throws(VaultError) {
+        var signer = member(signingWith: record.signingKey)
+        if links.isEmpty, record.changes.count == 1, record.closes.isEmpty, case .add(let founder) = record.changes[0],
+            founder.key.signing == record.signingKey
+        {
+            signer = founder
+        }
+        guard let signer, signer.role == .owner else { throw .roleTooLow(needed: .owner) }
+        var revocations: [Revocation] = []
+        for change in record.changes {
+            if let before = try apply(change, by: signer) { revocations.append(Revocation(member: before, change: change)) }
+        }
+        links.append(Link(record: record, signer: signer, revocations: revocations))
+    }
+
+    /// Returns the member as they were, if the change took something from their key.
+    private mutating func apply(_ change: Change, by signer: Member) throws(VaultError) -> Member? {
+        let index = members.firstIndex { $0.name.hasSameBytes(as: change.name) }
+        if case .add(let member) = change {
+            guard index == nil else { throw .memberExists(member.name) }
+            try checkUnused(member.key, salt: member.salt)
+            try Limit.members.check(members.count + 1)
+            if member.salt != nil { try Limit.passphrases.check(members.count { $0.salt != nil } + 1) }
+            members.append(member)
+            return nil
+        }
+        guard let index else { throw .noMember(change.name) }
+        let before = members[index]
+        if case .replaceKey(_, let key, let salt, _) = change {
+            guard before.salt != nil else { throw .invalid(.notAPassphraseMember) }
+            try checkUnused(key, salt: salt)
+            (members[index].key, members[index].salt) = (key, salt)
+            return before
+        }
+        guard !before.name.hasSameBytes(as: signer.name) else { throw .invalid(.selfRemoval) }
+        guard case .setRole(_, let role) = change else { return members.remove(at: index) }
+        members[index].role = role
+        return role < before.role ? before : nil
+    }
+
+    private func checkUnused(_ key: PublicKey, salt: Bytes?) throws(VaultError) {
+        for member in members
+        where member.key.encryption == key.encryption || member.key.signing == key.signing
+            || (salt != nil && member.salt == salt)
+        {
+            throw .memberExists(member.name)
+        }
+    }
+}

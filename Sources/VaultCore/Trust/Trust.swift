@@ -1,0 +1,58 @@
+import VaultCrypto
+
+/// Decides whether an opened file may be used. Anyone who knows a public key can seal a valid file to it.
+package struct Trust: Sendable {
+    package struct Verdict: Sendable {
+        /// The known roster, where it is newer than the file's.
+        package var newerTeam: Team?
+        /// The newer roster took something from a key that the file is still sealed to.
+        package var isBehindRevocation = false
+        package var isOlderRevision = false
+        /// The file's roster is the newest that this machine has seen, and is not the remembered one yet.
+        package var bringsNewRoster = false
+    }
+
+    package var key: PublicKey
+    /// Pins that the user gave: the key's own, and `VAULT_ID`.
+    package var pins: [Bytes32] = []
+    /// The key was made for this vault id, as a passphrase's is. That shows the vault is the user's, but not that it
+    /// is the one they expect at this path, since the file itself supplied it.
+    package var isBoundToVault = false
+    package var path: KnownPath?
+    package var known: KnownVault?
+
+    package init(key: PublicKey) { self.key = key }
+
+    /// `forMerge` leaves a removed signer and a fork to the merge, which has its own rules for them.
+    package func assess(_ vault: Vault, forMerge: Bool = false) throws(VaultError) -> Verdict {
+        let roster = vault.roster
+        guard pins.allSatisfy(roster.contains) else { throw .untrusted(.pinMissing) }
+        if pins.isEmpty {
+            if let path, path.id != vault.id { throw .untrusted(.otherVaultAtPath) }
+            guard isBoundToVault || roster.founder == key || known?.isAccepted == true else {
+                throw .untrusted(.unknownVault)
+            }
+        }
+        var verdict = Verdict()
+        if let path, path.id == vault.id { verdict.isOlderRevision = vault.revision < path.revision }
+        guard let known, !roster.contains(known.head) else {
+            verdict.bringsNewRoster = known?.head != roster.head
+            return verdict
+        }
+        let team = try known.team()
+        if team.roster.supersedes(roster) {
+            let mayWrite = team.roster.allows(vault.signer.key, as: .writer)
+            guard mayWrite || forMerge || known.acceptedFiles.contains(vault.digest) else {
+                throw .untrusted(.signerRemoved(name: vault.signer.name))
+            }
+            verdict.newerTeam = team
+            verdict.isBehindRevocation = team.roster.revokesAnything(in: roster)
+        } else if roster.supersedes(team.roster) {
+            verdict.bringsNewRoster = true
+        } else {
+            // A pin on the file's own side of the fork vouches for that side. The vault id does not.
+            guard forMerge || !pins.allSatisfy(team.roster.contains) else { throw .untrusted(.forkedRoster) }
+        }
+        return verdict
+    }
+}

@@ -13,8 +13,14 @@ func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
 
 let package = Package(
     name: "vault",
-    products: [],
+    products: [
+        .executable(name: "vault", targets: ["vault"]),
+        .library(name: "VaultKit", targets: ["VaultKit"]),
+    ],
     targets: [
+        .executableTarget(name: "vault", dependencies: ["VaultCLI"], swiftSettings: strict),
+        module("VaultCLI", on: ["VaultKit", "VaultEnvironment"]),
+        module("VaultKit", on: ["VaultCore", "VaultMigration", "VaultRemote", "VaultEnvironment"]),
         module("VaultRemote", on: ["VaultCore"]),
         module("VaultMigration", on: ["VaultCore"]),
         module("VaultEnvironment", on: ["VaultCore"]),
@@ -25,6 +31,8 @@ let package = Package(
         .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
 
         .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),
+        tests("VaultCLITests", of: ["VaultCLI"]),
+        tests("VaultKitTests", of: ["VaultKit"]),
         tests("VaultCoreTests", of: ["VaultCore"]),
         tests("VaultEnvironmentTests", of: ["VaultEnvironment"]),
         tests("VaultMigrationTests", of: ["VaultMigration"]),

@@ -36,6 +36,8 @@ extension LockReason {
         switch self {
         case .noKey: "the vault is locked, and no key or passphrase was given"
         case .notAMember: "the key in use does not open this vault"
+        case .notAMemberOfCopy: "the key in use does not open the other copy of the vault"
+        case .needsNewPassphrase: "a new passphrase is needed, and none was given"
         case .wrongPassphrase: "wrong passphrase"
         case .noPassphraseMember: "a passphrase was given, but this vault opens only with a key"
         case .badKey(let source, let fault): "\(source) \(fault.description)"

@@ -39,7 +39,9 @@ package enum VaultError: Error, Equatable, Sendable {
 package enum LockReason: Equatable, Sendable {
     case noKey
     case notAMember
+    case notAMemberOfCopy
     case wrongPassphrase
+    case needsNewPassphrase(variable: String)
     case noPassphraseMember
     /// `source` names a variable or an option.
     case badKey(source: String, KeyTextFault)

@@ -21,9 +21,10 @@ package struct SystemError: Error, Equatable, Sendable, CustomStringConvertible 
     /// Input went past the limit that the caller set.
     package var isOverLimit: Bool { code == EMSGSIZE }
 
-    package var description: String {
-        "cannot \(action) \(subject): \(isOverLimit ? "it is past the size limit" : String(cString: strerror(code)))"
-    }
+    /// The cause alone, for where the subject may be a secret given by mistake.
+    package var reason: String { isOverLimit ? "it is past the size limit" : String(cString: strerror(code)) }
+
+    package var description: String { "cannot \(action) \(subject): \(reason)" }
 }
 
 /// Runs a system call again when a signal interrupts it, and turns -1 into an error.

@@ -10,3 +10,8 @@ int shim_memory_file(const char *_Nonnull name);
 int shim_pipe(int *_Nonnull ends);
 int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
 char *_Nullable *_Nullable shim_environment(void);
+
+// Echo stays off until shim_show_typing, or until a signal ends or stops the process.
+int shim_hide_typing(int terminal);
+void shim_show_typing(void);
+int shim_pending_input(int terminal);

@@ -8,7 +8,9 @@ extension Draft {
     /// What the entry holds, still protected if it is. Nil if it is absent or removed.
     package func content(_ name: EntryName) throws(VaultError) -> Content? { try entry(name)?.current() }
 
-    package func contains(_ name: EntryName) throws(VaultError) -> Bool { try entry(name)?.status ?? .removed != .removed }
+    package func contains(_ name: EntryName) throws(VaultError) -> Bool {
+        try entry(name)?.status ?? .removed != .removed
+    }
 
     /// Creates or changes the entry. Returns false, and adds no version, if it holds exactly this already.
     @discardableResult
@@ -18,7 +20,8 @@ extension Draft {
         let earlier = try entry.current()
         guard earlier != content else { return false }
         // A new protection must not leave the value under no passphrase, or under the old one.
-        entry.append(content, by: stamp, purging: content.protection != nil && content.protection != earlier?.protection)
+        entry.append(
+            content, by: stamp, purging: content.protection != nil && content.protection != earlier?.protection)
         try store(entry)
         return true
     }
@@ -63,7 +66,9 @@ extension Draft {
         let current = try entry.current()
         let previous = entry.versions.dropLast().lastIndex { $0.content != nil }.map { $0 + entry.firstNumber }
         guard let number = number ?? previous else { throw .nothingToRestore(name) }
-        guard let version = entry.version(number), let content = version.content else { throw .noVersion(number, of: name) }
+        guard let version = entry.version(number), let content = version.content else {
+            throw .noVersion(number, of: name)
+        }
         guard content != current else { return number }
         entry.append(content, by: stamp, rotation: version.rotation)
         try store(entry)

@@ -50,7 +50,7 @@ package struct Draft {
     /// The new file, opened again as any other would be. Its revision is one past the base's and past `floor`.
     package func sealed(after floor: Int = 0) throws(VaultError) -> Vault {
         var writer = VaultWriter()
-        var pending = edits.values.sorted { $0.nameBytes.lexicographicallyPrecedes($1.nameBytes) }[...]
+        var pending = edits.values.sorted { $0.precedes($1) }[...]
         if let base {
             // A page's key is known to everyone who could open the file that it came from.
             let mayCopy = !resealsAll && base.roster.head == team.roster.head
@@ -77,7 +77,7 @@ package struct Draft {
         var edits = edits
         for entry in page.entries {
             var isReplaced = false
-            while let edit = edits.first, !entry.nameBytes.lexicographicallyPrecedes(edit.nameBytes) {
+            while let edit = edits.first, !entry.precedes(edit) {
                 isReplaced = edit.nameBytes == entry.nameBytes
                 writer.add(edits.removeFirst())
             }

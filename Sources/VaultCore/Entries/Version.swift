@@ -7,13 +7,18 @@ package struct VersionID: Hashable, Comparable, Sendable {
 
     static func random() -> VersionID { VersionID(leading: Random.bytes(16)) }
 
-    package static func < (left: VersionID, right: VersionID) -> Bool { (left.high, left.low) < (right.high, right.low) }
+    package static func < (left: VersionID, right: VersionID) -> Bool {
+        (left.high, left.low) < (right.high, right.low)
+    }
 }
 
 extension VersionID {
     init(leading bytes: Bytes) {
         (high, low) = bytes.withUnsafeBytes {
-            ($0.loadUnaligned(as: UInt64.self).bigEndian, $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian)
+            (
+                $0.loadUnaligned(as: UInt64.self).bigEndian,
+                $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian
+            )
         }
     }
 }

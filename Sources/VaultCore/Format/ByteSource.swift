@@ -26,7 +26,9 @@ package struct ByteSource: Sendable {
     /// Reads a pipe whole, since a vault is not read in order.
     package init(reading file: File) throws(VaultError) {
         let status = try system(file.status())
-        self = status.kind == .regular ? ByteSource(file, size: status.size) : ByteSource(try system(file.readAll(limit: 1 << 30)))
+        self =
+            status.kind == .regular
+            ? ByteSource(file, size: status.size) : ByteSource(try system(file.readAll(limit: 1 << 30)))
     }
 
     mutating func append(_ other: ByteSource, range: Range<Int>? = nil) {
@@ -52,7 +54,8 @@ package struct ByteSource: Sendable {
         while index < parts.count, starts[index] < range.upperBound {
             let (part, start) = (parts[index], starts[index])
             let wanted = range.clamped(to: start..<start + part.count)
-            found.append(Part(storage: part.storage, offset: part.offset + wanted.lowerBound - start, count: wanted.count))
+            found.append(
+                Part(storage: part.storage, offset: part.offset + wanted.lowerBound - start, count: wanted.count))
             index += 1
         }
         return found
@@ -63,7 +66,8 @@ package struct ByteSource: Sendable {
         for part in parts(in: range) {
             let piece: Bytes =
                 switch part.storage {
-                case .memory(let all): part.count == all.count ? all : Bytes(all[part.offset..<part.offset + part.count])
+                case .memory(let all):
+                    part.count == all.count ? all : Bytes(all[part.offset..<part.offset + part.count])
                 case .file(let file): try system(file.read(at: part.offset, count: part.count))
                 }
             if bytes.isEmpty { bytes = piece } else { bytes += piece }

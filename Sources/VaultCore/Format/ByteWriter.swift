@@ -10,7 +10,9 @@ extension [UInt8] {
     mutating func append(time: Timestamp) { append(u64: Int(time.seconds)) }
 
     mutating func append(word: UInt64, count: Int = 8) {
-        Swift.withUnsafeBytes(of: word.bigEndian) { append(contentsOf: UnsafeRawBufferPointer(rebasing: $0[(8 - count)...])) }
+        Swift.withUnsafeBytes(of: word.bigEndian) {
+            append(contentsOf: UnsafeRawBufferPointer(rebasing: $0[(8 - count)...]))
+        }
     }
 
     package mutating func append(label: String) {

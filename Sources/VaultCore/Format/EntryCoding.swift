@@ -33,7 +33,8 @@ extension Entry {
         try reader.require(headCount >= 1 && headCount <= count)
         var versions: [Version] = []
         for _ in 0..<count { versions.append(try Version(from: &reader)) }
-        self.init(name: name, versions: versions, headCount: headCount, pruned: try reader.ids(), purged: try reader.ids())
+        self.init(
+            name: name, versions: versions, headCount: headCount, pruned: try reader.ids(), purged: try reader.ids())
         try reader.require(reader.isAtEnd && status == self.status.rawValue && idsAreDistinct)
     }
 
@@ -59,7 +60,9 @@ extension Version {
     }
 
     fileprivate init(from reader: inout ByteReader) throws(VaultError) {
-        let (id, depth, time, author, parents) = try (reader.id(), reader.u32(), reader.time(), reader.label(), reader.ids())
+        let (id, depth, time, author, parents) = try (
+            reader.id(), reader.u32(), reader.time(), reader.label(), reader.ids()
+        )
         self.init(id: id, depth: depth, time: time, author: author, parents: parents)
         let code = try reader.u8()
         guard code != 0 else { return }
@@ -101,7 +104,8 @@ extension Content {
         metadata.owner = try reader.label(orEmpty: true)
         for _ in 0..<(try reader.u16()) {
             let tag = try reader.label()
-            try reader.require(metadata.tags.last?.precedesInBytes(tag) != false && metadata.tags.count < Limit.tags.maximum)
+            try reader.require(
+                metadata.tags.last?.precedesInBytes(tag) != false && metadata.tags.count < Limit.tags.maximum)
             metadata.tags.append(tag)
         }
         let count = try reader.u16()

@@ -11,7 +11,8 @@ package struct LostRange: Equatable, Sendable {
 extension Vault {
     /// Decodes every entry. `intact` gets those of each sound page; damaged pages are returned.
     package func inspect(
-        progress: (_ done: Int, _ total: Int) -> Void = { _, _ in }, intact: (Entry) throws(VaultError) -> Void = { _ in }
+        progress: (_ done: Int, _ total: Int) -> Void = { _, _ in },
+        intact: (Entry) throws(VaultError) -> Void = { _ in }
     ) throws(VaultError) -> [LostRange] {
         var lost: [LostRange] = []
         let rows = manifest.rows

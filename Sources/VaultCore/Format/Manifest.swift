@@ -66,7 +66,9 @@ struct Manifest: Sendable {
         Hash.blake2b(Bytes("vault1 file".utf8) + checksum.bytes + hash.bytes)
     }
 
-    func key(of row: PageRow) -> CipherKey { CipherKey(plaintext.slice(row.keyOffset..<row.keyOffset + CipherKey.size)) }
+    func key(of row: PageRow) -> CipherKey {
+        CipherKey(plaintext.slice(row.keyOffset..<row.keyOffset + CipherKey.size))
+    }
 
     func firstName(of row: PageRow) -> Bytes { plaintext.lend { Bytes($0[row.firstName]) } }
 

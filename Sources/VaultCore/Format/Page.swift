@@ -10,6 +10,8 @@ package struct EncodedEntry: Sendable {
 
     package var status: Entry.Status { Entry.Status(rawValue: bytes[bytes.startIndex + 2 + nameSize]) ?? .removed }
 
+    package func precedes(_ other: EncodedEntry) -> Bool { nameBytes.lexicographicallyPrecedes(other.nameBytes) }
+
     package func name() throws(VaultError) -> EntryName {
         let text = nameBytes.withUnsafeBufferPointer { String(validating: $0, as: UTF8.self) }
         guard let name = text.flatMap(EntryName.init(stored:)) else { throw .damaged(.entry) }

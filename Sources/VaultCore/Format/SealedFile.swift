@@ -48,7 +48,9 @@ package struct SealedFile: Sendable {
 
     private static func checkMagic(_ start: Bytes) throws(VaultError) {
         guard !start.starts(with: magic) else { return }
-        if start.starts(with: "VAULT\0\n".utf8) || start.starts(with: "VAULT\0\r\r\n".utf8) { throw .damaged(.lineEnds) }
+        if start.starts(with: "VAULT\0\n".utf8) || start.starts(with: "VAULT\0\r\r\n".utf8) {
+            throw .damaged(.lineEnds)
+        }
         throw !start.isEmpty && magic.starts(with: start) ? .damaged(.size) : .notAVault
     }
 

@@ -17,7 +17,9 @@ package final class Vault: Sendable {
         self.file = file
         guard let manifestKey = ManifestKey.opening(file.boxes, with: key) else { throw .locked(.notAMember) }
         guard manifestKey.commitment == file.commitment else { throw .damaged(.slots) }
-        guard let plaintext = manifestKey.cipher.openSecret(try file.source.read(file.manifest), nonce: CipherKey.onlyNonce)
+        guard
+            let plaintext = manifestKey.cipher.openSecret(
+                try file.source.read(file.manifest), nonce: CipherKey.onlyNonce)
         else { throw .damaged(.manifest) }
         let manifest = try Manifest(plaintext, pagesSize: file.pagesSize)
         let roster = manifest.roster
@@ -49,7 +51,9 @@ package final class Vault: Sendable {
     package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
         let bytes = Bytes(name.text.utf8)
         let index = manifest.pageIndex(for: bytes)
-        if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return try page.entry(named: bytes)?.decoded() }
+        if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) {
+            return try page.entry(named: bytes)?.decoded()
+        }
         let page = try page(index)
         openPages.withLock { pages in
             if pages.isEmpty { pages = Array(repeating: nil, count: pageCount) }

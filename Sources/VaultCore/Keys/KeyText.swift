@@ -24,7 +24,8 @@ extension LockedKey {
     /// Runs Argon2id.
     package init(_ key: KeyPair, under passphrase: Passphrase, cost: KDFCost) throws(VaultError) {
         publicKey = key.publicKey
-        lock = try PassphraseLock(key, under: passphrase, KDFParameters(cost: cost), vault: Hash.blake2b(publicKey.bytes))
+        lock = try PassphraseLock(
+            key, under: passphrase, KDFParameters(cost: cost), vault: Hash.blake2b(publicKey.bytes))
     }
 }
 
@@ -43,7 +44,8 @@ package enum KeyText: Sendable {
         while rest.last?.isASCIISpace == true { rest = rest.dropLast() }
         let prefix = String(decoding: rest.prefix(Self.prefixSize), as: UTF8.self)
         guard prefix == "vaultsk1_" || prefix == "vaultlk1_" || prefix == "vaultpk1_" else { throw .notAKey }
-        guard rest.count < 512, let all = Hex.decodeSecret(UnsafeRawBufferPointer(rebasing: rest.dropFirst(Self.prefixSize))),
+        guard rest.count < 512,
+            let all = Hex.decodeSecret(UnsafeRawBufferPointer(rebasing: rest.dropFirst(Self.prefixSize))),
             all.count > Self.checksumSize
         else { throw .mistyped }
         let body = all.slice(0..<all.count - Self.checksumSize)

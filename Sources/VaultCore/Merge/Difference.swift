@@ -17,11 +17,13 @@ struct Difference {
     private(set) var pairs: [Pair] = []
 
     init(_ left: Vault, _ right: Vault) throws(VaultError) {
-        var (mine, other) = (try Self.entries(of: left, notIn: right)[...], try Self.entries(of: right, notIn: left)[...])
+        var (mine, other) = (
+            try Self.entries(of: left, notIn: right)[...], try Self.entries(of: right, notIn: left)[...]
+        )
         while !mine.isEmpty || !other.isEmpty {
             var (first, second) = (mine.first, other.first)
             if let a = first, let b = second, a.nameBytes != b.nameBytes {
-                if a.nameBytes.lexicographicallyPrecedes(b.nameBytes) { second = nil } else { first = nil }
+                if a.precedes(b) { second = nil } else { first = nil }
             }
             if first != nil { mine.removeFirst() }
             if second != nil { other.removeFirst() }

@@ -16,7 +16,8 @@ extension Entry {
         let pruned = Set(ours.pruned + theirs.pruned).subtracting(purged)
         let (first, second) = preferringOurs ? (ours, theirs) : (theirs, ours)
         var pool = Dictionary((first.versions + second.versions).map { ($0.id, $0) }) { kept, _ in kept }
-        let ancestors = Set([ours, theirs].flatMap { $0.versions.dropLast($0.headCount).map(\.id) }).union(purged).union(pruned)
+        let ancestors = Set([ours, theirs].flatMap { $0.versions.dropLast($0.headCount).map(\.id) }).union(purged)
+            .union(pruned)
         var seen = Set<VersionID>()
         var heads = (ours.heads + theirs.heads).filter { !ancestors.contains($0.id) && seen.insert($0.id).inserted }
             .compactMap { pool[$0.id] }
@@ -78,11 +79,13 @@ extension Entry {
         for id in [left.id, right.id] + (base.map { [$0] } ?? []) { seed.append(id: id) }
         let later = left.time > right.time ? left : right
         var child = Version(
-            id: VersionID(leading: Hash.blake2b(seed).bytes), depth: Version.depth(after: [left, right]), time: later.time,
+            id: VersionID(leading: Hash.blake2b(seed).bytes), depth: Version.depth(after: [left, right]),
+            time: later.time,
             author: later.author, parents: [left.id, right.id], content: content)
         guard let content else { return child }
         let sources = [left, right].filter { $0.hasSameSecrets(as: content) }
-        child.rotation = (sources.isEmpty ? [left, right] : sources).map(\.rotation).min { $0.time < $1.time } ?? left.rotation
+        child.rotation =
+            (sources.isEmpty ? [left, right] : sources).map(\.rotation).min { $0.time < $1.time } ?? left.rotation
         return child
     }
 }

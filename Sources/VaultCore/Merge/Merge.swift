@@ -18,6 +18,8 @@ package struct Merge: Sendable {
     /// Members whom only the losing side of a fork had added.
     package private(set) var droppedMembers: [Member] = []
 
+    private var takesTheirPages = false
+
     package var needsConsent: Bool { !suspect.isEmpty || isRosterContested }
 
     /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
@@ -28,7 +30,9 @@ package struct Merge: Sendable {
         guard ours.id == theirs.id else { throw .untrusted(.differentVaults) }
         let key = keys.first { ours.roster.member($0.publicKey) != nil && theirs.roster.member($0.publicKey) != nil }
         let newest = [known?.roster, theirs.roster, ours.roster].compactMap { $0 }
-        guard let signer = key ?? keys.first(where: { key in !newest.contains { $0.hasRevoked(key.publicKey) } }) ?? keys.first
+        guard
+            let signer = key ?? keys.first(where: { key in !newest.contains { $0.hasRevoked(key.publicKey) } })
+                ?? keys.first
         else { throw .roleTooLow(needed: .writer) }
         let rosters = try Self.mergeRosters(ours.team, theirs.team, known: known, key: signer, time: time)
         let team = rosters.team
@@ -43,10 +47,11 @@ package struct Merge: Sendable {
             return
         }
         if theirsIsEnough {
-            (outcome, vault) = (.theirs, theirs)
+            (outcome, vault, takesTheirPages) = (.theirs, theirs, true)
             return
         }
-        for (side, names) in [(ours, outgoing), (theirs, incoming)] where Self.isStale(side.roster, under: team.roster) {
+        for (side, names) in [(ours, outgoing), (theirs, incoming)] where Self.isStale(side.roster, under: team.roster)
+        {
             suspect += names
         }
         suspect = Set(suspect).sorted()
@@ -54,6 +59,7 @@ package struct Merge: Sendable {
 
         // Building on the side with the newer roster believes it first, and can keep its pages.
         let buildsOnOurs = ours.roster.contains(team.roster.head) || !theirs.roster.contains(team.roster.head)
+        takesTheirPages = !buildsOnOurs
         var draft = try Draft(base: buildsOnOurs ? ours : theirs, team: team, key: signer, time: time)
         for pair in pairs where !(buildsOnOurs ? pair.leftContainsRight : pair.rightContainsLeft) {
             if let left = pair.left, let right = pair.right {
@@ -63,6 +69,15 @@ package struct Merge: Sendable {
             }
         }
         (outcome, vault) = (.combined, try draft.sealed(after: max(ours.revision, theirs.revision, floor)))
+    }
+
+    /// Checks the hashes of the result's pages, where they are `theirs`'s own bytes.
+    package func checkPagesTaken(from theirs: Vault) throws(VaultError) {
+        guard takesTheirPages else { return }
+        for row in theirs.manifest.rows
+        where Hash.blake2b(try theirs.file.source.read(theirs.range(of: row))) != row.hash {
+            throw .damaged(.page)
+        }
     }
 
     private static func mergeRosters(

@@ -20,15 +20,20 @@ struct RosterMerge {
             team = other
             return
         }
-        let contested = (Self.isContested(preferred.roster, by: other.roster), Self.isContested(other.roster, by: preferred.roster))
-        let orders = contested.0 && !contested.1 ? [(other, preferred), (preferred, other)] : [(preferred, other), (other, preferred)]
+        let contested = (
+            Self.isContested(preferred.roster, by: other.roster), Self.isContested(other.roster, by: preferred.roster)
+        )
+        let orders =
+            contested.0 && !contested.1
+            ? [(other, preferred), (preferred, other)] : [(preferred, other), (other, preferred)]
         guard let (winner, loser) = orders.first(where: { Self.mayClose($1.roster, on: $0.roster, key: key) }) else {
             throw .untrusted(.forkNeedsOwner)
         }
         let tail = loser.roster.links(beyond: winner.roster)
         let changes = Self.repeating(tail.flatMap(\.revocations), on: winner.roster, signer: key.publicKey)
         var roster = winner.roster
-        try roster.append(changes, closing: tail.flatMap { [$0.record.hash] + $0.record.closes }, signer: key, time: time)
+        try roster.append(
+            changes, closing: tail.flatMap { [$0.record.hash] + $0.record.closes }, signer: key, time: time)
         team = try Team(roster, choosingFrom: winner.locks + loser.locks)
         repeated = changes
         dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
@@ -51,7 +56,9 @@ struct RosterMerge {
         var changes: [Change] = []
         for revocation in revocations {
             let before = revocation.member
-            guard let index = members.firstIndex(where: { $0.origin == before.origin || $0.key == before.key }) else { continue }
+            guard let index = members.firstIndex(where: { $0.origin == before.origin || $0.key == before.key }) else {
+                continue
+            }
             let name = members[index].name
             switch revocation.change {
             case .setRole(_, let role) where role < members[index].role:

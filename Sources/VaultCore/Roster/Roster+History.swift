@@ -15,7 +15,9 @@ extension Roster {
         var keys = [links[index].signer.key]
         for link in links[..<index].reversed() {
             for revocation in link.revocations where revocation.member.key == link.signer.key {
-                if case .replaceKey(_, let key, _, _) = revocation.change, key == keys.last { keys.append(link.signer.key) }
+                if case .replaceKey(_, let key, _, _) = revocation.change, key == keys.last {
+                    keys.append(link.signer.key)
+                }
             }
         }
         return keys

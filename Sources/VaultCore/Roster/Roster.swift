@@ -70,7 +70,9 @@ package struct Roster: Sendable {
         guard let signer, signer.role == .owner else { throw .roleTooLow(needed: .owner) }
         var revocations: [Revocation] = []
         for change in record.changes {
-            if let before = try apply(change, by: signer) { revocations.append(Revocation(member: before, change: change)) }
+            if let before = try apply(change, by: signer) {
+                revocations.append(Revocation(member: before, change: change))
+            }
         }
         links.append(Link(record: record, signer: signer, revocations: revocations))
     }

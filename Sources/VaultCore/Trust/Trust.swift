@@ -10,6 +10,8 @@ package struct Trust: Sendable {
         package var isOlderRevision = false
         /// The file's roster is the newest that this machine has seen, and is not the remembered one yet.
         package var bringsNewRoster = false
+
+        package init() {}
     }
 
     package var key: PublicKey

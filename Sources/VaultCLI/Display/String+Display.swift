@@ -1,0 +1,65 @@
+extension String {
+    /// With control characters, and those that reorder text, written as escapes. Stored text cannot then drive the
+    /// terminal or forge a line.
+    var printable: String {
+        guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7f || $0 == 0xc2 || $0 == 0xe2 }) else { return self }
+        var text = ""
+        for scalar in unicodeScalars {
+            switch scalar.value {
+            case 10: text += "\\n"
+            case 13: text += "\\r"
+            case 9: text += "\\t"
+            case 0..<0x20, 0x7f..<0xa0, 0x2028...0x202e, 0x2066...0x2069:
+                text += "\\u{\(String(scalar.value, radix: 16))}"
+            default: text.unicodeScalars.append(scalar)
+            }
+        }
+        return text
+    }
+
+    /// The columns that a terminal gives the text. Colour codes take none.
+    var displayWidth: Int {
+        guard utf8.contains(where: { $0 >= 0x80 || $0 == 0x1b }) else { return utf8.count }
+        var (width, isInCode) = (0, false)
+        for character in self {
+            if isInCode || character == "\u{1b}" {
+                isInCode = character.unicodeScalars.first != "m"
+            } else {
+                width += character.displayWidth
+            }
+        }
+        return width
+    }
+
+    /// Makes the commands in a message or an example follow the name that the binary is installed under.
+    func renamingProgram(to program: String, inShellLine: Bool = false) -> String {
+        guard program != "vault" else { return self }
+        return split(separator: " ", omittingEmptySubsequences: false).map { word in
+            let isCommand = word == "`vault" || (inShellLine && (word == "vault" || word.hasSuffix("(vault")))
+            return isCommand ? word.dropLast(5) + program : String(word)
+        }.joined(separator: " ")
+    }
+}
+
+extension Character {
+    fileprivate var displayWidth: Int {
+        guard let first = unicodeScalars.first else { return 0 }
+        if first.properties.isEmojiPresentation || (first.properties.isEmoji && unicodeScalars.contains("\u{fe0f}")) {
+            return 2
+        }
+        switch first.value {
+        case 0x1100...0x115f, 0x2e80...0x303e, 0x3041...0xa4cf, 0xa960...0xa97f, 0xac00...0xd7a3, 0xf900...0xfaff,
+            0xfe30...0xfe6f, 0xff00...0xff60, 0xffe0...0xffe6, 0x20000...0x3fffd:
+            return 2
+        default:
+            return unicodeScalars.count {
+                ![.nonspacingMark, .enclosingMark, .format].contains($0.properties.generalCategory)
+            }
+        }
+    }
+}
+
+/// As "1 entry" or "3 entries".
+func counted(_ count: Int, _ one: String, _ many: String? = nil) -> String {
+    "\(count) \(count == 1 ? one : many ?? one + "s")"
+}

@@ -1,0 +1,113 @@
+import VaultCore
+import VaultCrypto
+import VaultKit
+import VaultSystem
+
+/// All that a command may touch outside itself: the environment, the streams, the terminal, the clock and the vault.
+final class Context {
+    /// The name that the binary is installed under.
+    let program: String
+    private(set) var console: Console
+    private(set) var setup: Setup
+    private var output = Bytes()
+    private var opened: Session?
+
+    init(program: String, variables: Variables) {
+        self.program = program
+        console = Console(program: program, variables: variables)
+        setup = Setup(variables: variables, interaction: console)
+    }
+
+    var variables: Variables { setup.variables }
+    var now: Timestamp { setup.now() }
+    var isOutputTerminal: Bool { File.standardOutput.isTerminal }
+    /// For standard output.
+    var style: Style { Style(for: .standardOutput, variables: variables) }
+
+    func configure(with arguments: Arguments) throws(Failure) {
+        (setup.vaultPath, setup.keyFile) = (try arguments.text(.vault), try arguments.text(.keyFile))
+        // An unset shell variable must not quietly select another vault.
+        guard setup.vaultPath != "" else { throw arguments.usage("--vault needs PATH") }
+        if arguments.has(.noInput) { forbidPrompts() }
+    }
+
+    func forbidPrompts() {
+        console.mayAsk = false
+        setup.interaction = console
+    }
+
+    /// The vault, opened on first use.
+    func session() throws(VaultError) -> Session {
+        if let opened { return opened }
+        let session = try Session(setup)
+        opened = session
+        return session
+    }
+
+    func write(_ bytes: Bytes) { if output.isEmpty { output = bytes } else { output += bytes } }
+    func write(_ text: String) { output += text.utf8 }
+    func write(_ json: JSON) { write(json.pretty) }
+
+    func print(_ line: String) {
+        output += line.utf8
+        output.append(10)
+    }
+
+    /// Prints a key at once, so that it never lies in ordinary memory.
+    func write(secret: SecretBytes) throws(SystemError) {
+        try flush()
+        try secret.lend { text throws(SystemError) in try File.standardOutput.write(text) }
+    }
+
+    /// To the file that `-o` names, else to standard output.
+    func write(_ bytes: Bytes, toOutputOf arguments: Arguments) throws {
+        guard let path = try arguments.text(.output), path != "-" else { return write(bytes) }
+        if let target = FileStatus(path: path), let vault = opened.flatMap({ FileStatus(path: $0.path) }),
+            target.isSameFile(as: vault)
+        {
+            throw arguments.usage("-o names the vault itself")
+        }
+        try PrivateFile.write(bytes, to: path, replacing: true)
+    }
+
+    func flush() throws(SystemError) {
+        defer { output = [] }
+        do { try File.standardOutput.write(output) } catch { if !error.isClosedPipe { throw error } }
+    }
+
+    func warn(_ message: String) { console.warn(message) }
+
+    /// A line for people, on standard error.
+    func note(_ message: String) { console.note(message) }
+
+    /// Says what was done, where a person is watching. Scripts have the exit status.
+    func confirmDone(_ message: @autoclosure () -> String) { if File.standardError.isTerminal { note(message()) } }
+
+    func report(_ error: any Error) {
+        var failure = Failure(error)
+        if case .noEntry(let name) = error as? VaultError, let opened {
+            if let removed = try? opened.find(name)?.entry, removed.status == .removed,
+                removed.versions.contains(where: { $0.content != nil })
+            {
+                failure.hint = "It was removed. `vault restore \(name.word)` brings it back."
+            } else if let names = try? opened.names().map(\.text).filter({ $0 != name.text }),
+                let nearest = Suggestion.nearest(to: name.text, among: names)
+                    ?? names.first(where: { Path.name(of: $0) == name.text })
+            {
+                failure.hint = "Did you mean '\(nearest)'?"
+            }
+        }
+        console.report(failure)
+    }
+
+    /// Goes on only with `--yes` or a confirmation. `status` is the exit where nobody can be asked.
+    func requireConsent(_ question: String, _ arguments: Arguments, otherwise status: ExitStatus = .usage) throws {
+        guard !arguments.has(.yes) else { return }
+        guard let answer = try console.confirm(question) else {
+            throw Failure(status, "this needs a confirmation, and there is no terminal to ask on", hint: "Add --yes.")
+        }
+        guard answer else {
+            throw Failure(status == .usage ? .failed : status, "cancelled", hint: "Nothing was changed.")
+        }
+    }
+}

@@ -1,0 +1,66 @@
+import VaultSystem
+
+struct ExitStatus: Equatable, Sendable {
+    let rawValue: Int32
+
+    static let done = ExitStatus(rawValue: 0)
+    static let failed = ExitStatus(rawValue: 1)
+    static let usage = ExitStatus(rawValue: 2)
+    static let notFound = ExitStatus(rawValue: 3)
+    static let locked = ExitStatus(rawValue: 4)
+    static let damaged = ExitStatus(rawValue: 5)
+    static let conflict = ExitStatus(rawValue: 6)
+    static let untrusted = ExitStatus(rawValue: 7)
+    static let badInput = ExitStatus(rawValue: 8)
+    static let remote = ExitStatus(rawValue: 9)
+    static let findings = ExitStatus(rawValue: 10)
+
+    static var meanings: [(status: ExitStatus, meaning: String)] {
+        [
+            (.done, "done"), (.failed, "other failure: no vault, I/O, full disk"), (.usage, "wrong usage"),
+            (.notFound, "no such entry, field or member"), (.locked, "locked: no key, wrong key or passphrase"),
+            (.damaged, "damaged, not a vault, or a newer format"), (.conflict, "already exists, or in conflict"),
+            (.untrusted, "untrusted vault, or role too low"), (.badInput, "bad input, or past a limit"),
+            (.remote, "the remote failed or refused"), (.findings, "audit or scan found something"),
+        ]
+    }
+}
+
+/// An error of a lower module that the command line can put into words. Each conforms in a file of its own.
+protocol Explainable: Error {
+    var failure: Failure { get }
+}
+
+/// An error as the user sees it: the cause in one line, then what to do. Neither may hold a value, a key or a stray
+/// argument. Commands in either are written `vault …` in backticks, and follow the installed name.
+struct Failure: Explainable {
+    let status: ExitStatus
+    let message: String
+    var hint: String?
+
+    init(_ status: ExitStatus, _ message: String, hint: String?) {
+        (self.status, self.message, self.hint) = (status, message, hint)
+    }
+
+    init(_ error: any Error) {
+        // Only the type is named: nobody has vouched for the description of an error from elsewhere.
+        self =
+            (error as? any Explainable)?.failure
+            ?? Failure(.failed, "unexpected \(type(of: error))", hint: "Please report this.")
+    }
+
+    static func usage(_ message: String, hint: String) -> Failure { Failure(.usage, message, hint: hint) }
+
+    var failure: Failure { self }
+}
+
+extension SystemError: Explainable {
+    var failure: Failure {
+        if isOverLimit { return Failure(.badInput, description, hint: "The limits are listed in `vault help`.") }
+        if isDiskFull { return Failure(.failed, description, hint: "Free some space, and run the command again.") }
+        if isTimeout {
+            return Failure(.failed, description, hint: "Another writer has held the lock for 30 s. Try again.")
+        }
+        return Failure(.failed, description, hint: "Check the path and its permissions.")
+    }
+}

@@ -1,0 +1,74 @@
+import VaultCore
+import VaultSystem
+
+/// What a command line asks for. Its errors never repeat a word that the table does not know: it may be a secret.
+enum Invocation {
+    case version
+    /// All commands, or those of one group such as `member`.
+    case overview(group: String?)
+    case help(any Command.Type)
+    case run(any Command.Type, Arguments)
+
+    init(_ words: [Bytes]) throws(Failure) {
+        var words = words
+        guard let first = Self.takeCommandWord(from: &words) else {
+            if words.contains(Bytes("--version".utf8)) || words == [Bytes("-V".utf8)] {
+                self = .version
+                return
+            }
+            guard Self.asksForHelp(words) else {
+                throw .usage("no command was given", hint: "Run `vault help` for the list.")
+            }
+            self = .overview(group: nil)
+            return
+        }
+        let table = CommandTable.all
+        var command = table.first { $0.name.hasSameBytes(as: first) }
+        if command == nil {
+            let group = table.filter { $0.name.hasPrefix(first + " ") }
+            guard !group.isEmpty else { throw Self.unknown(first, among: table) }
+            guard let second = Self.takeCommandWord(from: &words) else {
+                let choices = group.filter { !$0.help.isHidden }.map { $0.name.dropFirst(first.count + 1) }
+                guard Self.asksForHelp(words) else {
+                    throw .usage(
+                        "`vault \(first)` needs a subcommand", hint: "It takes \(choices.joined(separator: ", ")).")
+                }
+                self = .overview(group: first)
+                return
+            }
+            command = group.first { $0.name == first + " " + second }
+            if command == nil { throw Self.unknown(first + " " + second, among: group) }
+        }
+        guard let command else { throw Self.unknown(first, among: table) }
+        let arguments = try Arguments(words, for: command)
+        self = arguments.has(.help) ? .help(command) : .run(command, arguments)
+    }
+
+    private static func asksForHelp(_ words: [Bytes]) -> Bool {
+        words.contains(Bytes("--help".utf8)) || words.contains(Bytes("-h".utf8))
+    }
+
+    /// Removes the first word that is neither an option nor the value of a global one.
+    private static func takeCommandWord(from words: inout [Bytes]) -> String? {
+        var index = 0
+        while index < words.count, words[index].first == UInt8(ascii: "-") {
+            let word = String(decoding: words[index], as: UTF8.self)
+            if word == "--" { return nil }
+            index += word == "--vault" || word == "--key-file" ? 2 : 1
+        }
+        return index < words.count ? String(decoding: words.remove(at: index), as: UTF8.self) : nil
+    }
+
+    static func unknown(_ word: String, among commands: [any Command.Type]) -> Failure {
+        let names = commands.filter { !$0.help.isHidden }.map { $0.name }
+        let habits = [
+            "list": "ls", "remove": "rm", "delete": "rm", "del": "rm", "insert": "add", "put": "set", "read": "get",
+            "move": "mv", "rename": "mv", "copy": "cp", "exec": "run", "search": "find", "version": "--version",
+            "member list": "member ls", "member remove": "member rm",
+        ]
+        let groups = names.compactMap { $0.split(separator: " ").first.map(String.init) }
+        let nearest = habits[word] ?? Suggestion.nearest(to: word, among: names + groups)
+        return .usage(
+            "unknown command", hint: nearest.map { "Did you mean `vault \($0)`?" } ?? "Run `vault help` for the list.")
+    }
+}

@@ -1,0 +1,40 @@
+import VaultCore
+import VaultSystem
+
+package enum Program {
+    static let version = "1.0.0"
+
+    package static func main() -> Never {
+        CurrentProcess.hideMemory()
+        let words = CurrentProcess.arguments
+        let invoked = Path.name(of: String(decoding: words.first ?? [], as: UTF8.self))
+        let helper = helperCommand(invokedAs: invoked)
+        let context = Context(program: helper.isEmpty && !invoked.isEmpty ? invoked : "vault", variables: .process)
+        CurrentProcess.exit(run(helper + words.dropFirst(), in: context).rawValue)
+    }
+
+    /// Docker and git find a credential helper by the name of a link to this binary.
+    private static func helperCommand(invokedAs name: String) -> [Bytes] {
+        if name.utf8.starts(with: "docker-credential-".utf8) { return [Bytes("helper".utf8), Bytes("docker".utf8)] }
+        return name.utf8.starts(with: "git-credential-".utf8) ? [Bytes("helper".utf8), Bytes("git".utf8)] : []
+    }
+
+    private static func run(_ words: [Bytes], in context: Context) -> ExitStatus {
+        do {
+            var status = ExitStatus.done
+            switch try Invocation(words) {
+            case .version: context.print("vault \(version)")
+            case .overview(let group): context.write(HelpText.overview(group: group, program: context.program))
+            case .help(let command): context.write(HelpText.page(command, program: context.program))
+            case .run(let command, let arguments):
+                try context.configure(with: arguments)
+                status = try command.run(arguments, context)
+            }
+            try context.flush()
+            return status
+        } catch {
+            context.report(error)
+            return Failure(error).status
+        }
+    }
+}

@@ -1,0 +1,103 @@
+import VaultCore
+import VaultKit
+
+extension VaultError: Explainable {
+    var failure: Failure {
+        if case .system(let error) = self { return error.failure }
+        let (status, hint) = advice
+        return Failure(status, description, hint: hint)
+    }
+
+    private var advice: (ExitStatus, String?) {
+        switch self {
+        case .system: (.failed, nil)
+        case .noVault: (.failed, "Make one with `vault init`, or name one with --vault or VAULT_FILE.")
+        case .noHome: (.failed, "Set HOME.")
+        case .outOfMemory: (.failed, "Free some memory, or use a key instead of a passphrase.")
+        case .keptChanging: (.failed, "Nothing was written. Run the command again.")
+        case .noEntry: (.notFound, "`vault ls` lists the entries.")
+        case .noField(_, let name): (.notFound, "`vault show \(name.word)` lists its fields.")
+        case .noVersion(_, let name), .nothingToRestore(let name):
+            (.notFound, "`vault history \(name.word)` lists what is kept.")
+        case .noMember: (.notFound, "`vault member ls` lists the members.")
+        case .locked(let reason): (.locked, reason.hint)
+        case .damaged(.lineEnds): (.damaged, "Copy it again as binary. In git, `vault git setup` marks it so.")
+        case .damaged(.page), .damaged(.entry), .damaged(.size):
+            (.damaged, "Restore it from git or a backup, or save what is intact with `vault verify --salvage NEW`.")
+        case .damaged: (.damaged, "Restore it from git, the remote or a backup.")
+        case .notAVault: (.damaged, "Check --vault and VAULT_FILE. If it is a legacy store, `vault migrate` seals it.")
+        case .legacyPlaintext: (.damaged, "If it is a legacy store, `vault migrate` seals it in place.")
+        case .newerFormat: (.damaged, "Install a newer release of vault.")
+        case .entryExists(let name): (.conflict, "Choose another name, or change it with `vault set \(name.word)`.")
+        case .fileExists: (.conflict, "Nothing was overwritten. Choose another path.")
+        case .memberExists: (.conflict, "`vault member ls` lists the members.")
+        case .inConflict(let name): (.conflict, "`vault resolve \(name.word)` shows both sides.")
+        case .ambiguousReference: (.conflict, "Add the field, as in NAME:value, or rename one with `vault mv`.")
+        case .unfinishedGitMerge: (.conflict, "Run `vault merge` first, or abort the merge in git.")
+        case .untrusted(let reason): (.untrusted, reason.hint)
+        case .roleTooLow: (.untrusted, "An owner can change that with `vault member role`.")
+        case .invalid(.selfRemoval): (.untrusted, "Another owner has to do it.")
+        case .invalid(.notAPassphraseMember): (.usage, "Add one with `vault member add NAME --passphrase`.")
+        case .invalid(.publicKey): (.badInput, "The new member gets theirs from `vault pubkey`.")
+        case .invalid(.pin): (.badInput, "`vault info` prints both on a machine that trusts the vault.")
+        case .invalid(.noFields): (.badInput, "To remove the entry, use `vault rm`.")
+        case .invalid, .pastLimit: (.badInput, "Nothing was changed.")
+        }
+    }
+}
+
+extension LockReason {
+    fileprivate var hint: String {
+        switch self {
+        case .noKey: "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal."
+        case .notAMember: "Check which key is set, or send an owner the output of `vault pubkey`."
+        case .notAMemberOfCopy:
+            "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise a member of both copies has to merge."
+        case .wrongPassphrase: "Try again. VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE come before the prompt."
+        case .needsNewPassphrase(let variable): "Run this on a terminal, or set \(variable)."
+        case .noPassphraseMember: "Unset VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE, or set VAULT_KEY_FILE."
+        case .badKey: "A secret key is one line that starts with vaultsk1_."
+        case .unreadable: "It takes a path. A key itself goes in VAULT_KEY."
+        case .keyCommandFailed: "VAULT_KEY_COMMAND must print the key and exit 0."
+        case .keyFileNeedsPassphrase: "Run `vault unlock` on a terminal, or set VAULT_PASSPHRASE."
+        case .needsProtectPassphrase: "Run this on a terminal, or set VAULT_PROTECT_PASSPHRASE."
+        case .wrongProtectPassphrase: "It is the entry's own passphrase, not the vault's."
+        }
+    }
+}
+
+extension Distrust {
+    fileprivate var hint: String {
+        switch self {
+        case .unknownVault: "Get its id from an owner, and run `vault trust ID`. In CI, set VAULT_ID."
+        case .pinMissing: "Check VAULT_ID and which key is set, or fetch the current copy of the vault."
+        case .otherVaultAtPath: "If you replaced it on purpose, run `vault trust`."
+        case .forkedRoster: "An owner closes the fork with `vault merge`. To take this side instead, run `vault trust`."
+        case .signerNotAWriter: "Do not use this file. Restore it from git, the remote or a backup."
+        case .signerRemoved: "If it is an old copy that you know to be good, `vault trust` accepts this one file."
+        case .differentVaults: "To bring entries over, pipe `vault export` into `vault import -`."
+        case .forkNeedsOwner: "Ask an owner to run the merge."
+        case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
+        case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
+        case .unreadableState: "Check its permissions, or write it anew with `vault trust`."
+        }
+    }
+}
+
+extension Notice {
+    var message: String {
+        switch self {
+        case .olderRevision(let found, let seen):
+            "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
+        case .behindRevocation:
+            "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
+        case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
+        case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
+        }
+    }
+}
+
+extension EntryName {
+    /// The name as one word of a shell line in a hint.
+    var word: String { ShellQuoting.word(text) }
+}

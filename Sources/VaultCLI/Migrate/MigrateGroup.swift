@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static var migrate: CommandGroup { CommandGroup(title: "Migrate", commands: []) }
+}

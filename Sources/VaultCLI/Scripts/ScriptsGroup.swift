@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static var scripts: CommandGroup { CommandGroup(title: "Scripts and CI", commands: []) }
+}

@@ -1,0 +1,103 @@
+import VaultCore
+import VaultKit
+import VaultSystem
+
+/// The work of `add` and `set`: gather everything first, then make one write.
+struct EntryEditor {
+    enum Expectation { case absent, present, either }
+
+    static var protect: Option { Option("protect", "Seal the fields under a passphrase of their own") }
+    static var unprotect: Option { Option("unprotect", "Take the entry's own passphrase off") }
+    static var options: [Option] { ValueInput.options + EntryOptions.all + [.local, protect, .kdf] }
+
+    private let arguments: Arguments
+    private let context: Context
+    private let expectation: Expectation
+    private let name: EntryName
+    private let input: ValueInput
+    private let protection: ProtectionChange
+
+    init(_ arguments: Arguments, _ context: Context, expecting expectation: Expectation) throws {
+        (self.arguments, self.context, self.expectation) = (arguments, context, expectation)
+        (name, input) = (try arguments.name(), try ValueInput(arguments, context))
+        try arguments.requireAtMostOne(of: [Self.protect, Self.unprotect])
+        let cost = try arguments.kdfCost() ?? .moderate
+        protection = arguments.has(Self.protect) ? .protect(cost) : arguments.has(Self.unprotect) ? .remove : .keep
+    }
+
+    func run() throws -> ExitStatus {
+        var options = try EntryOptions(arguments, now: context.now)
+        let session = try context.session()
+        // Checked before anything is typed, and again under the lock.
+        if arguments.scope == .shared, session.member?.role == .reader { throw VaultError.roleTooLow(needed: .writer) }
+        let stored = try session.find(name, in: arguments.scope)?.entry.current()
+        try check(stored)
+        let kind = options.kind ?? stored?.kind ?? .secret
+        if kind == .secret, let option = options.setOption { throw arguments.usage("--\(option) needs --r2 or --s3") }
+        try gather(into: &options, kind: kind, stored: stored)
+        try store(options, in: session)
+        return .done
+    }
+
+    private func check(_ stored: Content?) throws(VaultError) {
+        if expectation == .absent, stored != nil { throw .entryExists(name) }
+        if expectation == .present, stored == nil { throw .noEntry(name) }
+    }
+
+    /// Adds the value to `options`, where one is to be read.
+    private func gather(into options: inout EntryOptions, kind: Kind, stored: Content?) throws {
+        let named = options.fields.map(\.name)
+        let missing = kind.requiredFields.filter { stored?[$0] == nil && !named.contains($0) }
+        if let option = EntryOptions.setFields.first(where: { missing.contains($0.field) })?.option {
+            throw arguments.usage("an \(kind.name) set needs --\(option.name)")
+        }
+        guard input.isGiven || wantsValue(options, stored: stored, isMissing: !missing.isEmpty) else {
+            return input.warnIfInputIsUnread()
+        }
+        guard !named.contains(kind.mainField) else {
+            throw arguments.usage("the field \(kind.mainField) is given twice")
+        }
+        let value = try input.read(prompt: kind == .secret ? "Value of '\(name)': " : "Secret access key: ")
+        options.fields.append(Field(kind.mainField, value))
+    }
+
+    /// Whether a value is read although the command line names no source for it.
+    private func wantsValue(_ options: EntryOptions, stored: Content?, isMissing: Bool) -> Bool {
+        guard stored != nil else { return isMissing || options.fields.isEmpty }
+        if options.kind != nil {
+            return !options.fields.contains { $0.name == "secretAccessKey" } && (isMissing || hasPipedInput)
+        }
+        if options.changesFields || options.changesMetadata { return false }
+        if case .keep = protection { return true }
+        // `set NAME --protect` protects what is there, unless a new value is piped in.
+        return hasPipedInput
+    }
+
+    private var hasPipedInput: Bool { [.pipe, .regular, .socket].contains(try? File.standardInput.status().kind) }
+
+    private func store(_ options: EntryOptions, in session: Session) throws {
+        var result: Content?
+        let edit = { (stored: Content?) throws(VaultError) -> Content in
+            try check(stored)
+            let content = try options.applied(to: stored, of: name)
+            result = content
+            return content
+        }
+        let isChanged: Bool
+        if case .keep = protection, !options.changesFields {
+            // Metadata lies outside a protected entry's own seal, so this needs no passphrase.
+            isChanged = try session.update(arguments.scope) { draft throws(VaultError) in
+                try draft.put(edit(draft.content(name)), at: name)
+            }
+            session.noticeIfHidden(name, changedIn: arguments.scope)
+        } else {
+            isChanged = try session.put(name, in: arguments.scope, protection: protection, edit)
+        }
+        if options.changesFields {
+            for oddity in result.flatMap(CredentialSet.init)?.oddities ?? [] {
+                context.warn("'\(name)': \(oddity.description)")
+            }
+        }
+        context.confirmDone(isChanged ? "Stored '\(name)'." : "'\(name)' already holds that.")
+    }
+}

@@ -1,0 +1,24 @@
+import VaultCore
+import VaultKit
+
+enum HasCommand: Command {
+    static var name: String { "has" }
+    static var operands: String { "NAME [FIELD]" }
+    static var options: [Option] { [.local] }
+
+    static var help: Help {
+        Help(
+            summary: "Test whether an entry exists",
+            examples: ["vault has db/password || vault add db/password --generate"],
+            details: "Exits 0 or 3, and prints nothing. Any other status means that the vault could not be read.")
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let session = try context.session()
+        let target = try GetCommand.target(arguments, session)
+        let contents =
+            try session.find(target.name, in: arguments.readingScope)?.entry.heads.compactMap { $0.content } ?? []
+        return contents.contains { content in target.field.map { content.value(of: $0) != nil } ?? true }
+            ? .done : .notFound
+    }
+}

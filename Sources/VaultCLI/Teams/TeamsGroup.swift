@@ -1,0 +1,3 @@
+extension CommandGroup {
+    static var teams: CommandGroup { CommandGroup(title: "Teams", commands: []) }
+}

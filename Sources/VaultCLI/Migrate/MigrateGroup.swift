@@ -1,3 +1,5 @@
 extension CommandGroup {
-    static var migrate: CommandGroup { CommandGroup(title: "Migrate", commands: []) }
+    static var migrate: CommandGroup {
+        CommandGroup(title: "Migrate", commands: [ImportCommand.self, MigrateCommand.self, ExportCommand.self])
+    }
 }

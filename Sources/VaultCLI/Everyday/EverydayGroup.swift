@@ -1,3 +1,7 @@
 extension CommandGroup {
-    static var everyday: CommandGroup { CommandGroup(title: "Every day", commands: [HelpCommand.self]) }
+    static var everyday: CommandGroup {
+        CommandGroup(
+            title: "Every day",
+            commands: [UnlockCommand.self, LockCommand.self, StatusCommand.self, AgentCommand.self, HelpCommand.self])
+    }
 }

@@ -6,7 +6,7 @@ package struct Identity: Sendable {
     package internal(set) var key: KeyPair
     /// The pin in the key's own text.
     package var pin: Bytes32?
-    /// The key came from this vault's passphrase slot, or from the agent under this vault's id.
+    /// The key came from this vault's passphrase slot, perhaps by way of the agent.
     package var isBoundToVault = false
 }
 
@@ -21,6 +21,9 @@ struct KeyFinder {
         if let provide = setup.credential { return try identity(provide(file)) }
         if let credential = try Credential.explicit(in: setup) {
             return try identity(credential)
+        }
+        if let held = Agent(setup).identity(for: file.id), opens(held.key) || opensByPredecessor(held.key) {
+            return held
         }
         let fallback = Result { () throws(VaultError) in try Credential.defaultKey(in: setup) }
         var reason = LockReason.noKey
@@ -42,7 +45,9 @@ struct KeyFinder {
     private func identity(_ credential: Credential) throws(VaultError) -> Identity {
         switch credential {
         case .key(let key): return Identity(key: key.pair, pin: key.pin)
-        case .lockedKey(let locked): return Identity(key: try setup.open(locked))
+        case .lockedKey(let locked):
+            if let held = Agent(setup).identity(for: file.id, matching: locked.publicKey) { return held }
+            return Identity(key: try setup.open(locked))
         case .passphrase(let passphrase):
             guard let identity = try identity(by: passphrase) else {
                 throw .locked(file.locks.isEmpty ? .noPassphraseMember : .wrongPassphrase)
@@ -63,4 +68,8 @@ struct KeyFinder {
     }
 
     private func opens(_ key: KeyPair) -> Bool { file.hasSlot(for: key) }
+
+    private func opensByPredecessor(_ key: KeyPair) -> Bool {
+        (try? known?.team().roster.predecessors(of: key).contains(where: opens)) == true
+    }
 }

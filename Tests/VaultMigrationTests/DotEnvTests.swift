@@ -24,6 +24,13 @@ struct DotEnvTests {
         #expect(file.warnings == ["line 1: skipped 'A', which line 3 sets again"])
     }
 
+    @Test(arguments: ["“x”", "x\u{a0}# note"])
+    func whatAWebPageLeftInAValueIsKeptWithAWarning(value: String) throws {
+        let file = try DotEnv("A=\(value)".data)
+        #expect(file.variables.map(\.value.asText) == [value])
+        #expect(file.warnings.count == 1)
+    }
+
     @Test func ambiguityIsAnErrorWithItsLine() {
         #expect(failure { try DotEnv("A=1\nB=\"x\nC=2\n".data) } == ImportError(.unclosedQuote, line: 2))
         #expect(failure { try DotEnv("A=\"x\nB=\"y\"\n".data) } == ImportError(.textAfterQuote(line: 2), line: 1))

@@ -87,7 +87,9 @@ struct Logins {
         case .customFields: customFields = cell
         case .field(let name): try content.add(Field(name, cell), line: line)
         case .flag(let tag):
-            if !["", "0", "false", "no"].contains(cell.asText.folded) { content.metadata.tags.append(tag) }
+            if !["", "0", "false", "no"].contains(cell.asText.withoutPadding.lowercased()) {
+                content.metadata.tags.append(tag)
+            }
         case .bookkeeping: break
         }
     }

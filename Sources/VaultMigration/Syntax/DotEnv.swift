@@ -93,6 +93,8 @@ package struct DotEnv: Sendable {
         let value = rest[..<(comment ?? rest.endIndex)].withoutOuterSpace
         if value.starts(with: "“".utf8) || value.starts(with: "‘".utf8) {
             findings.add(.odd, line: line, "the value starts with a curly quote, which is kept as part of it")
+        } else if zip(value, value.dropFirst()).contains(where: { $0 == 0xc2 && $1 == 0xa0 }) {
+            findings.add(.odd, line: line, "the value holds a no-break space, which is kept as part of it")
         }
         return Bytes(value)
     }

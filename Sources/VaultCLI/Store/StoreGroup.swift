@@ -4,7 +4,8 @@ extension CommandGroup {
             title: "Store",
             commands: [
                 InitCommand.self, KeygenCommand.self, PubkeyCommand.self, AddCommand.self, SetCommand.self,
-                GetCommand.self, HasCommand.self, ListCommand.self, RemoveCommand.self,
+                GetCommand.self, HasCommand.self, ListCommand.self, MoveCommand.self, CopyCommand.self,
+                RemoveCommand.self, RestoreCommand.self, InfoCommand.self, VerifyCommand.self,
             ])
     }
 }

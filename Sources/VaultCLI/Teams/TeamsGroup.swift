@@ -1,3 +1,11 @@
 extension CommandGroup {
-    static var teams: CommandGroup { CommandGroup(title: "Teams", commands: []) }
+    static var teams: CommandGroup {
+        CommandGroup(
+            title: "Teams",
+            commands: [
+                MemberAddCommand.self, MemberListCommand.self, MemberRemoveCommand.self, MemberRoleCommand.self,
+                MemberLogCommand.self, PasswdCommand.self, RekeyCommand.self, TrustCommand.self, GitSetupCommand.self,
+                GitMergeDriverCommand.self, GitTextconvCommand.self, MergeCommand.self, ResolveCommand.self,
+            ])
+    }
 }

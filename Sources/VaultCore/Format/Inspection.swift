@@ -33,7 +33,4 @@ extension Vault {
         }
         return lost
     }
-
-    /// Whether the file ends where its preamble says.
-    package var hasRightSize: Bool { file.source.size - file.manifest.upperBound == file.pagesSize }
 }

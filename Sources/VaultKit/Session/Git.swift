@@ -25,6 +25,11 @@ package struct Git: Sendable {
         return result.succeeded ? result.output : nil
     }
 
+    /// As `run`, for output that is one line.
+    package func line(_ arguments: [String]) throws(VaultError) -> String? {
+        try run(arguments).map { String(decoding: $0.dropLast(), as: UTF8.self) }
+    }
+
     /// Ours and theirs, while git lists the vault as unmerged.
     package func unmergedSides() throws(VaultError) -> [ByteSource] {
         guard variables.find(program: "git") != nil,

@@ -19,14 +19,15 @@ extension Session {
         guard scope == .shared else { return try transactLocally(change) }
         try requireFinishedMerge()
         return try write { () throws(VaultError) in
-            // Git must never undo a removal, so an old branch catches up with it before anything is added.
-            let team = verdict.isBehindRevocation ? self.team : vault.team
-            var draft = try Draft(base: vault, team: team, key: key, time: setup.now())
+            var draft = try Draft(base: vault, team: teamForWriting, key: key, time: setup.now())
             let result = Result { () throws(Failure) in try change(&draft) }
             guard case .success = result, draft.hasChanges else { return (nil, result) }
             return ((try draft.sealed(after: highestRevision), draft.key), result)
         }
     }
+
+    /// Git must never undo a removal, so an old branch catches up with it before anything is added.
+    var teamForWriting: Team { verdict.isBehindRevocation ? team : vault.team }
 
     var highestRevision: Int { knownPath.flatMap { $0.id == vault.id ? $0.revision : nil } ?? 0 }
 

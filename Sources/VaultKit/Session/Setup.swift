@@ -27,6 +27,13 @@ package protocol Interaction: Sendable {
     func notice(_ notice: Notice)
 }
 
+/// For callers that must neither ask nor tell.
+package struct Unattended: Interaction {
+    package init() {}
+    package func passphrase(for purpose: PassphrasePurpose, attempt: Int) -> Passphrase? { nil }
+    package func notice(_ notice: Notice) {}
+}
+
 /// Everything outside that decides which vault is opened, and with which key.
 package struct Setup: Sendable {
     package static let fileName = "secrets.vault"

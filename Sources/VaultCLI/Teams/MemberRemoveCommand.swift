@@ -1,0 +1,34 @@
+import VaultCore
+import VaultCrypto
+import VaultKit
+
+enum MemberRemoveCommand: Command {
+    static var name: String { "member rm" }
+    static var operands: String { "MEMBER" }
+    static var options: [Option] { [.json] }
+
+    static var help: Help {
+        Help(
+            summary: "Remove a member, and list what to rotate", examples: ["vault member rm ci"],
+            details: """
+                Seals everything anew without them, and prints the new pin. They can still open the copies that they
+                have, so every value stays marked as exposed, in `vault audit` and `vault ls -l`, until it changes.
+                Give the pin to CI as VAULT_ID: a fresh runner then refuses any copy from before the removal.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let name = try arguments.memberName()
+        let session = try context.session()
+        try session.apply(.remove(name: name))
+        let (pin, exposed) = (session.vault.roster.head.hex, try session.exposedNames())
+        if arguments.has(.json) {
+            context.write(.object([("pin", .string(pin)), ("exposed", .strings(exposed.map(\.text)))]))
+        } else {
+            context.print(pin)
+        }
+        context.note("Removed '\(name)'." + (exposed.isEmpty ? "" : " They could read these, so rotate them:"))
+        for entry in exposed { context.note("  " + entry.text) }
+        return .done
+    }
+}

@@ -1,0 +1,18 @@
+import VaultCore
+import VaultKit
+
+enum RekeyCommand: Command {
+    static var name: String { "rekey" }
+
+    static var help: Help {
+        Help(
+            summary: "Seal every page under a new key", examples: ["vault rekey"],
+            details: "Entries and members stay as they are. A change of members does this by itself.")
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        try context.session().update { $0.resealAll() }
+        context.confirmDone("Sealed everything anew.")
+        return .done
+    }
+}

@@ -1,0 +1,75 @@
+import VaultCore
+import VaultKit
+
+enum ResolveCommand: Command {
+    static var name: String { "resolve" }
+    static var operands: String { "[NAME]" }
+    static var ours: Option { Option("ours", "Keep the version of the copy that was merged into") }
+    static var theirs: Option { Option("theirs", "Keep the version that was merged in") }
+    static var version: Option { Option("version", value: "N", "Keep version N") }
+    static var options: [Option] { [ours, theirs, version, .json] }
+
+    static var help: Help {
+        Help(
+            summary: "Show conflicts, or settle one",
+            examples: ["vault resolve", "vault resolve db/password --theirs"],
+            details: """
+                Without a choice it shows each side's version, author and time; `vault get NAME --version N` reads one.
+                The side that loses stays in history. In a rebase, as in git, ours is the branch that you rebase onto.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        try arguments.requireAtMostOne(of: [ours, theirs, version])
+        let choice: Resolution? =
+            arguments.has(ours)
+            ? .ours : arguments.has(theirs) ? .theirs : try arguments.number(version).map(Resolution.version)
+        let name = arguments.operands.isEmpty ? nil : try arguments.name()
+        guard name != nil || choice == nil else { throw arguments.usage("NAME is missing") }
+        let session = try context.session()
+        let all = try session.vault.conflicts()
+        if let name, !all.contains(name) {
+            guard try session.contains(name) else { throw VaultError.noEntry(name) }
+            throw Failure(.notFound, "'\(name)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
+        }
+        guard let name, let choice else {
+            try show((name.map { [$0] } ?? all).compactMap(session.vault.entry), asJSON: arguments.has(.json), context)
+            return .done
+        }
+        try session.update { draft throws(VaultError) in try draft.resolve(name, with: choice) }
+        let left = session.vault.conflictCount
+        context.note("Resolved '\(name)'." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
+        if left == 0 { try MergeCommand.stageIfUnmerged(session, context) }
+        return .done
+    }
+
+    private static func show(_ entries: [Entry], asJSON: Bool, _ context: Context) {
+        let sides = entries.flatMap { entry in
+            entry.heads.enumerated().map { index, head in
+                let side = index == 0 ? "ours" : index == entry.headCount - 1 ? "theirs" : "other"
+                return (
+                    name: entry.name.text, side: side, number: entry.number - entry.headCount + 1 + index, head: head
+                )
+            }
+        }
+        if asJSON {
+            let objects = sides.map { side in
+                JSON.object([
+                    ("name", .string(side.name)), ("side", .string(side.side)), ("version", .integer(side.number)),
+                    ("author", .string(side.head.author)), ("time", .string(side.head.time.iso)),
+                    ("removed", .bool(side.head.content == nil)),
+                ])
+            }
+            return context.write(.array(objects))
+        }
+        if sides.isEmpty { context.note("There is no conflict.") }
+        let rows = sides.map { side in
+            [
+                side.name.printable, side.side, "version \(side.number)", side.head.time.iso,
+                side.head.author.printable,
+                side.head.content == nil ? "removed" : "changed",
+            ]
+        }
+        context.write(Table(rows).text)
+    }
+}

@@ -1,0 +1,60 @@
+import VaultCore
+import VaultRemote
+import VaultSystem
+
+/// A remote with credentials, ready for requests. Making one sends nothing.
+package struct RemoteStore: Sendable {
+    package let location: ObjectLocation
+    /// Why the named set could not be used, where the `AWS_*` variables stand in for it.
+    package fileprivate(set) var fallbackReason: VaultError?
+    let object: RemoteObject
+
+    fileprivate init(_ location: ObjectLocation, set: CredentialSet, variables: Variables) throws(SyncError) {
+        let bucket = try remotely { () throws(RemoteError) in try Bucket(set, name: location.bucket) }
+        self.location = location
+        object = RemoteObject(key: location.key, client: S3Client(bucket, transport: Curl(variables: variables)))
+    }
+
+    /// With the credentials in the `AWS_*` variables.
+    package init(_ location: ObjectLocation, variables: Variables, because reason: VaultError? = nil) throws(SyncError)
+    {
+        guard let set = CredentialSet(variables: variables) else { throw .noCredentials(reason) }
+        try self.init(location, set: set, variables: variables)
+        fallbackReason = reason
+    }
+
+    package var endpoint: Endpoint { object.client.bucket.endpoint }
+
+    var address: String { "\(endpoint.origin)\(endpoint.basePath) \(location)" }
+}
+
+extension Session {
+    package var remoteState: RemoteState { RemoteState(setup, path: path, id: vault.id) }
+
+    /// This copy's remote, with the set that it names or else the `AWS_*` variables.
+    package func remoteStore() throws(SyncError) -> RemoteStore {
+        guard let remote = try locally(remoteState.remote) else { throw .noRemote }
+        guard let name = remote.credentials else { return try RemoteStore(remote.location, variables: setup.variables) }
+        let content: Content
+        do {
+            try refresh()
+            content = try self.content(name)
+        } catch {
+            switch error {
+            case .noEntry, .inConflict, .locked(.needsProtectPassphrase):
+                return try RemoteStore(remote.location, variables: setup.variables, because: error)
+            default: throw .vault(error)
+            }
+        }
+        guard let set = CredentialSet(content) else {
+            return try RemoteStore(
+                remote.location, variables: setup.variables, because: .noField("accessKeyId", in: name))
+        }
+        return try RemoteStore(remote.location, set: set, variables: setup.variables)
+    }
+}
+
+extension Vault {
+    /// Reads every page. A damaged one must not spread from a copy to the store, or from there to other copies.
+    func checkEveryPage() throws(VaultError) { try forEach { _ in } }
+}

@@ -1,0 +1,42 @@
+import VaultCore
+import VaultRemote
+
+/// Why a sync or a clone stopped. The local vault is whole in every case.
+package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
+    case vault(VaultError)
+    case remote(RemoteError)
+    /// What the store holds was refused.
+    case remoteCopy(VaultError)
+    case noRemote
+    /// With the reason why the named set cannot be used, if one is named.
+    case noCredentials(VaultError?)
+    case noObject
+    /// The merge was not made, because nobody accepted its suspect changes.
+    case declined
+    /// The merge is stored locally, and nothing was uploaded.
+    case conflicts([EntryName])
+    case contended
+
+    package var description: String {
+        switch self {
+        case .vault(let error): error.description
+        case .remote(let error): error.description
+        case .remoteCopy(let error): "the remote's copy was refused: \(error.description)"
+        case .noRemote: "this copy of the vault has no remote"
+        case .noCredentials(let reason): "no credentials for the remote" + (reason.map { ": \($0.description)" } ?? "")
+        case .noObject: "the bucket has no object of that name"
+        case .declined: "the merge holds changes that a removed or demoted member could have made"
+        case .conflicts(let names):
+            "nothing was uploaded, because \(names.count == 1 ? "1 entry is" : "\(names.count) entries are") in conflict"
+        case .contended: "the store refused every upload as out of date"
+        }
+    }
+}
+
+func locally<Value>(_ body: () throws(VaultError) -> Value) throws(SyncError) -> Value {
+    do { return try body() } catch { throw .vault(error) }
+}
+
+func remotely<Value>(_ body: () throws(RemoteError) -> Value) throws(SyncError) -> Value {
+    do { return try body() } catch { throw .remote(error) }
+}

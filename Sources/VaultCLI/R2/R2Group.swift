@@ -1,3 +1,10 @@
 extension CommandGroup {
-    static var r2: CommandGroup { CommandGroup(title: "R2 and sync", commands: []) }
+    static var r2: CommandGroup {
+        CommandGroup(
+            title: "R2 and sync",
+            commands: [
+                CheckCommand.self, PresignCommand.self, TempCommand.self, RemoteSetCommand.self,
+                RemoteShowCommand.self, RemoteRemoveCommand.self, SyncCommand.self, CloneCommand.self,
+            ])
+    }
 }

@@ -8,7 +8,7 @@ struct EntryEditor {
 
     static var protect: Option { Option("protect", "Seal the fields under a passphrase of their own") }
     static var unprotect: Option { Option("unprotect", "Take the entry's own passphrase off") }
-    static var options: [Option] { ValueInput.options + EntryOptions.all + [.local, protect, .kdf] }
+    static var options: [Option] { ValueInput.options + EntryOptions.all + [SetCheck.option, .local, protect, .kdf] }
 
     private let arguments: Arguments
     private let context: Context
@@ -34,8 +34,10 @@ struct EntryEditor {
         try check(stored)
         let kind = options.kind ?? stored?.kind ?? .secret
         if kind == .secret, let option = options.setOption { throw arguments.usage("--\(option) needs --r2 or --s3") }
+        if kind == .secret, arguments.has(SetCheck.option) { throw arguments.usage("--check needs --r2 or --s3") }
         try gather(into: &options, kind: kind, stored: stored)
-        try store(options, in: session)
+        let tried = arguments.has(SetCheck.option) ? try tryOut(options, on: stored, in: session) : nil
+        try store(options, tried: tried, in: session)
         return .done
     }
 
@@ -46,10 +48,15 @@ struct EntryEditor {
 
     /// Adds the value to `options`, where one is to be read.
     private func gather(into options: inout EntryOptions, kind: Kind, stored: Content?) throws {
+        if kind == .r2 { options.takeEndpointAsAccount() }
+        let guide = GuidedEntry(kind: kind, stored: stored, console: context.console)
         let named = options.fields.map(\.name)
         let missing = kind.requiredFields.filter { stored?[$0] == nil && !named.contains($0) }
         if let option = EntryOptions.setFields.first(where: { missing.contains($0.field) })?.option {
-            throw arguments.usage("an \(kind.name) set needs --\(option.name)")
+            guard context.console.terminal != nil else {
+                throw arguments.usage("an \(kind.name) set needs --\(option.name)")
+            }
+            try guide.askForAddress(&options)
         }
         guard input.isGiven || wantsValue(options, stored: stored, isMissing: !missing.isEmpty) else {
             return input.warnIfInputIsUnread()
@@ -59,6 +66,20 @@ struct EntryEditor {
         }
         let value = try input.read(prompt: kind == .secret ? "Value of '\(name)': " : "Secret access key: ")
         options.fields.append(Field(kind.mainField, value))
+        if kind != .secret, !input.isGiven || arguments.operands.last == Bytes("-".utf8), File.standardInput.isTerminal
+        {
+            try guide.review(&options)
+        }
+    }
+
+    /// Returns the set as it would be stored, if its bucket accepts it.
+    private func tryOut(_ options: EntryOptions, on stored: Content?, in session: Session) throws -> Content {
+        let content = try options.applied(to: stored.map { try session.unprotected($0, of: name) }, of: name)
+        let check = try SetCheck(content, named: name, context)
+        guard let error = check.run() else { return content }
+        var failure = check.explain(error)
+        failure.hint = "Nothing was stored. " + (failure.hint ?? "")
+        throw failure
     }
 
     /// Whether a value is read although the command line names no source for it.
@@ -75,11 +96,15 @@ struct EntryEditor {
 
     private var hasPipedInput: Bool { [.pipe, .regular, .socket].contains(try? File.standardInput.status().kind) }
 
-    private func store(_ options: EntryOptions, in session: Session) throws {
+    private func store(_ options: EntryOptions, tried: Content?, in session: Session) throws {
         var result: Content?
         let edit = { (stored: Content?) throws(VaultError) -> Content in
             try check(stored)
             let content = try options.applied(to: stored, of: name)
+            // Another writer may have changed a field during the check, and that set was never tried.
+            if let tried, content.protection == nil, content.fields != tried.fields {
+                throw .keptChanging(path: session.path)
+            }
             result = content
             return content
         }

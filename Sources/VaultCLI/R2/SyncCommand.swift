@@ -1,0 +1,54 @@
+import VaultCore
+import VaultKit
+
+enum SyncCommand: Command {
+    static var name: String { "sync" }
+    static var options: [Option] { [.yes, .json] }
+
+    static var help: Help {
+        Help(
+            summary: "Merge with the remote, and upload the result",
+            examples: ["vault remote set s3://team/secrets.vault --credentials r2/team", "vault sync"],
+            details: """
+                The store sees only the sealed file. A reader pulls and never uploads. Exits 6, with nothing uploaded,
+                while an entry is in conflict. Changes that a since removed member could have made are listed, and
+                need --yes or a confirmation.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let session = try context.session()
+        let store = try session.remoteStore()
+        if let reason = store.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
+        context.warnIfExposed(store.endpoint)
+        let report = try session.sync(with: store) { merge in
+            context.note("One side is from before a member was removed, demoted or given a new passphrase. It changes:")
+            for name in merge.suspect { context.note("  \(name)") }
+            if merge.isRosterContested { context.note("  the members") }
+            return arguments.has(.yes) || (try? context.console.confirm("Merge these changes?")) == true
+        }
+        for member in report.merges.flatMap(\.droppedMembers) {
+            context.warn(
+                "'\(member.name)' was added on the losing side of a fork; add them again with `vault member add`")
+        }
+        if report.isRemoteBehind {
+            context.warn("the remote lacks changes that this copy has, and a reader cannot upload")
+        }
+        if arguments.has(.json) {
+            context.write(
+                .object([
+                    ("pulled", .bool(!report.merges.isEmpty)), ("pushed", .bool(report.didUpload)),
+                    ("changed", .strings(report.incoming.map(\.text))), ("revision", .integer(session.vault.revision)),
+                ]))
+        } else {
+            context.note(summary(of: report))
+        }
+        return .done
+    }
+
+    private static func summary(of report: SyncReport) -> String {
+        guard !report.merges.isEmpty else { return report.didUpload ? "Pushed." : "Up to date." }
+        let pulled = "Pulled changes to " + counted(report.incoming.count, "entry", "entries")
+        return (report.incoming.isEmpty ? "Pulled a newer copy" : pulled) + (report.didUpload ? ", and pushed." : ".")
+    }
+}

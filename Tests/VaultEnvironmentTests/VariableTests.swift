@@ -70,8 +70,9 @@ private func environment(_ list: VariableList, inheriting items: [String] = []) 
 
     @Test func parentSecretsAreFoundInAnyValue() throws {
         var parents = ParentSecrets(of: [set])
-        let inherited = ["A=s3://key:parent-secret@host", "B=other", "C=cGFyZW50LXNlY3JldA=="].map { Bytes($0.utf8) }
-        #expect(parents.clearings(in: inherited).map(\.name) == ["A", "C"])
+        var inherited = ["A=s3://key:parent-secret@host", "B=other", "C=cGFyZW50LXNlY3JldA=="].map { Bytes($0.utf8) }
+        #expect(parents.remove(from: &inherited).map(\.name) == ["A", "C"])
+        #expect(inherited == [Bytes("B=other".utf8)])
         let copy = try variables("copy", content(["value": "parent-secret"]))
         #expect(throws: EnvironmentError.holdsParentSecret(origin: "copy")) { try parents.check(copy) }
     }

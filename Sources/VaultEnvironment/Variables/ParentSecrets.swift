@@ -3,7 +3,7 @@ import VaultSystem
 
 /// The secrets of sets that temporary credentials stand in for. No route may hand them on.
 package struct ParentSecrets {
-    package let values: [Bytes]
+    private let values: [Bytes]
     private var finder: LeakFinder
 
     package init(of parents: [Content]) {
@@ -22,17 +22,21 @@ package struct ParentSecrets {
         }
     }
 
-    /// Clears each of the inherited `NAME=value` items that holds one.
-    package mutating func clearings(in inherited: [Bytes]) -> [Variable] {
-        inherited.compactMap { item in
+    /// Takes each `NAME=value` item that holds one out of `inherited`, and gives the variables that clear them.
+    package mutating func remove(from inherited: inout [Bytes]) -> [Variable] {
+        var clearings: [Variable] = []
+        inherited.removeAll { item in
             let name = item.prefix { $0 != UInt8(ascii: "=") }
-            guard occur(in: Bytes(item.dropFirst(name.count + 1))) else { return nil }
-            return Variable(String(decoding: name, as: UTF8.self), nil, origin: "the environment", isSecret: false)
+            guard occur(in: Bytes(item.dropFirst(name.count + 1))) else { return false }
+            let text = String(decoding: name, as: UTF8.self)
+            clearings.append(Variable(text, nil, origin: "the environment", isSecret: false))
+            return true
         }
+        return clearings
     }
 
     /// A secret too short for the matcher is still found where it stands alone.
-    package mutating func occur(in text: Bytes) -> Bool {
+    private mutating func occur(in text: Bytes) -> Bool {
         text.withUnsafeBytes { finder.read($0) }
         return !finder.finish().isEmpty || values.contains(text)
     }

@@ -1,0 +1,67 @@
+import VaultEnvironment
+import VaultSystem
+
+enum EnvCommand: Command {
+    static var name: String { "env" }
+    static var operands: String { "SELECTOR…" }
+    static var format: Option {
+        Option(
+            "format", value: "sh|fish|dotenv|docker|systemd|json|k8s|github", "The reader to write for (default: sh)")
+    }
+    static var secretName: Option {
+        Option("name", value: "TEXT", "The name of the Kubernetes Secret (default: vault)")
+    }
+    static var options: [Option] { [format, secretName, .output] + TemporaryOptions.options }
+
+    static var help: Help {
+        Help(
+            summary: "Print secrets as variables",
+            examples: [
+                "eval \"$(vault env r2/media)\"", "vault env prod/ --format dotenv -o .env",
+                "vault env prod/ --format k8s --name app | kubectl apply --server-side -f -",
+            ],
+            details: """
+                Takes the selectors of `vault run`. Each value is quoted so that the reader gets it back exactly. Where
+                that cannot be done, nothing is printed and the exit is 8. The github format prints masks for the log,
+                and appends the variables to the file that GITHUB_ENV names.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let format = try arguments.choice(format, among: EnvironmentFormat.allCases.map { ($0.rawValue, $0) }) ?? .sh
+        guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
+        let githubFile = format == .github ? try githubFile(arguments, context) : nil
+        var selection = try Selection(arguments, context)
+        for selector in try arguments.texts() { try selection.add(selector: selector) }
+        var (list, inherited) = (VariableList(), context.variables.itemsWithoutKeys)
+        list.assign(try selection.withholdParents(from: &inherited) + selection.list.variables)
+        if let githubFile {
+            try append(list.variables, to: githubFile, context)
+        } else {
+            let text = try format.render(list.variables, secretName: arguments.text(secretName) ?? "vault")
+            try context.write(text, toOutputOf: arguments)
+        }
+        return .done
+    }
+
+    private static func githubFile(_ arguments: Arguments, _ context: Context) throws(Failure) -> String {
+        guard !arguments.has(.output) else { throw arguments.usage("--format github writes to GITHUB_ENV, not to -o") }
+        guard let path = context.variables["GITHUB_ENV"] else {
+            throw .usage("GITHUB_ENV is not set", hint: "This format is for a step of GitHub Actions.")
+        }
+        return path
+    }
+
+    private static func append(_ variables: [Variable], to path: String, _ context: Context) throws {
+        let stale = variables.filter {
+            $0.value == nil && VariableName.isValid($0.name) && context.variables.isSet($0.name)
+        }
+        let emptied = stale.map { Variable($0.name, [], origin: $0.origin, isSecret: false) }
+        let text = try EnvironmentFormat.github.render(variables + emptied)
+        let file = try File.appending(to: path)
+        // The masks go first, and no value is set unless they got out.
+        try File.standardOutput.write(GitHubActions.masks(for: variables))
+        try file.write(text)
+        for variable in stale { context.warn("GITHUB_ENV cannot unset \(variable.name), so it is set to nothing") }
+    }
+}

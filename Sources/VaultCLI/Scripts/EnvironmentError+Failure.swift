@@ -1,0 +1,30 @@
+import VaultEnvironment
+
+extension EnvironmentError: Explainable {
+    var failure: Failure {
+        let (status, hint) = advice
+        return Failure(status, description, hint: hint)
+    }
+
+    private var advice: (ExitStatus, String) {
+        switch self {
+        case .clash: (.conflict, "Select them one by one, as NAME or VAR=REFERENCE, or rename one with `vault mv`.")
+        case .reserved(let variable, _): (.badInput, "If you mean it, select it as \(variable)=REFERENCE.")
+        case .noEndpoint(let name): (.badInput, "`vault show \(name.word)` shows both.")
+        case .unfit(_, _, .ownVariable): (.badInput, "Give it another name with VAR=REFERENCE.")
+        case .unfit: (.badInput, "`vault run --file VAR=REFERENCE` hands over any value, as a file.")
+        case .holdsParentSecret: (.badInput, "Leave it out, or do without --ttl, --scope and --path.")
+        case .badSecretName: (.usage, "See `vault help env`.")
+        case .unclosedPlaceholder, .unknownFilter: (.badInput, "Write {{ vault://NAME }} or {{ vault://NAME | json }}.")
+        case .malformedRequest: (.badInput, "This command is meant to be called by git or docker.")
+        }
+    }
+}
+
+extension Failure {
+    /// The failure of something that was asked for at `place`, such as a file and line.
+    init(_ error: any Error, at place: String) {
+        let cause = Failure(error)
+        self.init(cause.status, "\(place): \(cause.message)", hint: cause.hint)
+    }
+}

@@ -1,0 +1,98 @@
+import VaultCore
+import VaultEnvironment
+import VaultKit
+import VaultMigration
+import VaultSystem
+
+enum HelperDockerCommand: Command {
+    static var name: String { "helper docker" }
+    static var operands: String { "get|store|erase|list" }
+
+    static var help: Help {
+        Help(
+            summary: "Act as docker's credential helper",
+            examples: ["ln -s \"$(which vault)\" ~/.local/bin/docker-credential-vault"],
+            details: """
+                Make that link, and put "credsStore": "vault" in ~/.docker/config.json. Logins are kept as docker/HOST.
+                Set VAULT_FILE, or a login can land in the shared vault of the project that you are in.
+                """)
+    }
+
+    private static let folder = "docker/"
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let operations = [("get", get), ("store", store), ("erase", erase), ("list", list)]
+        return try arguments.choose(arguments.text(0) ?? "", as: "the helper", among: operations)(context)
+    }
+
+    private static func get(_ context: Context) throws -> ExitStatus {
+        let address = try requestedAddress()
+        guard let entry = try Login(entryName(address), in: nil, context.session())?.entry else { return miss(context) }
+        guard let value = entry.content["value"] else { throw VaultError.noField("value", in: entry.name) }
+        guard let secret = String(validating: value, as: UTF8.self) else {
+            throw EnvironmentError.unfit(origin: entry.name.text, target: "JSON", .notText)
+        }
+        let user = entry.content.text("username") ?? ""
+        context.write(
+            .object([("ServerURL", .string(address)), ("Username", .string(user)), ("Secret", .string(secret))]))
+        return .done
+    }
+
+    private static func store(_ context: Context) throws -> ExitStatus {
+        guard let request = try? JSONValue.strict(readRequest()), let address = request["ServerURL"]?.string,
+            let user = request["Username"]?.bytes, let secret = request["Secret"]?.bytes
+        else { throw EnvironmentError.malformedRequest("is not a JSON object with ServerURL, Username and Secret") }
+        let (name, session) = (try entryName(address), try context.session())
+        let login = try Login(name, in: nil, session)
+        // Logging in again with what is stored needs no write, so a reader can do it too.
+        guard login?.entry.content["value"] != secret || login?.entry.content["username"] != user else { return .done }
+        try session.put(name, in: login?.scope ?? .shared) { stored in
+            var content = stored ?? Content()
+            (content["value"], content["username"], content["url"]) = (secret, user, Bytes(address.utf8))
+            return content
+        }
+        return .done
+    }
+
+    private static func erase(_ context: Context) throws -> ExitStatus {
+        guard let login = try Login(entryName(requestedAddress()), in: nil, context.session()) else {
+            return miss(context)
+        }
+        try login.remove(context.session())
+        return .done
+    }
+
+    private static func list(_ context: Context) throws -> ExitStatus {
+        let pairs = try context.session().entries(prefix: folder).map { found -> (key: String, value: JSON) in
+            // Listing must not ask for the passphrase of each protected login.
+            let content = found.entry.versions.last?.content.flatMap { $0.protection == nil ? $0 : nil }
+            let address = content?.text("url") ?? found.entry.name.part(after: folder) ?? ""
+            return (address, .string(content?.text("username") ?? ""))
+        }
+        context.write(.object(pairs))
+        return .done
+    }
+
+    /// Docker knows a miss from a failure by exactly these words on standard output.
+    private static func miss(_ context: Context) -> ExitStatus {
+        context.print("credentials not found in native keychain")
+        return .failed
+    }
+
+    private static func readRequest() throws -> Bytes {
+        try File.standardInput.readAll(limit: Limit.valueBytes.maximum)
+    }
+
+    private static func requestedAddress() throws -> String {
+        try Arguments.text(readRequest(), as: "the address").trimmed
+    }
+
+    /// Docker writes one registry with and without `https://`.
+    private static func entryName(_ address: String) throws -> EntryName {
+        let rest = address.utf8.dropFirst(address.utf8.starts(with: "https://".utf8) ? 8 : 0)
+        guard let last = rest.lastIndex(where: { $0 != UInt8(ascii: "/") }) else {
+            throw EnvironmentError.malformedRequest("names no server")
+        }
+        return try EntryName(folder + String(decoding: rest[...last], as: UTF8.self))
+    }
+}

@@ -1,0 +1,61 @@
+import VaultCore
+import VaultEnvironment
+import VaultKit
+import VaultSystem
+
+enum HelperGitCommand: Command {
+    static var name: String { "helper git" }
+    static var operands: String { "get|store|erase" }
+    static var options: [Option] { [.local] }
+
+    static var help: Help {
+        Help(
+            summary: "Act as git's credential helper",
+            examples: ["git config --global credential.helper '! vault --vault ~/personal.vault helper git'"],
+            details: """
+                Keeps logins as git/HOST, with the fields value and username. git runs its helper inside the repository,
+                so name the vault, or a login can land in the project's shared one.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        // git asks its helpers to ignore the operations that it may add later.
+        guard let operation = try arguments.text(0), ["get", "store", "erase"].contains(operation) else { return .done }
+        let request = try GitCredential(request: readRequest())
+        let session = try context.session()
+        var match: Login?
+        for name in request.candidates where match == nil {
+            let login = try Login(name, in: arguments.readingScope, session)
+            if let login, request.isForUser(login.entry.content) { match = login }
+        }
+        switch operation {
+        case "get": if let match { context.write(try GitCredential.answer(from: match.entry)) }
+        case "store": try store(request, over: match, in: arguments.scope, session)
+        default: if let match, request.describes(match.entry.content) { try match.remove(session) }
+        }
+        return .done
+    }
+
+    /// A request ends at an empty line, and whoever sent it may wait for the answer before closing the pipe.
+    private static func readRequest() throws -> Bytes {
+        var (request, chunk) = (Bytes(), Bytes(repeating: 0, count: 64 << 10))
+        while case let count = try chunk.withUnsafeMutableBytes(File.standardInput.read), count > 0 {
+            request += chunk[..<count]
+            try Limit.valueBytes.check(request.count)
+            if request.suffix(2) == [10, 10] { break }
+        }
+        return request
+    }
+
+    private static func store(_ request: GitCredential, over match: Login?, in scope: Scope, _ session: Session) throws
+    {
+        // git reports every login that worked, also the one that it got from here. A reader could not write that.
+        if let known = match?.entry.content, request.stored(in: known)?.fields == known.fields { return }
+        guard request.stored(in: Content()) != nil else { return }
+        let own = match.flatMap { request.homes.contains($0.entry.name) ? $0 : nil }
+        guard let name = try own?.entry.name ?? request.homes.first(where: { try !session.contains($0) }) else {
+            return
+        }
+        try session.put(name, in: own?.scope ?? scope) { request.stored(in: $0 ?? Content()) ?? Content() }
+    }
+}

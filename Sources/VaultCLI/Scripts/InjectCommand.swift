@@ -1,0 +1,46 @@
+import VaultCore
+import VaultEnvironment
+import VaultKit
+import VaultSystem
+
+enum InjectCommand: Command {
+    static var name: String { "inject" }
+    static var operands: String { "[FILE]" }
+    static var options: [Option] { [.output] }
+
+    static var help: Help {
+        Help(
+            summary: "Fill secrets into a template",
+            examples: [
+                "vault inject config.yml.in -o config.yml", "echo 'key: {{ vault://api | json }}' | vault inject",
+            ],
+            details: """
+                Replaces each {{ vault://REFERENCE }} in FILE or standard input. The filters json (with its quotes), sh,
+                url and base64 follow a |. Any other {{ }} stays. If a reference is missing, nothing is written.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let path = try arguments.text(0) ?? "-"
+        guard !arguments.operands.isEmpty || !File.standardInput.isTerminal else {
+            throw arguments.usage("give FILE, or pipe a template in")
+        }
+        let file = path == "-" ? File.standardInput : try File.reading(path)
+        let text = try file.readAll(limit: Limit.importBytes.maximum)
+        let template: Template
+        do { template = try Template(text) } catch { throw Failure(error, at: file.name) }
+        let session = try context.session()
+        var known: [String: Bytes] = [:]
+        let values = try template.placeholders.map { placeholder in
+            do {
+                let value = try known[placeholder.reference] ?? session.value(of: placeholder.reference)
+                known[placeholder.reference] = value
+                return value
+            } catch {
+                throw Failure(error, at: "\(file.name):\(placeholder.line)")
+            }
+        }
+        try context.write(template.filled(with: values), toOutputOf: arguments)
+        return .done
+    }
+}

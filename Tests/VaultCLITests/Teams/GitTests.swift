@@ -1,0 +1,100 @@
+import TestSupport
+import Testing
+
+@Suite struct GitTests {
+    let box: Sandbox
+
+    /// `edit NAME VALUE` sets an entry and commits.
+    init() throws {
+        box = try Sandbox.withVault()
+        try box.write("../bin/edit", "#!/bin/sh -e\necho \"$2\" | vault set \"$1\"; git commit -qam \"set $1\"\n")
+        try box.shell(
+            "chmod +x ../bin/edit; git init -qb main; git add .; edit base hunter2; vault git setup; git branch topic"
+        )
+        .succeed()
+    }
+
+    @Test func mergeAndPullJustWork() throws {
+        try box.shell(
+            """
+            git clone -q . ../clone; (cd ../clone; vault git setup; edit c 3)
+            edit a 1; git switch -q topic; edit b 2; git switch -q main
+            git merge topic -m merged; git pull --no-rebase --no-edit ../clone main
+            """
+        ).succeed()
+        #expect(try ["a", "b", "c"].map(box.get) == ["1", "2", "3"])
+        #expect(try box.shell("git status --porcelain").text == "")
+    }
+
+    @Test func aRebaseOfSeveralCommitsKeepsEachEdit() throws {
+        try box.shell("edit a 1; git switch -q topic; edit b 1; edit b 2; edit c 3; git rebase main").succeed()
+        #expect(try ["a", "b", "c"].map(box.get) == ["1", "2", "3"])
+    }
+
+    @Test func aConflictIsResolvedAndCommitted() throws {
+        #expect(
+            try box.shell("edit base ours; git switch -q topic; edit base theirs; git switch -q main; git merge topic")
+                .status == 1)
+        #expect(try box.vault("get", "base").status == 6)
+        try box.shell("vault resolve base --theirs; git commit -qm merged").succeed()
+        #expect(try box.get("base") == "theirs")
+    }
+
+    @Test func withoutTheDriverWritesWaitForVaultMerge() throws {
+        let script =
+            "rm .git/info/attributes; edit a 1; git switch -q topic; edit b 2; git switch -q main; git merge topic"
+        #expect(try box.shell(script).status == 1)
+        #expect(try box.vault("set", "c", input: "3").status == 6)
+        try box.shell("vault merge; git commit -qm merged; edit c 3").succeed()
+        #expect(try box.vault("ls").lines == ["a", "b", "base", "c"])
+    }
+
+    @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
+        try box.shell(
+            "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"
+        )
+        .succeed()
+        #expect(try box.shell("git switch -q --detach main~1; vault ls").succeed().errors == "")
+    }
+
+    @Test func diffsNameWhatChangedAndNoValue() throws {
+        try box.shell("edit other untouched; vault set base --field user=hunter3 --note hunter4").succeed()
+        let changes = try box.shell("git diff").lines.dropFirst(4).filter { $0.hasPrefix("+") || $0.hasPrefix("-") }
+        #expect(changes.map { $0.split(separator: " #")[0] } == ["+base: user", "+base: (note)"])
+        let log = try box.shell("git commit -qam more; git log -p").text
+        #expect(log.contains("+other: value") && !log.contains("hunter") && !log.contains("untouched"))
+        #expect(try box.shell("git log -p", with: ["VAULT_KEY": nil]).succeed().text.contains("not shown"))
+    }
+
+    @Test(arguments: [
+        "edit a 1; edit b 2; git revert HEAD~1",
+        "git switch -q topic; edit a 1; edit b 2; git switch -q main; git cherry-pick topic",
+    ])
+    func aRevertOrPartialCherryPickIsRefused(script: String) throws {
+        let outcome = try box.shell(script)
+        #expect(outcome.status == 1 && outcome.errors.contains("revert or cherry-pick"))
+    }
+
+    @Test func aMergeNeverUndoesARemoval() throws {
+        let key = try box.shell("vault member add ci --new-key --role writer; git commit -qam ci; git branch -f topic")
+            .text
+        try box.shell(
+            """
+            git switch -q topic; edit b 2; git switch -q main; vault member rm ci; git commit -qam gone
+            if git merge topic; then exit 1; fi; vault merge --yes; git commit -qm merged; vault has b
+            """
+        ).succeed()
+        #expect(try box.vault("ls", with: ["VAULT_KEY": key]).status == 4)
+    }
+
+    @Test func theDriversWorkUnderAnotherNameAndAnAwkwardPath() throws {
+        try box.shell(
+            """
+            mkdir "../it's 100%A" 'my [dir]'; cp ../bin/vault "../it's 100%A/r2vault"; export VAULT_FILE='my [dir]/密 "x".vault'
+            vault init; git add .; edit z 0; "../it's 100%A/r2vault" git setup; git switch -qc side; edit b 2
+            git switch -q main; edit a 1; git merge side -m merged; vault has b; git log -p | grep '+b: value'
+            """
+        ).succeed()
+        #expect(try box.shell("git config merge.vault.driver").text.contains("r2vault"))
+    }
+}

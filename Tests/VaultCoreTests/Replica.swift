@@ -1,0 +1,36 @@
+import VaultCore
+import VaultCrypto
+import VaultSystem
+
+/// A vault in memory, with the key that edits it.
+struct Replica {
+    let key: KeyPair
+    var vault: Vault
+
+    init() throws {
+        key = .random()
+        let team = try Team(founder: "founder", key: key, time: .now())
+        vault = try Draft(base: nil, team: team, key: key, time: .now()).sealed()
+    }
+
+    mutating func edit(_ change: (inout Draft) throws -> Void) throws {
+        var draft = try Draft(base: vault, team: vault.team, key: key, time: .now())
+        try change(&draft)
+        if draft.hasChanges { vault = try draft.sealed() }
+    }
+
+    mutating func apply(_ change: Change) throws {
+        let team = try vault.team.applying(change, signer: key, time: .now())
+        try edit { $0.adopt(team) }
+    }
+
+    mutating func merge(_ other: Replica) throws {
+        vault = try Merge(ours: vault, theirs: other.vault, keys: [key], time: .now()).vault
+    }
+
+    func entries() throws -> [Entry] {
+        var entries: [Entry] = []
+        guard try vault.inspect(intact: { entries.append($0) }).isEmpty else { throw VaultError.damaged(.page) }
+        return entries
+    }
+}

@@ -1,6 +1,10 @@
 import CShim
 import Foundation
+import Synchronization
 import VaultSystem
+
+/// Held while a file is written or a process starts. A child that inherits a script's open descriptor makes it busy.
+let spawning = Mutex(())
 
 package struct TestFailure: Error, CustomStringConvertible {
     package let description: String
@@ -68,7 +72,8 @@ package final class Running: Sendable {
         let lists = [command, variables.map { "\($0.key)=\($0.value)" }].map { $0.map { strdup($0) } + [nil] }
         defer { for pointer in lists.joined() { free(pointer) } }
         var id: pid_t = 0
-        let code = withExtendedLifetime(source) { posix_spawn(&id, path, &actions, &attributes, lists[0], lists[1]) }
+        let code = spawning.withLock { _ in posix_spawn(&id, path, &actions, &attributes, lists[0], lists[1]) }
+        withExtendedLifetime(source) {}
         guard code == 0 else { throw SystemError("run", path, code: code) }
         self.id = id
     }

@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 import VaultCore
 import VaultCrypto
 import VaultSystem
@@ -56,7 +57,7 @@ package final class Sandbox: @unchecked Sendable {
 
     package func write(_ name: String, _ bytes: Bytes) throws {
         try Path.makeFolders(Path.folder(of: path(name)))
-        try Data(bytes).write(to: URL(filePath: path(name)))
+        try spawning.withLock { _ in try Data(bytes).write(to: URL(filePath: path(name))) }
     }
 
     package func list(_ folder: String = ".") throws -> [String] {

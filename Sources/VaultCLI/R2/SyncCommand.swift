@@ -22,14 +22,10 @@ enum SyncCommand: Command {
         if let reason = store.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
         context.warnIfExposed(store.endpoint)
         let report = try session.sync(with: store) { merge in
-            context.note("One side is from before a member was removed, demoted or given a new passphrase. It changes:")
-            for name in merge.suspect { context.note("  \(name)") }
-            if merge.isRosterContested { context.note("  the members") }
-            return arguments.has(.yes) || (try? context.console.confirm("Merge these changes?")) == true
-        }
-        for member in report.merges.flatMap(\.droppedMembers) {
-            context.warn(
-                "'\(member.name)' was added on the losing side of a fork; add them again with `vault member add`")
+            MergeReport(merge, context).explainConsent()
+            return arguments.has(.yes) || (try? context.console.confirm("Merge them?")) == true
+        } didMerge: {
+            MergeReport($0, context).tellOfFork()
         }
         if report.isRemoteBehind {
             context.warn("the remote lacks changes that this copy has, and a reader cannot upload")

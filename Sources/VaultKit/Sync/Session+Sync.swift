@@ -14,9 +14,11 @@ package struct SyncReport: Sendable {
 
 extension Session {
     /// Pulls, verifies, merges and pushes, until the store holds this copy's file. `approve` is asked, with no lock
-    /// held, about a merge that `needsConsent`.
-    package func sync(with store: RemoteStore, approve: (Merge) -> Bool) throws(SyncError) -> SyncReport {
-        var run = SyncRun(session: self, store: store)
+    /// held, about a merge that `needsConsent`. `didMerge` hears of each stored merge, even if a later step fails.
+    package func sync(
+        with store: RemoteStore, approve: (Merge) -> Bool, didMerge: @escaping (Merge) -> Void = { _ in }
+    ) throws(SyncError) -> SyncReport {
+        var run = SyncRun(session: self, store: store, didMerge: didMerge)
         return try run.finish(approve: approve)
     }
 }
@@ -29,6 +31,7 @@ private struct SyncRun {
 
     let session: Session
     let store: RemoteStore
+    let didMerge: (Merge) -> Void
     var report = SyncReport()
     var hasProbed = false
 
@@ -95,7 +98,9 @@ private struct SyncRun {
             result = try locally { () throws(VaultError) in try session.merge(copy, consent: true) }
         }
         guard case .merged(let merge) = result else { throw .declined }
-        if merge.outcome != .ours { report.merges.append(merge) }
+        guard merge.outcome != .ours else { return }
+        report.merges.append(merge)
+        didMerge(merge)
     }
 
     private func requireNoConflicts() throws(SyncError) {

@@ -13,7 +13,14 @@ struct MinIOClientInteropTests {
         try box.write("up", "some content")
     }
 
+    /// An older aws CLI ignores the endpoint that it is given, and would leave loopback.
+    func requireRecentAWS() throws {
+        let version = try box.run(["aws", "--version"]).succeed().text.split { !$0.isNumber }.compactMap { Int($0) }
+        try #require(!version.lexicographicallyPrecedes([2, 13]), "these tests need aws CLI 2.13 or later")
+    }
+
     @Test func awsAndRcloneNeedOnlyRun() throws {
+        try requireRecentAWS()
         let script = """
             vault run r2/media -- aws s3 cp up s3://media/by-aws
             vault run r2/media -- rclone copyto up r2:media/by-rclone
@@ -25,6 +32,7 @@ struct MinIOClientInteropTests {
     }
 
     @Test func awsTakesTheKeyFromCredentialProcess() throws {
+        try requireRecentAWS()
         let profile = """
             [profile media]
             credential_process = vault helper aws r2/media

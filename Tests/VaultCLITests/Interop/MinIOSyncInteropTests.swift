@@ -36,6 +36,17 @@ struct MinIOSyncInteropTests {
         #expect(isUnchanged)
     }
 
+    @Test func tlsIsVerified() throws {
+        let (minio, box) = try (MinIO(isSecure: true), Sandbox.withVault())
+        try box.useRemote(at: minio.endpoint)
+        let refused = try box.vault("sync")
+        #expect(refused.status == 9)
+        #expect(refused.errors.contains("certificate cannot be verified"))
+        box.variables["CURL_CA_BUNDLE"] = minio.certificate
+        #expect(try [box.sync().errors, box.sync().errors] == ["Pushed.\n", "Up to date.\n"])
+        #expect(try box.vaultIs(minio.request("GET", "/media/" + Sandbox.remoteKey).succeed().output))
+    }
+
     @Test func rcloneServeIsRefusedForIgnoringConditions() throws {
         let box = try Sandbox.withVault()
         let address = "127.0.0.1:\(try LoopbackServer.withClosedPort { $0 })"

@@ -1,3 +1,5 @@
+import VaultSystem
+
 /// The sizes that a vault and its inputs may have.
 package enum Limit: Sendable, CaseIterable {
     case nameBytes, fields, valueBytes, entryBytes, noteBytes, tags, importBytes, nesting, entries, members, passphrases
@@ -33,5 +35,14 @@ package enum Limit: Sendable, CaseIterable {
 
     package func check(_ count: Int) throws(VaultError) {
         guard count <= maximum else { throw .pastLimit(self) }
+    }
+}
+
+extension File {
+    /// Reads to the end, or stops as soon as there is more than `limit` and `slack` allow.
+    package func readAll(within limit: Limit, slack: Int = 0) throws(VaultError) -> Bytes {
+        do { return try readAll(limit: limit.maximum + slack) } catch {
+            throw error.isOverLimit ? .pastLimit(limit) : .system(error)
+        }
     }
 }

@@ -56,8 +56,7 @@ enum ImportCommand: Command {
         }
         let (folder, name) = (try arguments.text(prefix) ?? "", try arguments.text(loneName))
         let path = try arguments.text(0) ?? "-"
-        let bytes = try (path == "-" ? File.standardInput : File.reading(path)).readAll(
-            limit: Limit.importBytes.maximum)
+        let bytes = try (path == "-" ? File.standardInput : File.reading(path)).readAll(within: .importBytes)
         let source = path == "-" ? "standard input" : path
         do {
             let file = try Import(bytes, format: wanted, prefix: folder, name: name)

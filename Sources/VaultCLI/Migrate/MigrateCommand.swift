@@ -46,7 +46,7 @@ enum MigrateCommand: Command {
 
     /// Only the legacy format: the readers of others skip parts of a file, and this one is about to be replaced.
     private static func read(_ path: String) throws -> Import {
-        let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
+        let bytes = try File.reading(path).readAll(within: .importBytes)
         do { return try Import(bytes, format: .legacy) } catch {
             guard (try? Import(bytes)) != nil else { throw error.failure(in: path) }
             throw Failure(

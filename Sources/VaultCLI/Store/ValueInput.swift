@@ -43,7 +43,7 @@ struct ValueInput {
         }
         guard !File.standardInput.isTerminal else { return try ask(prompt) }
         // The limit is on the value, which a line end is not part of.
-        var value = try Self.read(.standardInput, slack: 2)
+        var value = try File.standardInput.readAll(within: .valueBytes, slack: 2)
         if !arguments.has(Self.raw) {
             value.removeLast(Self.lineEndSize(of: value))
             guard !value.isEmpty else {
@@ -93,12 +93,6 @@ struct ValueInput {
     }
 
     static func read(path: String) throws(VaultError) -> Bytes {
-        try read(path == "-" ? .standardInput : system(File.reading(path)))
-    }
-
-    private static func read(_ file: File, slack: Int = 0) throws(VaultError) -> Bytes {
-        do { return try file.readAll(limit: Limit.valueBytes.maximum + slack) } catch {
-            throw error.isOverLimit ? .pastLimit(.valueBytes) : .system(error)
-        }
+        try (path == "-" ? File.standardInput : system(File.reading(path))).readAll(within: .valueBytes)
     }
 }

@@ -92,6 +92,16 @@ package final class File: Sendable {
         return filled
     }
 
+    /// Reads `count` bytes, or fewer where the input ends.
+    package func read(atMost count: Int) throws(SystemError) -> Bytes {
+        var bytes = Bytes(repeating: 0, count: count)
+        let filled = try bytes.withUnsafeMutableBufferPointer { buffer throws(SystemError) in
+            try fill(UnsafeMutableRawBufferPointer(buffer))
+        }
+        bytes.removeLast(count - filled)
+        return bytes
+    }
+
     /// Reads `count` bytes at `offset`, or fewer where the file ends.
     package func read(at offset: Int, count: Int) throws(SystemError) -> Bytes {
         var code: Int32 = 0
@@ -110,7 +120,7 @@ package final class File: Sendable {
 
     /// Reads to the end, and fails with `isOverLimit` as soon as there is more than `limit`.
     package func readAll(limit: Int) throws(SystemError) -> Bytes {
-        let tooLarge = SystemError("read", name, code: EMSGSIZE)
+        let tooLarge = SystemError.overLimit(reading: name)
         let status = try status()
         let expected = status.kind == .regular ? max(0, status.size - lseek(descriptor, 0, SEEK_CUR)) : 0
         guard expected <= limit else { throw tooLarge }

@@ -21,6 +21,8 @@ package struct SystemError: Error, Equatable, Sendable, CustomStringConvertible 
     /// Input went past the limit that the caller set.
     package var isOverLimit: Bool { code == EMSGSIZE }
 
+    package static func overLimit(reading name: String) -> SystemError { SystemError("read", name, code: EMSGSIZE) }
+
     /// The cause alone, for where the subject may be a secret given by mistake.
     package var reason: String { isOverLimit ? "it is past the size limit" : String(cString: strerror(code)) }
 

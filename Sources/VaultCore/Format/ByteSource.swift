@@ -14,6 +14,8 @@ package struct ByteSource: Sendable {
         var count: Int
     }
 
+    private static let largestPiped = 1 << 30
+
     private var parts: [Part] = []
     /// Where each part starts.
     private var starts: [Int] = []
@@ -23,12 +25,22 @@ package struct ByteSource: Sendable {
 
     package init(_ file: File, size: Int) { append(Part(storage: .file(file), offset: 0, count: size)) }
 
-    /// Reads a pipe whole, since a vault is not read in order.
+    /// Reads a pipe into memory, since a vault is not read in order. It stops a byte after the end that the preamble
+    /// gives, so that endless input is refused as any other file of the wrong size is.
     package init(reading file: File) throws(VaultError) {
         let status = try system(file.status())
-        self =
-            status.kind == .regular
-            ? ByteSource(file, size: status.size) : ByteSource(try system(file.readAll(limit: 1 << 30)))
+        guard status.kind != .regular else {
+            self.init(file, size: status.size)
+            return
+        }
+        self.init(try system(file.read(atMost: SealedFile.preambleSize)))
+        let declared = SealedFile.size(declaredBy: try readAll()) ?? 0
+        guard declared <= Self.largestPiped else { throw .system(.overLimit(reading: file.name)) }
+        while size <= declared {
+            let chunk = try system(file.read(atMost: min(declared + 1 - size, 1 << 20)))
+            if chunk.isEmpty { return }
+            append(ByteSource(chunk))
+        }
     }
 
     mutating func append(_ other: ByteSource, range: Range<Int>? = nil) {

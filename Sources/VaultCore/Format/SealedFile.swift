@@ -46,6 +46,15 @@ package struct SealedFile: Sendable {
         try ByteReader.reading(slots, .slots) { reader throws(VaultError) in try readSlots(&reader) }
     }
 
+    /// The size of the whole file, if this is a preamble of our format. Nothing has vouched for it yet.
+    static func size(declaredBy preamble: Bytes) -> Int? {
+        try? ByteReader.reading(preamble, .size) { reader throws(VaultError) in
+            let (start, version, _) = try (reader.copy(magic.count), reader.u16(), reader.bytes32())
+            try reader.require(start == magic && version == formatVersion)
+            return try preambleSize + reader.u32() + reader.u32() + min(reader.u64(), Int.max / 2)
+        }
+    }
+
     private static func checkMagic(_ start: Bytes) throws(VaultError) {
         guard !start.starts(with: magic) else { return }
         if start.starts(with: "VAULT\0\n".utf8) || start.starts(with: "VAULT\0\r\r\n".utf8) {

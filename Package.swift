@@ -11,6 +11,17 @@ func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
     .testTarget(name: name, dependencies: dependencies + ["TestSupport"], swiftSettings: strict)
 }
 
+// The fuzz targets use @testable, which would break a plain release build if they were a library. So they are compiled
+// with the test that replays them or, for Tests/Fuzz/run.sh, with libFuzzer's driver.
+let fuzzing: Target =
+    Context.environment["VAULT_FUZZER"] == nil
+    ? .testTarget(
+        name: "FuzzTests", dependencies: ["VaultCLI", "TestSupport"], path: "Tests/Fuzz",
+        exclude: ["run.sh", "Driver"], swiftSettings: strict)
+    : .executableTarget(
+        name: "fuzzer", dependencies: ["VaultCLI"], path: "Tests/Fuzz", exclude: ["run.sh", "Replay"],
+        swiftSettings: strict)
+
 let package = Package(
     name: "vault",
     products: [
@@ -31,6 +42,7 @@ let package = Package(
         .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
 
         .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),
+        fuzzing,
         tests("VaultCLITests", of: ["VaultCLI"]),
         tests("VaultKitTests", of: ["VaultKit"]),
         tests("VaultCoreTests", of: ["VaultCore"]),

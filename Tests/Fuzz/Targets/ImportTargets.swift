@@ -1,0 +1,67 @@
+import VaultCore
+import VaultCrypto
+import VaultMigration
+import VaultSystem
+
+extension FuzzTarget {
+    static let json = importer(
+        "json", formats: [.json, .legacy, .flatJSON],
+        samples: [
+            "export-v1.json", "legacy-array.json", "legacy-commented.json", "legacy-single.json", "legacy-utf16.json",
+            "nested.json",
+        ])
+
+    /// Property lists, and the hex and base64 around them.
+    static let plist = importer(
+        "plist", formats: [], samples: ["legacy-binary.plist", "legacy-xml.plist", "legacy-keychain.hex"]
+    ) { samples in
+        let types =
+            "<plist><dict><key>a</key><array><integer>-0x1F</integer><real>1e3</real><true/>"
+            + "<date>2027-03-01T12:00:00Z</date><string>&#x41;&#66;&amp;</string></array>"
+            + "<key>fiaxe.r2credentials</key><data>\(Base64.encode(try Fixtures.read("import/legacy-single.json")))"
+            + "</data></dict></plist>"
+        return [Bytes(text: Base64.encode(samples[0])), Bytes(text: types)]
+    }
+
+    static let csv = importer(
+        "csv", formats: [.csv], samples: ["1password.csv", "bitwarden.csv", "chrome.csv", "iam.csv", "keepassxc.csv"]
+    ) { _ in
+        let entries = try Import(Fixtures.read("import/export-v1.json")).entries
+        return [try Export(entries.filter { $0.content.protection == nil }, format: .csv).bytes]
+    }
+
+    static let settings = importer(
+        "settings", formats: [.dotenv, .aws, .rclone], samples: ["windows.env", "aws-credentials.ini", "rclone.conf"]
+    ) { _ in [Bytes(text: "```sh\nexport A='x\ny' # note\nB=\"\\n\\\"\"\n```\n")] }
+
+    /// Reads the input as each of `formats`, and as whatever it is taken for.
+    private static func importer(
+        _ name: String, formats: [ImportFormat], samples: [String],
+        more: @escaping @Sendable ([Bytes]) throws -> [Bytes] = { _ in [] }
+    ) -> FuzzTarget {
+        let seeds: @Sendable () throws -> [Bytes] = {
+            let files = try samples.map { try Fixtures.read("import/" + $0) }
+            return try files + more(files)
+        }
+        return FuzzTarget(name: name, seeds: seeds) { input in
+            let found = try attempt { try Import(input) }
+            var results = [found]
+            for format in formats where format != found?.format {
+                results.append(try attempt { try Import(input, format: format, prefix: "p") })
+            }
+            for case let result? in results { try requireRoundTrips(result.entries) }
+            return found != nil
+        }
+    }
+
+    private static func requireRoundTrips(_ entries: [NamedContent]) throws {
+        try require(Set(entries.map(\.name)).count == entries.count, "imported names differ")
+        for entry in entries { try require(try entry.content.validated() == entry.content, "an import is valid") }
+        guard !entries.isEmpty else { return }
+        try require(try Import(Export(entries, format: .json).bytes).entries == entries, "json is lossless")
+        if let sheet = try attempt({ try Export(entries, format: .csv) }) {
+            try require(try Import(sheet.bytes).entries == entries, "csv gives the entries back")
+        }
+        if let array = try attempt({ try Export(entries, format: .legacy) }) { try attempt { try Import(array.bytes) } }
+    }
+}

@@ -84,7 +84,7 @@ struct ValueInput {
     }
 
     /// The size of the last line end, if the input is one line of text.
-    private static func lineEndSize(of input: Bytes) -> Int {
+    static func lineEndSize(of input: Bytes) -> Int {
         guard input.last == 10 else { return 0 }
         let size = input.dropLast().last == 13 ? 2 : 1
         let line = input.dropLast(size)

@@ -19,4 +19,18 @@ extension CurrentProcess {
             if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > 2 { close(descriptor) }
         }
     }
+
+    /// Runs `body` while Ctrl-C and Ctrl-\ are for a child alone. For a process with one thread.
+    package static func ignoringInterrupts<Value>(_ body: () throws -> Value) rethrows -> Value {
+        var (typed, earlier) = (sigset_t(), sigset_t())
+        sigemptyset(&typed)
+        for number in [SIGINT, SIGQUIT] { sigaddset(&typed, number) }
+        // Blocked, since a child would inherit "ignored". Ignoring them afterwards drops those that are pending.
+        sigprocmask(SIG_BLOCK, &typed, &earlier)
+        defer {
+            for number in [SIGINT, SIGQUIT] { signal(number, signal(number, SIG_IGN)) }
+            sigprocmask(SIG_SETMASK, &earlier, nil)
+        }
+        return try body()
+    }
 }

@@ -6,12 +6,15 @@ enum GetCommand: Command {
     static var name: String { "get" }
     static var operands: String { "NAME [FIELD]" }
     static var version: Option { Option("version", value: "N", "Read an earlier version") }
-    static var options: [Option] { [.json, version, .local] }
+    static var options: [Option] { [.json, version, .local] + Clipboard.options }
 
     static var help: Help {
         Help(
             summary: "Print a value",
-            examples: ["vault get github/token", "vault get r2/media secretAccessKey", "vault get r2/media --json"],
+            examples: [
+                "vault get github/token", "vault get r2/media secretAccessKey", "vault get r2/media --json",
+                "vault get github/token --clip",
+            ],
             details: """
                 Writes the exact bytes, and adds a line end only on a terminal. Without FIELD it prints the field
                 named value, or all fields as JSON if there is none. NAME:FIELD works too. In JSON, bytes that are not
@@ -21,21 +24,26 @@ enum GetCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let number = try arguments.number(version)
+        let clipboard = try Clipboard(arguments, context)
         let session = try context.session()
         let target = try target(arguments, session)
         let content = try content(of: target.name, version: number, in: arguments.readingScope, session)
-        guard let field = target.field ?? (arguments.has(.json) || content["value"] == nil ? nil : "value") else {
-            context.write(.object(content.fields.map { ($0.name, .bytes($0.value)) }))
-            return .done
-        }
-        guard let value = content.value(of: field) else { throw VaultError.noField(field, in: target.name) }
-        if arguments.has(.json) {
-            context.write(.object([(field, .bytes(value))]))
+        let output = try output(of: content, at: target, asJSON: arguments.has(.json))
+        if let clipboard {
+            try clipboard.copy(output)
         } else {
-            context.write(value)
-            if value.last != 10, context.isOutputTerminal { context.write("\n") }
+            context.write(output)
+            if output.last != 10, context.isOutputTerminal { context.write("\n") }
         }
         return .done
+    }
+
+    private static func output(of content: Content, at target: Target, asJSON: Bool) throws(VaultError) -> Bytes {
+        guard let field = target.field ?? (asJSON || content["value"] == nil ? nil : "value") else {
+            return JSON.object(content.fields.map { ($0.name, .bytes($0.value)) }).pretty
+        }
+        guard let value = content.value(of: field) else { throw .noField(field, in: target.name) }
+        return asJSON ? JSON.object([(field, .bytes(value))]).pretty : value
     }
 
     static func target(_ arguments: Arguments, _ session: Session) throws -> Target {

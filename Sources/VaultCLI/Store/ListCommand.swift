@@ -1,24 +1,29 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
 
 enum ListCommand: Command {
     static var name: String { "ls" }
     static var operands: String { "[PREFIX]" }
     static var tag: Option { Option("tag", value: "TAG", repeats: true, "Only entries with this tag") }
-    static var options: [Option] { [tag, .json, .local] }
+    static var options: [Option] { [tag] + Listing.options }
 
     static var help: Help {
         Help(
-            summary: "List entries", examples: ["vault ls", "vault ls r2/", "vault ls --tag prod --json"],
-            details: "Prints the names that start with PREFIX, one a line, in byte order. It never prints a value.")
+            summary: "List entries", examples: ["vault ls", "vault ls -l r2/", "vault ls --tag prod --json"],
+            details: """
+                Prints the names that start with PREFIX, one a line, in byte order. It never prints a value. With
+                several tags, an entry must have them all. The long form marks entries that are local, protected, in
+                conflict, or exposed: unchanged since a member was removed.
+                """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let prefix = NFC.normalize(try arguments.text(0) ?? "")
-        try context.session().forEach(prefix: prefix, in: arguments.readingScope) { entry, _ throws(VaultError) in
-            context.print(try entry.name().text)
+        let tags = try arguments.texts(tag)
+        let hasTags = { (entry: Entry) in
+            entry.heads.contains { head in tags.allSatisfy { head.content?.metadata.tags.contains($0) == true } }
         }
+        try Listing(arguments, context).print(prefix: prefix, where: tags.isEmpty ? nil : hasTags)
         return .done
     }
 }

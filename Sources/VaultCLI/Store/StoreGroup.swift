@@ -4,8 +4,9 @@ extension CommandGroup {
             title: "Store",
             commands: [
                 InitCommand.self, KeygenCommand.self, PubkeyCommand.self, AddCommand.self, SetCommand.self,
-                GetCommand.self, HasCommand.self, ListCommand.self, MoveCommand.self, CopyCommand.self,
-                RemoveCommand.self, RestoreCommand.self, InfoCommand.self, VerifyCommand.self,
+                GetCommand.self, ShowCommand.self, HasCommand.self, ListCommand.self, MoveCommand.self,
+                CopyCommand.self,
+                RemoveCommand.self, HistoryCommand.self, RestoreCommand.self, InfoCommand.self, VerifyCommand.self,
             ])
     }
 }

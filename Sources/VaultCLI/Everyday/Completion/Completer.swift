@@ -1,0 +1,146 @@
+import VaultCore
+import VaultCrypto
+import VaultEnvironment
+import VaultKit
+import VaultSystem
+
+/// What may stand at the cursor, worked out from the command table.
+struct Completer {
+    enum Offer {
+        case files
+        case words([String])
+        /// Commands and options, each with its summary.
+        case described([(word: String, summary: String)])
+    }
+
+    /// Past this many names, only the next level of folders is offered.
+    private static let mostNames = 200
+
+    private var setup: Setup
+    private var command: (any Command.Type)?
+    /// The words of the command's name until it is known, then its operands.
+    private var operands: [String] = []
+    private var awaitsValue: Option?
+    private var isPastSeparator = false
+    private var scope: Scope?
+
+    /// `words` are the finished ones after the program's name.
+    init(_ words: ArraySlice<String>, setup: Setup) {
+        self.setup = setup
+        for word in words {
+            if let option = awaitsValue {
+                take(word, for: option)
+            } else if word == "--", !isPastSeparator {
+                isPastSeparator = true
+            } else if word.hasPrefix("-"), word != "-", !isPastSeparator {
+                guard let (option, value) = option(in: word) else { continue }
+                if option.name == Option.local.name { scope = .local }
+                if let value { take(value, for: option) } else if option.value != nil { awaitsValue = option }
+            } else {
+                operands.append(word)
+                guard command == nil else { continue }
+                command = CommandTable.all.first { $0.name == operands.joined(separator: " ") }
+                if command != nil { operands = [] }
+            }
+        }
+    }
+
+    func offer(for typed: String) -> Offer {
+        if let placeholder = awaitsValue?.value { return offer(placeholder, for: typed) }
+        if typed.hasPrefix("-"), !isPastSeparator {
+            guard let (option, value) = option(in: typed), let value else {
+                return .described(options.map { ("--" + $0.name, $0.help) }.filter { $0.0.hasPrefix(typed) })
+            }
+            let offer = offer(option.value ?? "", for: value)
+            guard case .words(let words) = offer else { return offer }
+            return .words(words.map { "--\(option.name)=" + $0 })
+        }
+        guard let command else { return commands(for: typed) }
+        let synopsis = command.operands.split(separator: " ")
+        if isPastSeparator, synopsis.contains("--") { return .files }
+        let slots = synopsis.prefix { $0 != "--" }
+        let slot = slots.dropFirst(operands.count).first ?? slots.last.flatMap { $0.contains("…") ? $0 : nil }
+        return offer(String(slot?.filter { !"[]…".contains($0) } ?? ""), for: typed)
+    }
+
+    private var options: [Option] { (command?.options ?? []) + Option.global }
+
+    private func option(in word: String) -> (option: Option, value: String?)? {
+        let name = word.prefix { $0 != "=" }
+        let option = options.first { option in
+            name == "--" + option.name || option.short.map { name == "-\($0)" } == true
+        }
+        return option.map { ($0, name == word ? nil : String(word.dropFirst(name.count + 1))) }
+    }
+
+    private mutating func take(_ value: String, for option: Option) {
+        awaitsValue = nil
+        let path = value.hasPrefix("~/") ? (setup.variables["HOME"] ?? "") + value.dropFirst() : value
+        if option.name == Option.vault.name { setup.vaultPath = path }
+        if option.name == Option.keyFile.name { setup.keyFile = path }
+    }
+
+    private func offer(_ placeholder: String, for typed: String) -> Offer {
+        let choices: [String]
+        switch placeholder {
+        case "FILE", "PATH", "ENVFILE": return .files
+        case "COMMAND": return commands(for: typed)
+        case "NAME", "OLD", "NEW": choices = names(from: typed)
+        case "PREFIX": choices = names(from: typed, alwaysFolding: true)
+        case "SELECTOR", "VAR=REFERENCE":
+            guard case .assignment(let variable, let reference) = VariableSelector(typed) else {
+                return offer("NAME", for: typed)
+            }
+            choices = names(from: reference).map { variable + "=" + $0 }
+        case "FIELD":
+            let entry = try? operands.first.flatMap { try session()?.find(EntryName($0), in: scope)?.entry }
+            choices = entry?.heads.last?.content?.fields.map(\.name) ?? []
+        case "MEMBER": choices = session()?.team.roster.members.map(\.name) ?? []
+        case "RULE": choices = Finding.Rule.allCases.map(\.rawValue)
+        default: choices = placeholder.contains("|") ? placeholder.split(separator: "|").map(String.init) : []
+        }
+        let prefix = NFC.normalize(typed).utf8
+        return .words(choices.filter { $0.utf8.starts(with: prefix) })
+    }
+
+    /// The next word of each command whose name starts with the words so far.
+    private func commands(for typed: String) -> Offer {
+        var found: [(word: String, summary: String)] = []
+        for command in CommandTable.all where !command.help.isHidden {
+            let words = command.name.split(separator: " ").map(String.init)
+            guard words.starts(with: operands), let next = words.dropFirst(operands.count).first, next.hasPrefix(typed)
+            else { continue }
+            if words.count == operands.count + 1 {
+                found.append((next, command.help.summary))
+            } else if let group = found.firstIndex(where: { $0.word == next }) {
+                found[group].summary += ", " + words[1]
+            } else {
+                found.append((next, words[1]))
+            }
+        }
+        return .described(found)
+    }
+
+    private func names(from typed: String, alwaysFolding: Bool = false) -> [String] {
+        let prefix = NFC.normalize(typed)
+        let names = ((try? session()?.names(prefix: prefix, in: scope)) ?? []).map(\.text)
+        guard alwaysFolding || names.count > Self.mostNames else { return names }
+        var folded: [String] = []
+        for name in names {
+            let slash = name.utf8.dropFirst(prefix.utf8.count).firstIndex(of: UInt8(ascii: "/"))
+            let step = slash.map { String(decoding: name.utf8[...$0], as: UTF8.self) } ?? name
+            if step != folded.last { folded.append(step) }
+        }
+        return folded
+    }
+
+    /// A key command may ask for a PIN or a touch, so the agent and the key file stand in for it.
+    private func session() -> Session? {
+        var setup = setup
+        let comesFirst = setup.keyFile != nil || ["VAULT_KEY", "VAULT_KEY_FILE"].contains(where: setup.variables.isSet)
+        if !comesFirst, setup.variables.isSet("VAULT_KEY_COMMAND") {
+            setup.variables = Variables(items: setup.variables.itemsWithoutKeys)
+        }
+        return try? Session(setup)
+    }
+}

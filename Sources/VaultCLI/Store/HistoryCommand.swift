@@ -1,0 +1,59 @@
+import VaultCore
+
+enum HistoryCommand: Command {
+    static var name: String { "history" }
+    static var operands: String { "NAME" }
+    static var options: [Option] { [.json, .local] }
+
+    static var help: Help {
+        Help(
+            summary: "List an entry's versions", examples: ["vault history github/token"],
+            details: """
+                Lists the versions that are kept, oldest first, each with what sets it apart from the one before. It
+                prints no value: `vault get NAME --version N` does. It works for a removed entry too.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let summary = try EntrySummary(arguments, context.session())
+        let (entry, style) = (summary.entry, context.style)
+        let firstHead = entry.versions.count - entry.headCount
+        var (rows, objects) = ([["VERSION", "TIME", "AUTHOR", "CHANGE", "MARKS"].map(style.dim)], [JSON]())
+        for (index, version) in entry.versions.enumerated() {
+            // The sides of a conflict do not follow one another.
+            let earlier = entry.versions[..<min(index, firstHead)].last
+            let (number, isHead) = (entry.firstNumber + index, index >= firstHead)
+            let change = change(from: earlier, to: version, number: number)
+            let isProtected = version.content?.protection != nil
+            let marks = isHead ? ["current", summary.marks(style)] : [isProtected ? "protected" : ""]
+            rows.append([
+                String(number), version.time.iso, version.author.printable, change.printable,
+                marks.filter { !$0.isEmpty }.joined(separator: ", "),
+            ])
+            objects.append(
+                .object([
+                    ("version", .integer(number)), ("time", .string(version.time.iso)),
+                    ("author", .string(version.author)), ("change", .string(change)),
+                    ("fields", .strings(version.content?.fields.map(\.name) ?? [])), ("current", .bool(isHead)),
+                    ("removed", .bool(version.content == nil)), ("local", .bool(summary.isLocal)),
+                    ("protected", .bool(isProtected)), ("exposed", .bool(isHead && summary.isExposed)),
+                    ("conflict", .bool(isHead && summary.isInConflict)),
+                ]))
+        }
+        if arguments.has(.json) { context.write(.array(objects)) } else { context.write(Table(rows).text) }
+        return .done
+    }
+
+    private static func change(from earlier: Version?, to version: Version, number: Int) -> String {
+        guard let new = version.content else { return "removed" }
+        guard let old = earlier?.content else { return earlier == nil && number > 1 ? "oldest kept" : "added" }
+        let fields = new.fields.filter { old.field($0.name) != $0 } + old.fields.filter { new[$0.name] == nil }
+        let others = [
+            ("kind", old.kind != new.kind), ("note", old.metadata.note != new.metadata.note),
+            ("owner", old.metadata.owner != new.metadata.owner), ("tags", old.metadata.tags != new.metadata.tags),
+            ("expiry", old.metadata.expires != new.metadata.expires), ("protection", old.protection != new.protection),
+        ]
+        let changed = fields.map(\.name) + others.filter { $0.1 }.map { $0.0 }
+        return changed.isEmpty ? "same content" : "changed " + changed.joined(separator: ", ")
+    }
+}

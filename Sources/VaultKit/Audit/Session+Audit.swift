@@ -1,0 +1,45 @@
+import VaultCore
+import VaultEnvironment
+import VaultMigration
+
+extension Session {
+    /// Covers both vaults, since a shared entry that is hidden here still serves everyone else.
+    package func audit(maximumAge: Int?, progress: (Int) -> Void) throws(VaultError) -> Audit {
+        var (audit, count) = (Audit(roster: team.roster, now: setup.now(), maximumAge: maximumAge), 0)
+        for scope in [Scope.shared, .local] {
+            try forEach(in: scope) { entry, _ throws(VaultError) in
+                audit.examine(try entry.decoded(), in: scope)
+                count += 1
+                progress(count)
+            }
+        }
+        return audit
+    }
+
+    /// The `vault://` references in an env file that `run` could not resolve. No passphrase is asked for.
+    package func unresolvedReferences(in file: DotEnv, named path: String) throws(VaultError) -> [Finding] {
+        var findings: [Finding] = []
+        for variable in file.variables {
+            guard let reference = ReferenceURL.reference(in: variable.value) else { continue }
+            do { try requireValue(at: reference) } catch {
+                switch error {
+                case .noEntry, .noField, .inConflict, .ambiguousReference, .invalid, .pastLimit:
+                    let detail = "\(path):\(variable.line): \(error.description)"
+                    findings.append(Finding(rule: .unresolved, name: reference, detail: detail))
+                default: throw error
+                }
+            }
+        }
+        return findings
+    }
+
+    private func requireValue(at reference: String) throws(VaultError) {
+        let target = try target(of: reference)
+        guard let content = try find(target.name)?.entry.current() else { throw .noEntry(target.name) }
+        let field = target.field ?? "value"
+        // A protected set derives these once it is open.
+        if content.protection != nil, content.kind != .secret, field == "region" { return }
+        if content.protection != nil, content.kind == .r2, field == "endpoint" { return }
+        guard content.value(of: field) != nil else { throw .noField(field, in: target.name) }
+    }
+}

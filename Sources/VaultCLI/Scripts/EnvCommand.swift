@@ -21,9 +21,9 @@ enum EnvCommand: Command {
                 "vault env prod/ --format k8s --name app | kubectl apply --server-side -f -",
             ],
             details: """
-                Takes the selectors of `vault run`. Each value is quoted so that the reader gets it back exactly. Where
-                that cannot be done, nothing is printed and the exit is 8. The github format prints masks for the log,
-                and appends the variables to the file that GITHUB_ENV names.
+                Takes the selectors of `vault run`. Each value is quoted so that the reader gets it back exactly.
+                Where that cannot be done, nothing is printed and the exit is 8. The github format prints masks for
+                the log, and appends the variables to the file that GITHUB_ENV names.
                 """)
     }
 

@@ -13,8 +13,8 @@ enum HelperAWSCommand: Command {
             summary: "Print a credential set for AWS's credential_process",
             examples: ["vault helper aws r2/media", "vault helper aws r2/media --ttl 1h --scope object-read-write"],
             details: """
-                Name this command as credential_process in a profile of ~/.aws/config. For R2, the profile also needs
-                endpoint_url, and region = auto.
+                Name this command as credential_process in a profile of ~/.aws/config. For R2, the profile also
+                needs endpoint_url, and region = auto.
                 """)
     }
 

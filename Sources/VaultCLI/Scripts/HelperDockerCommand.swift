@@ -13,8 +13,8 @@ enum HelperDockerCommand: Command {
             summary: "Act as docker's credential helper",
             examples: ["ln -s \"$(which vault)\" ~/.local/bin/docker-credential-vault"],
             details: """
-                Make that link, and put "credsStore": "vault" in ~/.docker/config.json. Logins are kept as docker/HOST.
-                Set VAULT_FILE, or a login can land in the shared vault of the project that you are in.
+                Make that link, and put "credsStore": "vault" in ~/.docker/config.json. Logins are kept as
+                docker/HOST. Set VAULT_FILE, or a login can land in the shared vault of the project that you are in.
                 """)
     }
 

@@ -13,8 +13,8 @@ enum HelperGitCommand: Command {
             summary: "Act as git's credential helper",
             examples: ["git config --global credential.helper '! vault --vault ~/personal.vault helper git'"],
             details: """
-                Keeps logins as git/HOST, with the fields value and username. git runs its helper inside the repository,
-                so name the vault, or a login can land in the project's shared one.
+                Keeps logins as git/HOST, with the fields value and username. git runs its helper inside the
+                repository, so name the vault, or a login can land in the project's shared one.
                 """)
     }
 

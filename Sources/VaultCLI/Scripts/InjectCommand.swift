@@ -15,8 +15,8 @@ enum InjectCommand: Command {
                 "vault inject config.yml.in -o config.yml", "echo 'key: {{ vault://api | json }}' | vault inject",
             ],
             details: """
-                Replaces each {{ vault://REFERENCE }} in FILE or standard input. The filters json (with its quotes), sh,
-                url and base64 follow a |. Any other {{ }} stays. If a reference is missing, nothing is written.
+                Replaces each {{ vault://REFERENCE }} in FILE or standard input. The filters json (with its quotes),
+                sh, url and base64 follow a |. Any other {{ }} stays. If a reference is missing, nothing is written.
                 """)
     }
 

@@ -22,11 +22,12 @@ enum RunCommand: Command {
                 "vault run --mask PGPASSWORD=prod/db -- ./migrate.sh", "vault run --env-file .env -- npm start",
             ],
             details: """
-                A SELECTOR is NAME, PREFIX/, / (every entry outside a folder) or VAR=REFERENCE, and a later one overrides
-                an earlier one. prod/db-url gives DB_URL, and a credential set gives the AWS, rclone and R2 variables.
+                A SELECTOR is NAME, PREFIX/, / (every entry outside a folder) or VAR=REFERENCE, and a later one
+                overrides an earlier one. prod/db-url gives DB_URL, and a credential set gives the AWS, rclone and
+                R2 variables.
 
-                The command takes the place of this process, and does not get the vault's key. Exits 127 if it is not
-                found, and 126 if it cannot be run. --mask leaves alone public fields and values under 6 bytes.
+                The command takes the place of this process, and does not get the vault's key. Exits 127 if it is
+                not found, and 126 if it cannot be run. --mask leaves alone public fields and values under 6 bytes.
                 """)
     }
 

@@ -14,9 +14,9 @@ enum ScanCommand: Command {
             summary: "Find the vault's values in files",
             examples: ["vault scan", "vault scan --staged", "git log -p | vault scan -"],
             details: """
-                Looks for current and earlier values, plain or encoded, and prints PATH:LINE and the entry's name. Exits
-                10 if there are any, so `vault scan --staged` works as a pre-commit hook. It skips what git ignores,
-                public fields and values under 8 bytes.
+                Looks for current and earlier values, plain or encoded, and prints PATH:LINE and the entry's name.
+                Exits 10 if there are any, so `vault scan --staged` works as a pre-commit hook. It skips what git
+                ignores, public fields and values under 8 bytes.
                 """)
     }
 

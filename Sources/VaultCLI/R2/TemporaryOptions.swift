@@ -8,8 +8,8 @@ struct TemporaryOptions {
     }
     static var scope: Option {
         Option(
-            "scope", value: Grant.Scope.allCases.map(\.rawValue).joined(separator: "|"),
-            "What temporary credentials may do (default: object-read-only)")
+            "scope", value: "SCOPE",
+            "object-read-only (default), object-read-write, admin-read-only or admin-read-write")
     }
     static var path: Option {
         Option("path", value: "PREFIX", repeats: true, "Limit temporary credentials to the objects under PREFIX")

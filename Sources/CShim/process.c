@@ -20,6 +20,10 @@ void shim_reset_crash_signals(void) {
 
 int shim_memory_file(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
 
+long shim_copy_range(int source, long *offset, int target, long count) {
+    return copy_file_range(source, offset, target, 0, (size_t)count, 0);
+}
+
 int shim_pipe(int *ends) { return pipe2(ends, O_CLOEXEC); }
 
 int shim_spawn_in_folder(posix_spawn_file_actions_t *actions, const char *folder) {

@@ -160,6 +160,22 @@ package final class File: Sendable {
         }
     }
 
+    /// Writes a part of another file, inside the kernel where it can. Returns false if that file ends too soon.
+    package func append(_ range: Range<Int>, of source: File) throws(SystemError) -> Bool {
+        var offset = range.lowerBound
+        while offset < range.upperBound,
+            shim_copy_range(source.descriptor, &offset, descriptor, range.upperBound - offset) > 0
+        {}
+        // Whatever stopped the kernel's copy, the plain one either gets past it or names it.
+        while offset < range.upperBound {
+            let chunk = try source.read(at: offset, count: min(range.upperBound - offset, 1 << 16))
+            guard !chunk.isEmpty else { return false }
+            try write(chunk)
+            offset += chunk.count
+        }
+        return true
+    }
+
     func synchronize() throws(SystemError) {
         try systemCall("flush", name) { fsync(descriptor) }
     }

@@ -8,6 +8,7 @@ int shim_forbid_inspection(void);
 void shim_reset_crash_signals(void);
 int shim_memory_file(const char *_Nonnull name);
 int shim_is_in_memory(const char *_Nonnull path);
+long shim_copy_range(int source, long *_Nonnull offset, int target, long count);
 int shim_pipe(int *_Nonnull ends);
 int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
 char *_Nullable *_Nullable shim_environment(void);

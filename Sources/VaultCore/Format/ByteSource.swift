@@ -90,12 +90,13 @@ package struct ByteSource: Sendable {
 
     package func readAll() throws(VaultError) -> Bytes { try read(0..<size) }
 
-    package func write(to file: File) throws(VaultError) {
-        // Small enough for the allocator to reuse one buffer.
-        let step = 96 << 10
-        for start in stride(from: 0, to: size, by: step) {
-            let chunk = try read(start..<min(size, start + step))
-            try system(file.write(chunk))
+    package func write(to target: File) throws(VaultError) {
+        for part in parts {
+            let range = part.offset..<part.offset + part.count
+            switch part.storage {
+            case .memory(let all): try system(target.write(part.count == all.count ? all : Bytes(all[range])))
+            case .file(let file): guard try system(target.append(range, of: file)) else { throw .damaged(.size) }
+            }
         }
     }
 }

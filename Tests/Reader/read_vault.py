@@ -4,8 +4,8 @@
 usage: VAULT_KEY=... read_vault.py FILE    or    VAULT_PASSPHRASE=... read_vault.py FILE
 
 Needs only PyNaCl. A locked key takes both variables. Protected values stay sealed unless VAULT_PROTECT_PASSPHRASE
-opens them. Exits 4 for a wrong key, 5 for a bad file, and 7 if the key's pin names another vault. Without a pin,
-nothing here shows that the file is the vault you expect: compare its "id".
+opens them. Exits 4 for a wrong key, 5 for a bad file, and 7 if its signer may not write or it lacks the key's pin.
+Without a pin, nothing here shows that the file is the vault you expect: compare its "id".
 """
 
 import base64
@@ -72,7 +72,7 @@ class Cursor:
         return self.number(8, 0, 253402300799, "a time")
 
     def kdf(self) -> Kdf:
-        return self.take(16), self.number(4, 2, 10, "the passes"), self.number(4, 65536, 1048576, "the memory")
+        return self.take(16), self.number(4, 2, 10, "the count of passes"), self.number(4, 65536, 1048576, "the memory")
 
     def text(self, size: int) -> str:
         value = shown(self.take(size))
@@ -169,11 +169,11 @@ def find_seed(vault_id: bytes, passphrase_slots: list[tuple[Kdf, bytes]]) -> tup
     return seed, b""
 
 
-def apply_change(roster: Cursor, members: dict[str, Member], signer: bytes) -> None:
+def apply_change(roster: Cursor, members: dict[str, Member], signer: str | None) -> None:
     change, name = roster.number(1, 1, 4, "a change's type"), roster.label()
     roster.must((name in members) == (change != 1), "a change adds a name twice, or names nobody")
     if change in (2, 3):
-        roster.must(members[name].key[32:] != signer, "a signer removes or demotes itself")
+        roster.must(name != signer, "a signer removes or demotes itself")
         if change == 2:
             del members[name]
         else:
@@ -203,8 +203,9 @@ def read_roster(roster: Cursor) -> tuple[dict[str, Member], list[bytes]]:
         closed, changes = roster.take(32 * roster.number(4)), roster.number(2)
         roster.must(closed or changes, "a record does nothing")
         roster.must(not hashes or role_of(signer, members) == 3, "a record's signer is not an owner")
+        signer_name = next((name for name, member in members.items() if member.key[32:] == signer), None)
         for _ in range(changes):
-            apply_change(roster, members, signer)
+            apply_change(roster, members, signer_name)
         roster.must(hashes or (not closed and changes == 1 and role_of(signer, members) == 3), "wrong first record")
         signed = digest(b"vault1 record" + (hashes[-1] if hashes else bytes(32)) + roster.data[start : roster.at])
         signature = roster.take(64)
@@ -308,7 +309,7 @@ def read_vault(data: bytes) -> dict:
     manifest.must(attempt(sodium.crypto_sign_open, take(64) + signed, signer), "wrong signature")
     manifest.padding()
     manifest.must(vault_id == hashes[0], "the roster is another vault's")
-    manifest.must(role_of(signer, members) >= 2, "the signer may not write")
+    must(role_of(signer, members) >= 2, "the signer may not write", 7)
     manifest.must(len(boxes) == len(members) and any(m.key == public for m in members.values()), "wrong slots")
     salts = [member.salt for member in members.values() if member.salt]
     manifest.must([kdf[0] for kdf, _ in passphrase_slots] == salts, "wrong salts")

@@ -3,7 +3,7 @@ import VaultCore
 import VaultSystem
 
 /// The preferences file of the R2 Vault app, of which one value matters.
-enum PropertyList {
+package enum PropertyList {
     private struct Preferences: Decodable {
         enum CodingKeys: String, CodingKey { case sets = "fiaxe.r2credentials" }
 
@@ -27,15 +27,16 @@ enum PropertyList {
         return cursor.sees("<") && cursor.skip(past: "<plist")
     }
 
+    /// Any property list, in a form that cannot make Foundation's decoder run out of stack or memory.
+    package static func safeToDecode(_ bytes: Bytes) throws(ImportError) -> Bytes {
+        guard isBinary(bytes) else { return try plainElements(of: bytes) }
+        try BinaryPropertyListGuard.check(bytes)
+        return bytes
+    }
+
     /// The legacy JSON in a binary list, or in the decoded text of an XML one.
     static func legacyJSON(in bytes: Bytes) throws(ImportError) -> Bytes {
-        let safe: Bytes
-        if isBinary(bytes) {
-            try BinaryPropertyListGuard.check(bytes)
-            safe = bytes
-        } else {
-            safe = try plainElements(of: bytes)
-        }
+        let safe = try safeToDecode(bytes)
         // Foundation's own errors quote the input.
         guard let preferences = try? PropertyListDecoder().decode(Preferences.self, from: Data(safe)) else {
             throw ImportError(.badPropertyList("is damaged, or is not the app's preferences"))

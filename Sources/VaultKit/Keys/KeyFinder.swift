@@ -18,7 +18,11 @@ struct KeyFinder {
     let known: KnownVault?
 
     func identity() throws(VaultError) -> Identity {
-        if let provide = setup.credential { return try identity(provide(file)) }
+        if let provide = setup.credential {
+            if let credential = try provide(file) { return try identity(credential) }
+            guard let held = Agent(setup).identity(for: file.id) else { throw .locked(.noKey) }
+            return held
+        }
         if let credential = try Credential.explicit(in: setup) {
             return try identity(credential)
         }

@@ -44,8 +44,8 @@ package struct Setup: Sendable {
     package var vaultPath: String?
     /// `--key-file`.
     package var keyFile: String?
-    /// Takes the place of the usual search for a key.
-    package var credential: (@Sendable (SealedFile) throws(VaultError) -> Credential)?
+    /// Takes the place of the usual search for a key. An answer of nil leaves only the agent.
+    package var credential: (@Sendable (SealedFile) throws(VaultError) -> Credential?)?
     /// False for git's drivers, which read local state but never write it.
     package var remembers = true
     package var now: @Sendable () -> Timestamp = { .now() }

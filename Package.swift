@@ -43,6 +43,8 @@ let package = Package(
 
         .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),
         fuzzing,
+        .executableTarget(
+            name: "LibraryBench", dependencies: ["VaultKit"], path: "Tests/LibraryBench", swiftSettings: strict),
         tests("VaultCLITests", of: ["VaultCLI"]),
         tests("VaultKitTests", of: ["VaultKit"]),
         tests("VaultCoreTests", of: ["VaultCore"]),

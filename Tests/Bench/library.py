@@ -1,0 +1,17 @@
+"""Reads through VaultKit's public API, beside age. VAULT_LIBRARY_BENCH is the path of the LibraryBench program."""
+
+import os
+import shlex
+import statistics
+from pathlib import Path
+
+from harness import Bench
+
+
+def run(bench: Bench) -> None:
+    count = 10_000
+    program = shlex.quote(str(Path(os.environ["VAULT_LIBRARY_BENCH"]).resolve()))
+    command = f"VAULT_FILE={bench.vault_of(count)} {program} {count}"
+    ours = statistics.median(float(bench.shell(command)) for _ in range(15))
+    (age,) = bench.time(bench.age)
+    bench.ratio("library, 10,000 reads of 10,000 sets", ours, "`age -d`", age, 20)

@@ -7,7 +7,8 @@ struct Table {
     var lines: [String] {
         let sizes = rows.map { $0.map(\.displayWidth) }
         var widths = [Int](repeating: 0, count: rows.map(\.count).max() ?? 0)
-        for row in sizes {
+        // A row of one cell spans the table.
+        for row in sizes where row.count > 1 {
             for (column, size) in row.enumerated() { widths[column] = max(widths[column], size) }
         }
         return zip(rows, sizes).map { row, sizes in

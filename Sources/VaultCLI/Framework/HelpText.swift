@@ -50,8 +50,13 @@ enum HelpText {
         if !help.examples.isEmpty { sections.append(section("Examples", help.examples, program)) }
         sections.append(section("Usage", [synopsis(command)], program))
         if !help.details.isEmpty { sections.append(help.details.renamingProgram(to: program)) }
-        sections.append(section("Options", (command.options + Option.global).map { [$0.synopsis, $0.help] }))
+        sections.append(section("Options", (command.options + Option.global).flatMap(rows)))
         return sections.joined(separator: "\n\n") + "\n"
+    }
+
+    /// A long synopsis gets a line to itself, so that it does not push every description to the right.
+    private static func rows(for option: Option) -> [[String]] {
+        option.synopsis.count > 28 ? [[option.synopsis], ["", option.help]] : [[option.synopsis, option.help]]
     }
 
     static func synopsis(_ command: any Command.Type) -> String {

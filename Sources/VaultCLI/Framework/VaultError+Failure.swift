@@ -91,6 +91,7 @@ extension Notice {
             "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
         case .behindRevocation:
             "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
+        case .caughtUpOnMembers: "this also takes over changes of members from another copy; see `vault member log`"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
         case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
         }

@@ -11,6 +11,7 @@ extension Session {
     package func apply(_ change: Change, lock: PassphraseLock? = nil, successor: KeyPair? = nil) throws(VaultError) {
         try update { draft throws(VaultError) in
             // Building on the newest known roster keeps an old branch from forking it.
+            if verdict.newerTeam != nil { notice(.caughtUpOnMembers) }
             draft.adopt(try team.applying(change, lock: lock, signer: key, time: draft.time), successor: successor)
         }
     }

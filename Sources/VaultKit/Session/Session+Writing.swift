@@ -52,7 +52,7 @@ extension Session {
     }
 
     /// A write on top of one side of a git conflict would look like its resolution, and lose the other side.
-    private func requireFinishedMerge() throws(VaultError) {
+    func requireFinishedMerge() throws(VaultError) {
         guard let git = Git(file: path, variables: setup.variables) else { return }
         for side in try git.unmergedSides() {
             try refresh()

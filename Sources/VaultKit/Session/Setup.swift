@@ -6,6 +6,8 @@ import VaultSystem
 package enum Notice: Equatable, Sendable {
     case olderRevision(found: Int, seen: Int)
     case behindRevocation
+    /// A change of members also took over those that this machine saw in another copy.
+    case caughtUpOnMembers
     case hiddenByLocal(EntryName)
     case madeKeyFile(path: String)
 }

@@ -91,8 +91,7 @@ private struct SyncRun {
     }
 
     private mutating func merge(_ copy: Vault, approve: (Merge) -> Bool) throws(SyncError) {
-        // An empty write is refused like any other while git has the file half merged.
-        if mayWrite { try locally { () throws(VaultError) in try session.update { _ in } } }
+        try locally(session.requireFinishedMerge)
         var result = try locally { () throws(VaultError) in try session.merge(copy, consent: false) }
         if case .needsConsent(let merge) = result, approve(merge) {
             result = try locally { () throws(VaultError) in try session.merge(copy, consent: true) }

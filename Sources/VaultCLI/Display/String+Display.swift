@@ -1,3 +1,5 @@
+import VaultCore
+
 extension String {
     /// With control characters, and those that reorder text, written as escapes. Stored text cannot then drive the
     /// terminal or forge a line.
@@ -15,6 +17,18 @@ extension String {
             }
         }
         return text
+    }
+
+    /// With the digits of any secret key left out. Errors name entries and paths, and a key can be given as one.
+    var withoutKeys: String {
+        var bytes = [UInt8](utf8)
+        for prefix in ["vaultsk1_", "vaultlk1_"] {
+            for found in bytes.ranges(of: prefix.utf8).reversed() {
+                let digits = bytes[found.upperBound...].prefix { $0.isASCIIHexDigit }
+                if !digits.isEmpty { bytes.replaceSubrange(digits.indices, with: "…".utf8) }
+            }
+        }
+        return String(decoding: bytes, as: UTF8.self)
     }
 
     /// The columns that a terminal gives the text. Colour codes take none.

@@ -23,7 +23,7 @@ struct Console: Interaction {
                 + (failure.hint.map { "\n  " + prepared($0) } ?? ""))
     }
 
-    private func prepared(_ text: String) -> String { text.renamingProgram(to: program).printable }
+    private func prepared(_ text: String) -> String { text.withoutKeys.renamingProgram(to: program).printable }
     private func emit(_ line: String) { try? File.standardError.write(Bytes((line + "\n").utf8)) }
 
     /// One typed line, not echoed. Nil where nobody can be asked, or at the end of input.

@@ -14,6 +14,9 @@ struct MergeReport {
                 "One side is from before a writer was removed or demoted, so they could have made its changes:")
             for name in merge.suspect { context.note("  " + name.text) }
         }
+        if let signer = merge.revokedSigner {
+            context.note("One side was signed by a key of '\(signer.name)' that may no longer write.")
+        }
         if merge.isRosterContested {
             context.note("On one side, members were changed by an owner whom the other side removed or demoted.")
             for change in merge.repeatedChanges { context.note("  taken over from the losing side: " + change.summary) }

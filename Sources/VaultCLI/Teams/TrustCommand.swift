@@ -12,18 +12,23 @@ enum TrustCommand: Command {
             details: """
                 Anyone who knows your public key can seal a file to it, so a vault that you did not make is refused
                 until you accept it. Get the id or a later pin from an owner, by another way than the file came.
-                Without one, this shows the id and the owners, and asks.
+                Without one, or where the id alone would undo a removal, this shows the owners and asks.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let pin = try arguments.text(0).map(Bytes32.init(pin:)) ?? context.setup.pin()
         let session = try Session(context.setup, mode: .untrusted)
-        if let pin {
-            guard session.vault.roster.contains(pin) else { throw VaultError.untrusted(.pinMissing) }
-        } else {
-            try ask(about: session, context)
+        let (vault, known) = (session.vault, session.knownRoster)
+        if let pin, !vault.roster.contains(pin) { throw VaultError.untrusted(.pinMissing) }
+        let revived = Set(known?.revocations(undoneBy: vault.roster).map(\.name) ?? []).sorted()
+        for name in revived { context.warn("this copy undoes the removal or demotion of '\(name)'") }
+        if let known, known.supersedes(vault.roster), !known.allows(vault.signer.key, as: .writer) {
+            context.warn("this file was signed by a key of '\(vault.signer.name)' that may no longer write")
         }
+        // The removed member knows the id too, so only a pin from the fork's own side vouches for undoing a removal.
+        let isVouchedFor = pin.map { revived.isEmpty || known?.contains($0) == false } ?? false
+        if !isVouchedFor { try ask(about: session, context) }
         try session.trust()
         context.note("Trusted \(session.path)")
         return .done
@@ -39,7 +44,7 @@ enum TrustCommand: Command {
         guard let answer = try context.console.confirm("Is this the vault that you expect?") else {
             throw Failure(
                 .untrusted, "there is no terminal to ask on",
-                hint: "Get the id from an owner, and run `vault trust ID`.")
+                hint: "Get the pin that `vault info` shows an owner, and run `vault trust PIN`.")
         }
         guard answer else { throw Failure(.untrusted, "the vault was not accepted", hint: "Nothing was changed.") }
     }

@@ -13,6 +13,9 @@ package struct Merge: Sendable {
     package private(set) var suspect: [EntryName] = []
     /// The members were changed on one side by an owner whom the other side had removed or demoted.
     package private(set) var isRosterContested = false
+    /// Who signed the side that the result is built on, if they may no longer write. What both sides agree on could then
+    /// be theirs too.
+    package private(set) var revokedSigner: Member?
     /// Removals and demotions taken over from the losing side of a fork.
     package private(set) var repeatedChanges: [Change] = []
     /// Members whom only the losing side of a fork had added.
@@ -20,7 +23,7 @@ package struct Merge: Sendable {
 
     private var takesTheirPages = false
 
-    package var needsConsent: Bool { !suspect.isEmpty || isRosterContested }
+    package var needsConsent: Bool { !suspect.isEmpty || isRosterContested || revokedSigner != nil }
 
     /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
     /// that this machine has seen, and `floor` the highest revision.
@@ -60,7 +63,9 @@ package struct Merge: Sendable {
         // Building on the side with the newer roster believes it first, and can keep its pages.
         let buildsOnOurs = ours.roster.contains(team.roster.head) || !theirs.roster.contains(team.roster.head)
         takesTheirPages = !buildsOnOurs
-        var draft = try Draft(base: buildsOnOurs ? ours : theirs, team: team, key: signer, time: time)
+        let base = buildsOnOurs ? ours : theirs
+        if !team.roster.allows(base.signer.key, as: .writer) { revokedSigner = base.signer }
+        var draft = try Draft(base: base, team: team, key: signer, time: time)
         for pair in pairs where !(buildsOnOurs ? pair.leftContainsRight : pair.rightContainsLeft) {
             if let left = pair.left, let right = pair.right {
                 try draft.store(Entry.merged(ours: left, theirs: right, preferringOurs: buildsOnOurs))
@@ -98,7 +103,7 @@ package struct Merge: Sendable {
     }
 
     private static func isStale(_ side: Roster, under merged: Roster) -> Bool {
-        side.members.contains { $0.role >= .writer && !merged.allows($0.key, as: .writer) && merged.hasRevoked($0.key) }
+        side.members.contains { $0.role >= .writer && !merged.allows($0.key, as: .writer) }
     }
 }
 

@@ -29,13 +29,13 @@ struct RosterMerge {
         guard let (winner, loser) = orders.first(where: { Self.mayClose($1.roster, on: $0.roster, key: key) }) else {
             throw .untrusted(.forkNeedsOwner)
         }
-        let tail = loser.roster.links(beyond: winner.roster)
+        let tail = loser.roster.links(unknownTo: winner.roster)
         let changes = Self.repeating(tail.flatMap(\.revocations), on: winner.roster, signer: key.publicKey)
         var roster = winner.roster
         try roster.append(
             changes, closing: tail.flatMap { [$0.record.hash] + $0.record.closes }, signer: key, time: time)
         team = try Team(roster, choosingFrom: winner.locks + loser.locks)
-        repeated = changes
+        repeated = changes.filter { if case .add = $0 { false } else { true } }
         dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
         isContested = contested.0 || contested.1
     }
@@ -46,8 +46,13 @@ struct RosterMerge {
     }
 
     private static func isContested(_ side: Roster, by other: Roster) -> Bool {
-        let revoked = other.links(beyond: side).flatMap(\.revocations).map(\.member.origin)
-        return side.links(beyond: other).contains { revoked.contains($0.signer.origin) }
+        let revoked = other.links(unknownTo: side).flatMap(\.revocations).map(\.member.origin)
+        // An owner made on a branch that has already lost is an owner nowhere else.
+        let lost = other.closedHashes
+        let extendsLostBranch = side.links.contains { lost.contains($0.record.hash) }
+        return side.links(unknownTo: other).contains {
+            revoked.contains($0.signer.origin) || (extendsLostBranch && !other.allows($0.signer.key, as: .owner))
+        }
     }
 
     /// The losing side's revocations, as changes to the members that the winning side has.
@@ -57,6 +62,9 @@ struct RosterMerge {
         for revocation in revocations {
             let before = revocation.member
             guard let index = members.firstIndex(where: { $0.origin == before.origin || $0.key == before.key }) else {
+                if case .remove = revocation.change, before.key != signer, !winner.hasRevoked(before.key) {
+                    changes += recordingRemoval(of: before, on: winner)
+                }
                 continue
             }
             let name = members[index].name
@@ -74,5 +82,11 @@ struct RosterMerge {
             }
         }
         return changes
+    }
+
+    /// Someone who joined and left on the losing side has read the vault all the same, so the chain must show it.
+    private static func recordingRemoval(of member: Member, on winner: Roster) -> [Change] {
+        let name = winner.member(named: member.name) == nil ? member.name : member.key.fingerprint
+        return [.add(Member(name: name, key: member.key, role: .reader)), .remove(name: name)]
     }
 }

@@ -46,9 +46,20 @@ extension Roster {
         links.contains { $0.revocations.contains { $0.member.key == key } }
     }
 
-    /// The records that `other` lacks.
-    func links(beyond other: Roster) -> ArraySlice<Link> {
-        links.dropFirst(zip(links, other.links).prefix { $0.record.hash == $1.record.hash }.count)
+    var closedHashes: Set<Bytes32> { Set(links.flatMap(\.record.closes)) }
+
+    /// The records that `other` neither has nor has closed.
+    func links(unknownTo other: Roster) -> [Link] {
+        let known = other.closedHashes.union(other.links.map(\.record.hash))
+        return links.filter { !known.contains($0.record.hash) }
+    }
+
+    /// Those whom this roster removed or demoted, and who still hold their place in `fork` or have signed in it.
+    package func revocations(undoneBy fork: Roster) -> [Member] {
+        guard !supersedes(fork), !fork.supersedes(self) else { return [] }
+        return (fork.members + fork.links(unknownTo: self).map(\.signer)).filter {
+            hasRevoked($0.key) && !allows($0.key, as: $0.role)
+        }
     }
 }
 

@@ -131,6 +131,9 @@ package final class Session {
         setup.interaction.notice(notice)
     }
 
+    /// The newest roster that this machine has seen, whether or not the file agrees with it.
+    package var knownRoster: Roster? { try? known?.team().roster }
+
     /// Accepts the file on this machine.
     package func trust() throws(VaultError) { try state.accept(vault, at: path) }
 }

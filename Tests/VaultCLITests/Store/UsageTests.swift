@@ -17,6 +17,14 @@ import Testing
         #expect(outcome.errors.split(separator: "\n").count == 2)
     }
 
+    @Test func aKeyGivenAsANameOrPathIsNotRepeated() throws {
+        let key = try #require(box.variables["VAULT_KEY"])
+        for arguments in [["get", key], ["merge", key], ["ls", "--vault", key]] {
+            let outcome = try box.run(["vault"] + arguments)
+            #expect(outcome.status != 0 && !outcome.errors.contains(key.suffix(20)))
+        }
+    }
+
     @Test func typosGetSuggestions() throws {
         try box.put("github/token", "v")
         #expect(try box.vault("gte", "x").errors.contains("`vault get`"))

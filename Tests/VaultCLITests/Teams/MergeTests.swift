@@ -78,6 +78,36 @@ import Testing
         #expect(try ours.memberRoles() == ["tester": "owner"])
     }
 
+    @Test(arguments: ["writer", "owner"])
+    func aRemovalOnTheLosingSideOfAForkStillCounts(role: String) throws {
+        let leaver = try theirs.join("leaver", as: role)
+        try theirs.vault("member", "rm", "leaver").succeed()
+        try ours.vault("member", "add", "ci", "--new-key").succeed()
+        try ours.merge(from: theirs).succeed()
+        #expect(try ours.vault("audit").lines.contains { $0.contains("db") && $0.contains("exposed") })
+        try leaver.shell(role == "owner" ? "vault member rm second" : "echo late | vault set db").succeed()
+        #expect(try ours.merge(from: leaver).status == 7)
+    }
+
+    @Test func aWriterWhomAForkDroppedNeedsConsentToo() throws {
+        let dropped = try theirs.join("dropped", as: "writer")
+        try ours.vault("member", "add", "ci", "--new-key").succeed()
+        try ours.merge(from: theirs).succeed()
+        try dropped.put("db", "late")
+        #expect(try ours.merge(from: dropped).status == 7)
+    }
+
+    @Test func twoCopiesOfARemovedWritersEditDoNotVouchForEachOther() throws {
+        try ours.vault("member", "add", "ci", "--new-key").succeed()
+        try theirs.put("db", "forged")
+        try theirs.shell("cp secrets.vault first").succeed()
+        try theirs.merge(from: ours).succeed()
+        try ours.vault("member", "rm", "second").succeed()
+        try ours.write("secrets.vault", theirs.read("first"))
+        #expect(try ours.merge(from: theirs).status == 7)
+        #expect(try ours.vault("get", "db").status == 7)
+    }
+
     @Test func anotherVaultOrADamagedCopyChangesNothing() throws {
         let before = try ours.read("secrets.vault")
         #expect(try ours.merge(from: Sandbox.withVault()).status == 7)

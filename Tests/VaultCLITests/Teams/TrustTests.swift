@@ -117,6 +117,17 @@ import VaultSystem
         #expect(try owner.get("x") == "real")
     }
 
+    @Test func theIdAloneDoesNotUndoARemoval() throws {
+        let removed = try owner.join("removed", as: "owner")
+        try owner.vault("member", "rm", "removed").succeed()
+        try removed.vault("member", "add", "friend", "--new-key").succeed()
+        try removed.send(to: owner)
+        let refused = try owner.vault("trust", removed.info().id)
+        #expect(refused.status == 7 && refused.errors.contains("undoes the removal or demotion of 'removed'"))
+        #expect(try owner.vault("ls").status == 7)
+        try owner.vault("trust", removed.info().pin).succeed()
+    }
+
     @Test func damagedStateFailsClosedUntilTrustWritesItAnew() throws {
         let id = try owner.info().id
         try owner.write(owner.home + "/.local/state/vault/vaults/" + id, "junk")

@@ -27,8 +27,8 @@ final class Host: Interaction {
         case .olderRevision(let found, let seen):
             warn("the vault is an older copy: its revision is \(found), and this machine has seen \(seen)")
         case .behindRevocation: warn("the vault is a copy from before a member lost access, until the next write")
-        // The library refuses such a write, and makes no key.
-        case .hiddenByLocal, .madeKeyFile: break
+        // The library refuses such a write, makes no key and changes no members.
+        case .hiddenByLocal, .madeKeyFile, .caughtUpOnMembers: break
         }
     }
 

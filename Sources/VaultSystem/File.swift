@@ -104,6 +104,8 @@ package final class File: Sendable {
 
     /// Reads `count` bytes at `offset`, or fewer where the file ends.
     package func read(at offset: Int, count: Int) throws(SystemError) -> Bytes {
+        // With no capacity, the initializer below writes to the empty array that all threads share.
+        guard count > 0 else { return [] }
         var code: Int32 = 0
         let bytes = Bytes(unsafeUninitializedCapacity: count) { buffer, filled in
             while filled < count, let start = buffer.baseAddress {

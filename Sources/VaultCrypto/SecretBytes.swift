@@ -56,11 +56,12 @@ private enum LockedMemory {
     private static let cellSize = 256
     private static let cellsPerBlock = 15
     private static let freeCells = Mutex<[UInt]>([])
+    private static let handover = Atomic(false)
 
     static func allocate(_ count: Int) -> UnsafeMutablePointer<UInt8> {
         requireSodium()
         guard count <= cellSize else { return guarded(count) }
-        let address = freeCells.withLock { cells in
+        let address = withFreeCells { cells in
             if let cell = cells.popLast() { return cell }
             let block = UInt(bitPattern: guarded(cellSize * cellsPerBlock))
             for index in 1..<cellsPerBlock { cells.append(block + UInt(index * cellSize)) }
@@ -74,7 +75,16 @@ private enum LockedMemory {
         guard count <= cellSize else { return sodium_free(start) }
         sodium_memzero(start, cellSize)
         let address = UInt(bitPattern: start)
-        freeCells.withLock { $0.append(address) }
+        withFreeCells { $0.append(address) }
+    }
+
+    /// A contended `Mutex` changes hands in the kernel, unseen by the thread sanitizer. `handover` shows it that order.
+    private static func withFreeCells<Value: Sendable>(_ body: (inout [UInt]) -> Value) -> Value {
+        freeCells.withLock { cells in
+            _ = handover.load(ordering: .acquiring)
+            defer { handover.store(true, ordering: .releasing) }
+            return body(&cells)
+        }
     }
 
     private static func guarded(_ count: Int) -> UnsafeMutablePointer<UInt8> {

@@ -23,7 +23,7 @@ enum GitTextconvCommand: Command {
     /// A line for each member, field and piece of metadata, each naming its entry so that a hunk needs no context.
     private static func outline(_ session: Session) throws(VaultError) -> String {
         var lines = session.vault.roster.members.map { "member \($0.name): \($0.role.name), \($0.key.fingerprint)" }
-        try session.vault.forEach { encoded throws(VaultError) in
+        try session.vault.forEach(prefix: "") { encoded throws(VaultError) in
             let entry = try encoded.decoded()
             if entry.status == .conflict { lines.append("\(entry.name): in conflict") }
             for content in entry.heads.compactMap({ $0.content }) {

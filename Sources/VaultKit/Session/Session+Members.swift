@@ -45,7 +45,7 @@ extension Session {
     package func exposedNames() throws(VaultError) -> [EntryName] {
         let exposure = Exposure(team.roster)
         var names: [EntryName] = []
-        try vault.forEach { encoded throws(VaultError) in
+        try vault.forEach(prefix: "") { encoded throws(VaultError) in
             if encoded.status != .removed, case let entry = try encoded.decoded(), exposure.includes(entry) {
                 names.append(entry.name)
             }

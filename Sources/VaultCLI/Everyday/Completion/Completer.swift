@@ -46,12 +46,12 @@ struct Completer {
     }
 
     func offer(for typed: String) -> Offer {
-        if let placeholder = awaitsValue?.value { return offer(placeholder, for: typed) }
+        if let awaitsValue { return offer(valueOf: awaitsValue, for: typed) }
         if typed.hasPrefix("-"), !isPastSeparator {
             guard let (option, value) = option(in: typed), let value else {
                 return .described(options.map { ("--" + $0.name, $0.help) }.filter { $0.0.hasPrefix(typed) })
             }
-            let offer = offer(option.value ?? "", for: value)
+            let offer = offer(valueOf: option, for: value)
             guard case .words(let words) = offer else { return offer }
             return .words(words.map { "--\(option.name)=" + $0 })
         }
@@ -78,6 +78,11 @@ struct Completer {
         let path = value.hasPrefix("~/") ? (setup.variables["HOME"] ?? "") + value.dropFirst() : value
         if option.name == Option.vault.name { setup.vaultPath = path }
         if option.name == Option.keyFile.name { setup.keyFile = path }
+    }
+
+    /// `--name` gives a new name, so no existing one fits.
+    private func offer(valueOf option: Option, for typed: String) -> Offer {
+        offer(option.name == "name" ? "" : option.value ?? "", for: typed)
     }
 
     private func offer(_ placeholder: String, for typed: String) -> Offer {

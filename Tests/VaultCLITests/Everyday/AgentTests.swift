@@ -33,13 +33,6 @@ final class AgentTests {
 
     private func status() throws -> Status { try box.vault("status", "--json").json(Status.self) }
 
-    private func waitForEnd(of process: Int32) throws {
-        try box.waitUntil("the agent ended") {
-            let state = try? box.text("/proc/\(process)/stat")
-            return state?.contains(") Z ") ?? true
-        }
-    }
-
     @Test func servesFromUnlockToLock() throws {
         #expect(try box.vault("get", "token").status == 4)
         #expect(try box.vault("status").text.hasSuffix("  locked\n"))
@@ -51,7 +44,7 @@ final class AgentTests {
         #expect(FileStatus(path: folder)?.permissions == 0o700)
         try box.vault("lock").succeed()
         #expect(try box.vault("get", "token").status == 4)
-        try waitForEnd(of: #require(held.agent))
+        try box.waitForEnd(of: #require(held.agent))
         #expect(!Path.exists(socket))
         try box.vault("lock").succeed()
     }
@@ -69,7 +62,7 @@ final class AgentTests {
         let held = try status()
         #expect(held.vaults.map(\.secondsLeft) == [nil])
         try box.vault("unlock", "--for", "1s").succeed()
-        try waitForEnd(of: #require(held.agent))
+        try box.waitForEnd(of: #require(held.agent))
         #expect(try box.vault("get", "token").status == 4)
     }
 
@@ -83,7 +76,7 @@ final class AgentTests {
         try unlock().succeed()
         let first = try #require(status().agent)
         kill(first, SIGKILL)
-        try waitForEnd(of: first)
+        try box.waitForEnd(of: first)
         #expect(Path.exists(socket))
         #expect(try box.vault("get", "token").status == 4)
         try unlock().succeed()
@@ -94,7 +87,7 @@ final class AgentTests {
         try unlock("--until-lock").succeed()
         let process = try #require(status().agent)
         try Path.remove(socket)
-        try waitForEnd(of: process)
+        try box.waitForEnd(of: process)
     }
 
     @Test func worksUnderAnOverLongRuntimeFolder() throws {

@@ -30,4 +30,25 @@ extension Sandbox {
             Clock.sleep(milliseconds: 20)
         }
     }
+
+    /// For a process that is not our child, and may stay a zombie.
+    func waitForEnd(of process: Int32) throws {
+        try waitUntil("the process ended") { (try? text("/proc/\(process)/stat"))?.contains(") Z ") ?? true }
+    }
+
+    /// Leaves `name` in conflict, by merging two copies that set it differently.
+    func putInConflict(_ name: String) throws {
+        try shell("cp secrets.vault copy.vault").succeed()
+        try put(name, "our side of it, long enough 7Kq2")
+        try vault("--vault", "copy.vault", "set", name, input: "their side of it, long enough 9Zp4").succeed()
+        guard try vault("merge", "copy.vault").status == 6 else { throw TestFailure("the merge found no conflict") }
+    }
+
+    /// Exposes every shared entry that exists.
+    func addAndRemoveMember() throws { try shell("vault member add gone --new-key; vault member rm gone").succeed() }
+
+    func protect(_ name: String, _ value: String, under passphrase: String = "own") throws {
+        let command = ["vault", "set", name, "--protect", "--kdf", "interactive"]
+        try run(command, input: Bytes(value.utf8), with: ["VAULT_PROTECT_PASSPHRASE": passphrase]).succeed()
+    }
 }

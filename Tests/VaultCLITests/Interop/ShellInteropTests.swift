@@ -22,7 +22,8 @@ struct ShellInteropTests {
         #expect(page.text.contains("vault find -l 'on call'"))
     }
 
-    @Test func vimKeepsNoCopyOfAnEdit() throws {
+    @Test(.enabled(if: Variables.process.find(program: "vim") != nil))
+    func vimKeepsNoCopyOfAnEdit() throws {
         let box = try Sandbox.withVault()
         try box.put("db", "hunter2")
         try box.write(box.home + "/.vimrc", "set undofile undodir=~ backup backupdir=~ directory=~\n")

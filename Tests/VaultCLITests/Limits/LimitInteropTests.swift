@@ -20,7 +20,7 @@ struct LimitInteropTests {
     @Test(arguments: [
         "(echo '{'; seq -f '\"k%.0f\": 1,' 1000001; echo '}')",
         "(echo '{\"k\": ['; yes 1, | head -n 9000000; echo ']}')",
-        "(echo name,password; seq -f 'k%.0f,v' 1000001)", "seq -f '[p%.0f]' 1000001",
+        "(echo name,password; seq -f 'k%.0f,v' 1000001)", "(seq -f '[p%.0f]' 1000001; echo region=auto)",
     ])
     func everyFormatStopsPastAMillionEntries(source: String) throws {
         try sandbox.expectPast(.entries, source + " | vault import -", mebibytes: 1024)

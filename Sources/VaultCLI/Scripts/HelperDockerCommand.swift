@@ -88,7 +88,7 @@ enum HelperDockerCommand: Command {
     }
 
     /// Docker writes one registry with and without `https://`.
-    private static func entryName(_ address: String) throws -> EntryName {
+    static func entryName(_ address: String) throws -> EntryName {
         let rest = address.utf8.dropFirst(address.utf8.starts(with: "https://".utf8) ? 8 : 0)
         guard let last = rest.lastIndex(where: { $0 != UInt8(ascii: "/") }) else {
             throw EnvironmentError.malformedRequest("names no server")

@@ -1,13 +1,17 @@
 import VaultCore
 import VaultEnvironment
+import VaultMigration
 import VaultSystem
 
+@testable import VaultCLI
 @testable import VaultKit
 
 extension FuzzTarget {
-    /// What other processes say to us. Each parser gets every input.
+    /// What other programs hand us: the agent's messages, git's and docker's requests, and otpauth URIs.
+    /// Each parser gets every input.
     static let helpers = FuzzTarget(name: "helpers", seeds: helperSeeds) { input in
-        try [readAgentMessage, readGitRequest].map { try $0(input) }.contains(true)
+        try [readAgentMessage, readGitRequest, readDockerRequest, readOneTimePassword].map { try $0(input) }.contains(
+            true)
     }
 
     private static func readAgentMessage(_ input: Bytes) throws -> Bool {
@@ -29,6 +33,25 @@ extension FuzzTarget {
         return true
     }
 
+    private static func readDockerRequest(_ input: Bytes) throws -> Bool {
+        let request = try attempt { try JSONValue.strict(input) }
+        _ = (request?["Username"]?.bytes, request?["Secret"]?.bytes)
+        let address = request?["ServerURL"]?.string ?? input.lossyText.trimmed
+        guard let name = try attempt({ try HelperDockerCommand.entryName(address) }) else { return false }
+        try require(name.part(after: "docker/") != nil, "docker stays in its folder")
+        return request != nil
+    }
+
+    private static func readOneTimePassword(_ input: Bytes) throws -> Bool {
+        guard let password = try attempt({ try OneTimePassword(input) }) else { return false }
+        for time in [0, UInt64.max] {
+            let code = password.code(at: time).utf8
+            try require((6...10).contains(code.count) && code.allSatisfy(\.isASCIIDigit), "a code is 6 to 10 digits")
+            try require(password.secondsLeft(at: time) > 0, "a code has time left")
+        }
+        return true
+    }
+
     private static func helperSeeds() -> [Bytes] {
         let identity = Identity(key: Forgery.keys[0], pin: .zero, isBoundToVault: false)
         let vault = UnlockedVault(id: .zero, path: "/srv/é.vault", lifetime: .standard)
@@ -39,6 +62,9 @@ extension FuzzTarget {
         let texts = [
             "protocol=https\nhost=example.com:8443\npath=a/b.git\nusername=ci\npassword=p=q\n\n",
             "protocol=http\r\nhost=a\r\npassword=p\r\npassword_expiry_utc=1800000000\r\noauth_refresh_token=t\r\n",
+            #"{"ServerURL": "https://registry.example.com/v1/", "Username": "ci", "Secret": "\ud83d\udd11"}"#,
+            "otpauth://totp/a%20b:ci?secret=JBSWY3DPEHPK3PXP%3D&algorithm=SHA256&digits=8&period=60#x",
+            "otpauth://totp/a?algorithm=sha-512&secret=JBSW+Y3DP", "jbsw y3dp-ehpk 3pxp==",
         ]
         return messages.map { $0.encoded.lend { Bytes($0) } } + texts.map(Bytes.init(text:))
     }

@@ -59,11 +59,21 @@ struct LimitTests {
         try sandbox.expectPast(.importBytes, script, mebibytes: 1024)
     }
 
+    @Test(arguments: [
+        "yes | vault inject", "vault run --env-file /dev/zero -- true", "yes a=b | vault helper git get",
+        "yes | vault helper docker store", "vault audit --require /dev/zero",
+    ])
+    func otherEndlessInputIsCutOff(script: String) throws {
+        let outcome = try sandbox.capped(script, mebibytes: 1024)
+        #expect(outcome.status == 8, "\(outcome.errors)")
+    }
+
     @Test func anEndlessKeyOrVaultIsRefused() throws {
         #expect(try sandbox.capped("vault ls --key-file /dev/zero").status == 4)
         #expect(try sandbox.capped("unset VAULT_KEY; export VAULT_KEY_COMMAND=yes; vault ls").status == 4)
         #expect(try sandbox.capped("unset VAULT_KEY; export VAULT_PASSPHRASE_FILE=/dev/zero; vault ls").status == 4)
         #expect(try sandbox.capped("vault ls --vault /dev/zero").status == 5)
+        #expect(try sandbox.capped("yes | vault merge -").status == 5)
         #expect(try sandbox.capped("cat secrets.vault | vault ls --vault /dev/stdin").status == 0)
         #expect(try sandbox.capped("cat secrets.vault /dev/zero | vault ls --vault /dev/stdin").status == 5)
     }

@@ -37,6 +37,12 @@ struct Readme {
         #expect(transcript.count > 10 && replayed == transcript)
     }
 
+    @Test func theCommandReferenceIsCurrent() throws {
+        let box = try Sandbox()
+        let isCurrent = try box.vault("manual", "markdown").output == box.read(Project.root + "/docs/commands.md")
+        #expect(isCurrent, "run make docs")
+    }
+
     @Test func everyPageIsListedAndEveryLinkLeadsSomewhere() throws {
         let box = try Sandbox()
         let pages = try box.list(Project.root + "/docs").map { "docs/" + $0 }

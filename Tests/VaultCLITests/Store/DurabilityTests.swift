@@ -76,6 +76,14 @@ import VaultSystem
         #expect(try [box.get("kept"), box.get("pulled")] == ["new", "theirs"])
     }
 
+    @Test func aHeldLockTimesOutAndDoesNotStopReaders() throws {
+        let lock = try LockedFolder(box.work)
+        let error = #expect(throws: SystemError.self) { _ = try LockedFolder(box.work, waitingSeconds: 0) }
+        #expect(error?.isTimeout == true)
+        #expect(try box.get("kept") == "old")
+        withExtendedLifetime(lock) {}
+    }
+
     @Test func aSymlinkAndAModeAreKept() throws {
         try box.shell("mkdir real; mv secrets.vault real/v; chmod 640 real/v; ln -s real/v secrets.vault")
         try box.put("kept", "new")

@@ -9,7 +9,10 @@ package struct Draft {
     package private(set) var key: KeyPair
     package let time: Timestamp
     private let author: String
-    private var edits: [EntryName: EncodedEntry] = [:]
+    /// In the order in which they came, which is their order in memory and often nearly that of their names. Sorting a
+    /// million of them from a dictionary's order misses the cache at every step.
+    private var edits: [EncodedEntry] = []
+    private var places: [EntryName: Int] = [:]
     private var resealsAll = false
 
     package init(base: Vault?, team: Team, key: KeyPair, time: Timestamp) throws(VaultError) {
@@ -25,19 +28,27 @@ package struct Draft {
 
     /// The entry as the draft has it, even if it is removed.
     package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
-        if let edited = edits[name] { return try edited.decoded() }
+        if let place = places[name] { return try edits[place].decoded() }
         return try base?.entry(name)
     }
 
     /// The names that start with `prefix` and are not removed, in order.
     package func names(prefix: String = "") throws(VaultError) -> [EntryName] {
-        let kept = try base?.names(prefix: prefix).filter { edits[$0] == nil } ?? []
-        let edited = edits.filter { $0.value.status != .removed && $0.key.text.utf8.starts(with: prefix.utf8) }.keys
+        let kept = try base?.names(prefix: prefix).filter { places[$0] == nil } ?? []
+        let edited = places.filter { edits[$1].status != .removed && $0.text.utf8.starts(with: prefix.utf8) }.keys
         return edited.isEmpty ? kept : (kept + edited).sorted()
     }
 
     /// Takes an entry as it is, with its history.
-    package mutating func store(_ entry: Entry) throws(VaultError) { edits[entry.name] = try entry.encoded() }
+    package mutating func store(_ entry: Entry) throws(VaultError) {
+        let encoded = try entry.encoded()
+        if let place = places[entry.name] {
+            edits[place] = encoded
+        } else {
+            places[entry.name] = edits.count
+            edits.append(encoded)
+        }
+    }
 
     /// Gives every page a new key.
     package mutating func resealAll() { resealsAll = true }
@@ -50,7 +61,7 @@ package struct Draft {
     /// The new file, opened again as any other would be. Its revision is one past the base's and past `floor`.
     package func sealed(after floor: Int = 0) throws(VaultError) -> Vault {
         var writer = VaultWriter()
-        var pending = edits.values.sorted { $0.precedes($1) }[...]
+        var pending = edits.sorted { $0.precedes($1) }[...]
         if let base {
             // A page's key is known to everyone who could open the file that it came from.
             let mayCopy = !resealsAll && base.roster.head == team.roster.head

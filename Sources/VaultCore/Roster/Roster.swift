@@ -51,6 +51,8 @@ package struct Roster: Sendable {
     package mutating func append(
         _ changes: [Change], closing closes: [Bytes32] = [], signer: KeyPair, time: Timestamp
     ) throws(VaultError) {
+        // A record that closes a fork repeats the other side's changes, and a crafted file can hold any number.
+        guard changes.count <= UInt16.max else { throw .pastLimit(.members) }
         let bytes = Record.encode(changes, closing: closes, after: head, signer: signer, time: time)
         var next = self
         try ByteReader.reading(bytes, .roster) { reader throws(VaultError) in

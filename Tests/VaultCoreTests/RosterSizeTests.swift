@@ -1,0 +1,12 @@
+import Testing
+import VaultCore
+import VaultCrypto
+
+struct RosterSizeTests {
+    @Test func moreChangesThanARecordCanCountAreRefused() throws {
+        let (key, time) = (KeyPair.random(), Timestamp(seconds: 0))
+        var roster = try Team(founder: "laptop", key: key, time: time).roster
+        let changes = Array(repeating: Change.remove(name: "ci"), count: 65_536)
+        #expect(throws: VaultError.pastLimit(.members)) { try roster.append(changes, signer: key, time: time) }
+    }
+}

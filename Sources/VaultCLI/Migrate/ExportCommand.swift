@@ -23,7 +23,7 @@ enum ExportCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let format = try arguments.choice(format, among: ExportFormat.allCases.map { ($0.rawValue, $0) }) ?? .json
-        let session = try context.session()
+        let (destination, session) = try (Destination(arguments, context), context.session())
         let entries = try selected(by: arguments.texts(), session).compactMap { entry -> NamedContent? in
             guard let stored = try entry.current() else { return nil }
             let content = format.reveals(stored.kind) ? try session.unprotected(stored, of: entry.name) : stored
@@ -31,7 +31,7 @@ enum ExportCommand: Command {
         }
         let export = try Export(entries, format: format)
         for warning in export.warnings { context.warn(warning) }
-        try context.write(export.bytes, toOutputOf: arguments)
+        try destination.write(export.bytes)
         context.confirmDone("The export is plaintext. Delete it when you are done.")
         return .done
     }

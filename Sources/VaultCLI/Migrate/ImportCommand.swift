@@ -63,7 +63,10 @@ enum ImportCommand: Command {
             for warning in file.warnings { context.warn("\(source): \(warning)") }
             return file
         } catch {
-            throw error.failure(in: source)
+            guard (try? SealedFile(ByteSource(bytes))) != nil else { throw error.failure(in: source) }
+            throw Failure(
+                .badInput, "\(source) is a sealed vault",
+                hint: "Pipe `vault export --vault FILE` in. For a copy of this vault, use `vault merge FILE`.")
         }
     }
 

@@ -20,7 +20,7 @@ enum CloneCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let remote = try RemoteSetCommand.remote(arguments)
         let path = try context.setup.newVaultPath(arguments.text(1))
-        let store = try RemoteStore(remote.location, variables: context.variables)
+        let store = try Self.store(of: remote, context)
         context.warnIfExposed(store.endpoint)
         let clone = try Clone(store, to: path, credentials: remote.credentials, setup: context.setup)
         context.note("Cloned to \(path)")
@@ -30,5 +30,17 @@ enum CloneCommand: Command {
         context.confirmDone(
             "Unless your key is pinned to this vault, get its id from an owner and run `vault trust ID`.")
         return .done
+    }
+
+    private static func store(of remote: Remote, _ context: Context) throws -> RemoteStore {
+        do {
+            return try RemoteStore(remote.location, variables: context.variables)
+        } catch {
+            var failure = error.failure
+            if case .noCredentials = error, remote.credentials != nil {
+                failure.hint = "The set that --credentials names is still inside the vault. " + (failure.hint ?? "")
+            }
+            throw failure
+        }
     }
 }

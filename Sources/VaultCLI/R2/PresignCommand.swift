@@ -1,5 +1,6 @@
 import VaultCore
 import VaultRemote
+import VaultSystem
 
 enum PresignCommand: Command {
     static var name: String { "r2 presign" }
@@ -16,7 +17,10 @@ enum PresignCommand: Command {
                 "vault r2 presign r2/media reports/q1.pdf",
                 "curl -T q1.pdf \"$(vault r2 presign r2/media reports/q1.pdf --method PUT --ttl 10m)\"",
             ],
-            details: "The URL is signed offline. Anyone who has it can use it until it expires.")
+            details: """
+                KEY is the object's name in the set's bucket, or s3://BUCKET/KEY. The URL is signed offline. Anyone who
+                has it can use it until it expires.
+                """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
@@ -25,17 +29,31 @@ enum PresignCommand: Command {
             among: HTTPMethod.allCases.map { ($0.rawValue, $0) })
         let seconds = try arguments.duration(ttl).map(Int64.init) ?? Lifetime.standard
         try Lifetime.check(seconds)
-        let (name, bucketName) = try (arguments.name(), arguments.text(bucket))
+        let (name, (bucketName, key)) = try (arguments.name(), object(arguments, context))
         let content = try context.session().content(name)
         do throws(RemoteError) {
             guard let set = CredentialSet(content) else { throw .unusable(.notACredentialSet) }
             let bucket = try Bucket(set, name: bucketName)
             context.warnIfExposed(bucket.endpoint)
-            context.print(
-                try bucket.presignedURL(method, key: arguments.operands[1], seconds: seconds, at: context.now))
+            context.print(try bucket.presignedURL(method, key: key, seconds: seconds, at: context.now))
         } catch {
             throw error.failure(of: name)
         }
         return .done
+    }
+
+    /// Nothing is sent, so a URL for the wrong object would be noticed only by whoever is given it.
+    private static func object(_ arguments: Arguments, _ context: Context) throws -> (bucket: String?, key: Bytes) {
+        let key = arguments.operands[1]
+        if key.starts(with: "s3://".utf8) {
+            guard !arguments.has(bucket) else { throw arguments.usage("give --bucket or s3://BUCKET/KEY, not both") }
+            let location = try ObjectLocation(arguments.text(1) ?? "")
+            return (location.bucket, Bytes(location.key.utf8))
+        }
+        let parts = key.split(separator: UInt8(ascii: "/")).map { String(decoding: $0, as: UTF8.self) }
+        if key.first == UInt8(ascii: "/") || parts.contains(".") || parts.contains("..") {
+            context.warn("KEY is not a file's path: a leading /, a . or a .. counts as part of the object's name")
+        }
+        return (try arguments.text(bucket), key)
     }
 }

@@ -21,11 +21,20 @@ enum SyncCommand: Command {
         let store = try session.remoteStore()
         if let reason = store.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
         context.warnIfExposed(store.endpoint)
-        let report = try session.sync(with: store) { merge in
-            MergeReport(merge, context).explainConsent()
-            return arguments.has(.yes) || (try? context.console.confirm("Merge them?")) == true
-        } didMerge: {
-            MergeReport($0, context).tellOfFork()
+        let report: SyncReport
+        do {
+            report = try session.sync(with: store) { merge in
+                MergeReport(merge, context).explainConsent()
+                return arguments.has(.yes) || (try? context.console.confirm("Merge them?")) == true
+            } didMerge: {
+                MergeReport($0, context).tellOfFork()
+            }
+        } catch {
+            guard case .remote = error else { throw error }
+            // Neither the address nor the credentials are on the command line, so the message names both.
+            let name = store.fallbackReason == nil ? try session.remoteState.remote()?.credentials : nil
+            let signer = name.map { "'\($0)'" } ?? "the AWS_* variables"
+            throw Failure(error, at: "\(store.location) with \(signer)")
         }
         if report.isRemoteBehind {
             context.warn("the remote lacks changes that this copy has, and a reader cannot upload")

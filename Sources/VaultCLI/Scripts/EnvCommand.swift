@@ -31,6 +31,7 @@ enum EnvCommand: Command {
         let format = try arguments.choice(format, among: EnvironmentFormat.allCases.map { ($0.rawValue, $0) }) ?? .sh
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
+        let destination = try Destination(arguments, context)
         var selection = try Selection(arguments, context)
         for selector in try arguments.texts() { try selection.add(selector: selector) }
         var (list, inherited) = (VariableList(), context.variables.itemsWithoutKeys)
@@ -39,7 +40,7 @@ enum EnvCommand: Command {
             try append(list.variables, to: githubFile, context)
         } else {
             let text = try format.render(list.variables, secretName: arguments.text(secretName) ?? "vault")
-            try context.write(text, toOutputOf: arguments)
+            try destination.write(text)
         }
         return .done
     }

@@ -11,7 +11,7 @@ enum HelperDockerCommand: Command {
     static var help: Help {
         Help(
             summary: "Act as docker's credential helper",
-            examples: ["ln -s \"$(which vault)\" ~/.local/bin/docker-credential-vault"],
+            examples: ["ln -s \"$( command -v vault )\" ~/.local/bin/docker-credential-vault"],
             details: """
                 Make that link, and put "credsStore": "vault" in ~/.docker/config.json. Logins are kept as
                 docker/HOST. Set VAULT_FILE, or a login can land in the shared vault of the project that you are in.

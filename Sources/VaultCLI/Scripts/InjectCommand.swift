@@ -26,6 +26,7 @@ enum InjectCommand: Command {
             throw arguments.usage("give FILE, or pipe a template in")
         }
         let file = path == "-" ? File.standardInput : try File.reading(path)
+        let destination = try Destination(arguments, context, template: file)
         let text = try file.readAll(limit: Limit.importBytes.maximum)
         let template: Template
         do { template = try Template(text) } catch { throw Failure(error, at: file.name) }
@@ -40,7 +41,7 @@ enum InjectCommand: Command {
                 throw Failure(error, at: "\(file.name):\(placeholder.line)")
             }
         }
-        try context.write(template.filled(with: values), toOutputOf: arguments)
+        try destination.write(template.filled(with: values))
         return .done
     }
 }

@@ -18,7 +18,31 @@ struct Selection {
     }
 
     mutating func add(selector text: String) throws {
-        switch VariableSelector(text) {
+        do { try add(VariableSelector(text)) } catch VaultError.noEntry(let name) { throw missing(name, in: text) }
+    }
+
+    /// Says why a selector found nothing. By the habit of `env`, what follows a `=` may be a value, so it is not shown.
+    private func missing(_ name: EntryName, in selector: String) -> any Error {
+        let names = (try? context.session().names().map(\.text)) ?? []
+        guard selector.utf8.contains(UInt8(ascii: "=")) else {
+            guard names.contains(where: { $0.utf8.starts(with: (name.text + "/").utf8) }) else {
+                return VaultError.noEntry(name)
+            }
+            return Failure(.notFound, "'\(name)' is a folder, not an entry", hint: "Select it as '\(name)/'.")
+        }
+        guard case .assignment(let variable, _) = VariableSelector(selector) else {
+            return Failure(
+                .notFound, "a selector with = in it names no entry",
+                hint: "In VAR=REFERENCE, VAR is letters, digits and _, and does not start with a digit.")
+        }
+        let nearest = Suggestion.nearest(to: name.text, among: names)
+        return Failure(
+            .notFound, "the reference for \(variable) names no entry",
+            hint: nearest.map { "Did you mean '\($0)'?" } ?? "It takes a name from `vault ls`, not a value.")
+    }
+
+    private mutating func add(_ selector: VariableSelector) throws {
+        switch selector {
         case .assignment(let name, let reference): list.assign([try variable(name, from: reference)])
         case .topLevel: try add(folder: "")
         case .folder(let prefix): try add(folder: folderPrefix(prefix) ?? prefix)

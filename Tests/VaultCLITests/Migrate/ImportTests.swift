@@ -105,4 +105,10 @@ func importSample(_ name: String) -> String { Project.fixture("import/" + name) 
         #expect(try box.vault("import", "absent.json").status == 1)
         #expect(try box.shell("truncate -s 257M big; vault import big").status == 8)
     }
+
+    @Test func aSealedVaultIsNamedAsOne() throws {
+        let outcome = try box.vault("import", "secrets.vault")
+        #expect(outcome.status == 8)
+        #expect(outcome.errors.contains("is a sealed vault"))
+    }
 }

@@ -20,6 +20,16 @@ import VaultCore
         #expect(store.takeRequests().isEmpty)
     }
 
+    @Test func aPresignedURLTakesAnS3Address() throws {
+        let outcome = try box.vault("r2", "presign", "r2/media", "s3://other/a/b").succeed()
+        #expect(outcome.text.hasPrefix(store.endpoint + "/other/a/b?"))
+        #expect(try box.vault("r2", "presign", "r2/media", "s3://other/a", "--bucket", "third").status == 2)
+    }
+
+    @Test(arguments: ["/a", "./a", "a/../b"]) func aKeyThatLooksLikeAPathWarns(key: String) throws {
+        #expect(try box.vault("r2", "presign", "r2/media", key).succeed().errors.contains("not a file's path"))
+    }
+
     @Test func plainHTTPBeyondLoopbackWarns() throws {
         try box.vault("set", "r2/media", "--endpoint", "http://store.invalid").succeed()
         #expect(try box.vault("r2", "presign", "r2/media", "k").succeed().errors.contains("plain http"))

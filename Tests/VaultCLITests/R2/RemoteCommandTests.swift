@@ -44,6 +44,19 @@ import VaultSystem
         #expect(try box.vaultIs(store.vaultBytes))
     }
 
+    @Test func aRefusalNamesTheAddressAndTheCredentials() throws {
+        try box.vault("set", "r2/media", input: "wrong").succeed()
+        let outcome = try box.vault("sync")
+        #expect(outcome.status == 9)
+        #expect(outcome.errors.contains(Sandbox.remoteURL + " with 'r2/media': wrong secret"))
+    }
+
+    @Test func aCloneSaysWhyItCannotUseTheNamedSet() throws {
+        let outcome = try box.vault("clone", Sandbox.remoteURL, "new.vault", "--credentials", "r2/media")
+        #expect(outcome.status == 9)
+        #expect(outcome.errors.contains("still inside the vault"))
+    }
+
     @Test func aCloneGrantsNoTrust() throws {
         let other = try Sandbox()
         try box.vault("member", "add", "laptop", other.vault("pubkey").succeed().lines[0]).succeed()

@@ -67,6 +67,11 @@ import VaultSystem
         #expect(answer == AWSAnswer(version: 1, keyId: ScriptSamples.keyId, secret: ScriptSamples.secret))
         #expect(try box.vault("helper", "aws", "plain").status == 8)
     }
+
+    @Test func dockersLinkFollowsTheInstalledName() throws {
+        let help = try box.shell("ln -s \"$(command -v vault)\" r2vault; ./r2vault help helper docker").succeed()
+        #expect(help.text.contains("command -v r2vault"))
+    }
 }
 
 struct AWSAnswer: Decodable, Equatable {

@@ -44,6 +44,18 @@ import VaultSystem
         #expect(try box.vault("run", "--env-file", "missing.env", "--", "true").errors.contains("missing.env:2"))
     }
 
+    @Test(arguments: ["PASSWORD=hunter2", "my-password=hunter2"])
+    func aValueGivenAsAReferenceIsNotRepeated(selector: String) throws {
+        let outcome = try box.vault("run", selector, "--", "true")
+        #expect(outcome.status == 3)
+        #expect(!outcome.errors.contains("hunter2"))
+    }
+
+    @Test func aNearMissGetsAHint() throws {
+        #expect(try box.vault("run", "A=app/tokne", "--", "true").errors.contains("Did you mean 'app/token'?"))
+        #expect(try box.vault("run", "app", "--", "true").errors.contains("Select it as 'app/'."))
+    }
+
     @Test func envFileResolvesReferences() throws {
         try box.write("a.env", "\u{feff}export A=vault://app/token\r\nB='$A x'\r\nTOKEN=plain\r\n")
         let outcome = try box.vault("run", "app/", "--env-file", "a.env", "--", "printenv", "A", "B", "TOKEN")

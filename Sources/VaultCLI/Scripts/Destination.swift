@@ -1,0 +1,36 @@
+import VaultCore
+import VaultKit
+import VaultSystem
+
+/// Where `-o` sends plaintext. A slip of the hand must not cost a file that cannot be made again.
+struct Destination {
+    private let arguments: Arguments
+    private let context: Context
+    private let path: String?
+
+    /// Refuses to replace a vault, a key file in use, or the `template` that the output is made from.
+    init(_ arguments: Arguments, _ context: Context, template: File? = nil) throws {
+        (self.arguments, self.context, path) = (arguments, context, try arguments.text(.output))
+        guard let path, path != "-", let target = FileStatus(path: path), target.kind == .regular else { return }
+        let keyFiles = [context.setup.keyFile, context.variables["VAULT_KEY_FILE"], context.setup.defaultKeyFile]
+        func refusal(_ what: String) -> Failure {
+            .usage("-o names \(what)", hint: "Nothing was written. Choose another path.")
+        }
+        if (try? VaultFile(path).read(anySize: true)) != nil { throw refusal("a sealed vault") }
+        if keyFiles.contains(where: { $0.flatMap { FileStatus(path: $0) }?.isSameFile(as: target) == true }) {
+            throw refusal("your key file")
+        }
+        if try template?.status().isSameFile(as: target) == true { throw refusal("the template itself") }
+    }
+
+    /// A descriptor can lead to a regular file, such as a log, which is added to and never replaced.
+    func write(_ bytes: Bytes) throws {
+        switch path {
+        case "/dev/stdout": context.write(bytes)
+        case "/dev/stderr": try File.standardError.write(bytes)
+        case let path? where path.hasPrefix("/dev/fd/") || path.hasPrefix("/proc/self/fd/"):
+            try File.appending(to: path).write(bytes)
+        default: try context.write(bytes, toOutputOf: arguments)
+        }
+    }
+}

@@ -105,6 +105,8 @@ extension SyncError: Explainable {
         switch error {
         case .damaged, .notAVault:
             "Nothing was changed. Check the address; to replace the object, delete it and sync from a good copy."
+        case .locked(.notAMemberOfCopy):
+            "Ask an owner whether you were removed. If the passphrase was changed, set VAULT_NEW_PASSPHRASE."
         case .untrusted(.differentVaults): "Nothing was changed. Give each vault an object of its own."
         default: error.failure.hint
         }

@@ -57,6 +57,16 @@ import VaultSystem
         #expect(outcome.errors.contains("still inside the vault"))
     }
 
+    @Test func aRemovedMemberHearsTheLikelyCause() throws {
+        let key = try box.addSyncMember("laptop", role: "writer")
+        try box.sync()
+        let other = try Sandbox.cloned(from: store.endpoint, key: key)
+        try box.shell("vault member rm laptop; vault sync").succeed()
+        let outcome = try other.vault("sync")
+        #expect(outcome.status == 4)
+        #expect(outcome.errors.contains("you were removed"))
+    }
+
     @Test func aCloneGrantsNoTrust() throws {
         let other = try Sandbox()
         try box.vault("member", "add", "laptop", other.vault("pubkey").succeed().lines[0]).succeed()

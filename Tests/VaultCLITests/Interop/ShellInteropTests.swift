@@ -22,7 +22,7 @@ struct ShellInteropTests {
         #expect(page.text.contains("vault find -l 'on call'"))
     }
 
-    @Test(.enabled(if: Variables.process.find(program: "vim") != nil))
+    @Test
     func vimKeepsNoCopyOfAnEdit() throws {
         let box = try Sandbox.withVault()
         try box.put("db", "hunter2")

@@ -14,7 +14,7 @@ struct Readme {
     /// The commands in the table of what else it does.
     var recipes: [String] {
         lines.drop { $0 != "| To | Run |" }.dropFirst(2).prefix { $0.hasPrefix("|") }.map {
-            String($0.split(separator: "`")[1])
+            String($0.split(separator: "`").dropLast().last ?? "")
         }
     }
 

@@ -5,10 +5,16 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 // Stops core dumps and ptrace alike. Unlike a resource limit it ends at execve, so `run` has nothing to undo.
 int shim_forbid_inspection(void) { return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0); }
+
+int shim_allow_inspection(void) { return prctl(PR_SET_DUMPABLE, 1, 0, 0, 0); }
+
+// A descriptor that turns readable when this process ends, whatever program it has become.
+int shim_watch_self(void) { return (int)syscall(SYS_pidfd_open, getpid(), 0); }
 
 // Swift's crash handler prints the memory that registers point at. An ignored signal stays ignored.
 void shim_reset_crash_signals(void) {

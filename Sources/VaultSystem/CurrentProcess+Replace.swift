@@ -26,18 +26,6 @@ extension CurrentProcess {
             exit(128 + number)
         }
     }
-
-    /// A path to `content` in memory, for the program that this process becomes. It names the process and not
-    /// `self`, so it also works in that program's children, which often get no descriptors from it.
-    package static func bequeath(_ content: Bytes) throws(SystemError) -> String {
-        let file = try File.inMemory(content)
-        // Above the numbers that shell scripts take for their own, unless the limit on open files is that low.
-        var descriptor = fcntl(file.descriptor, F_DUPFD, 64)
-        if descriptor == -1 { descriptor = try systemCall("keep", file.name) { fcntl(file.descriptor, F_DUPFD, 3) } }
-        let path = "\(try Path.resolved("/proc/self"))/fd/\(descriptor)"
-        try systemCall("reach", path) { access(path, F_OK) }
-        return path
-    }
 }
 
 extension SystemError {

@@ -5,6 +5,8 @@
 #include <spawn.h>
 
 int shim_forbid_inspection(void);
+int shim_allow_inspection(void);
+int shim_watch_self(void);
 void shim_reset_crash_signals(void);
 int shim_memory_file(const char *_Nonnull name);
 int shim_is_in_memory(const char *_Nonnull path);

@@ -59,17 +59,6 @@ final class Context {
         try secret.lend { text throws(SystemError) in try File.standardOutput.write(text) }
     }
 
-    /// To the file that `-o` names, else to standard output.
-    func write(_ bytes: Bytes, toOutputOf arguments: Arguments) throws {
-        guard let path = try arguments.text(.output), path != "-" else { return write(bytes) }
-        if let target = FileStatus(path: path), let vault = opened.flatMap({ FileStatus(path: $0.path) }),
-            target.isSameFile(as: vault)
-        {
-            throw arguments.usage("-o names the vault itself")
-        }
-        try PrivateFile.write(bytes, to: path, replacing: true)
-    }
-
     func flush() throws(SystemError) {
         defer { output = [] }
         do { try File.standardOutput.write(output) } catch { if !error.isClosedPipe { throw error } }

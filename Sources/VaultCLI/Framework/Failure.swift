@@ -31,6 +31,11 @@ protocol Explainable: Error {
     var failure: Failure { get }
 }
 
+extension Explainable {
+    /// For a command that knows better what to do next.
+    func failure(hint: String) -> Failure { Failure(failure.status, failure.message, hint: hint) }
+}
+
 /// An error as the user sees it: the cause in one line, then what to do. Neither may hold a value, a key or a stray
 /// argument. Commands in either are written `vault …` in backticks, and follow the installed name.
 struct Failure: Explainable {

@@ -50,13 +50,14 @@ enum HelpText {
         if !help.examples.isEmpty { sections.append(section("Examples", help.examples, program)) }
         sections.append(section("Usage", [synopsis(command)], program))
         if !help.details.isEmpty { sections.append(help.details.renamingProgram(to: program)) }
-        sections.append(section("Options", (command.options + Option.global).flatMap(rows)))
+        sections.append(section("Options", (command.options + Option.global).flatMap { rows(for: $0, program) }))
         return sections.joined(separator: "\n\n") + "\n"
     }
 
     /// A long synopsis gets a line to itself, so that it does not push every description to the right.
-    private static func rows(for option: Option) -> [[String]] {
-        option.synopsis.count > 28 ? [[option.synopsis], ["", option.help]] : [[option.synopsis, option.help]]
+    private static func rows(for option: Option, _ program: String) -> [[String]] {
+        let help = option.help.renamingProgram(to: program)
+        return option.synopsis.count > 28 ? [[option.synopsis], ["", help]] : [[option.synopsis, help]]
     }
 
     static func synopsis(_ command: any Command.Type) -> String {

@@ -4,13 +4,12 @@ import VaultSystem
 
 /// Where `-o` sends plaintext. A slip of the hand must not cost a file that cannot be made again.
 struct Destination {
-    private let arguments: Arguments
     private let context: Context
     private let path: String?
 
     /// Refuses to replace a vault, a key file in use, or the `template` that the output is made from.
     init(_ arguments: Arguments, _ context: Context, template: File? = nil) throws {
-        (self.arguments, self.context, path) = (arguments, context, try arguments.text(.output))
+        (self.context, path) = (context, try arguments.text(.output))
         guard let path, path != "-", let target = FileStatus(path: path), target.kind == .regular else { return }
         let keyFiles = [context.setup.keyFile, context.variables["VAULT_KEY_FILE"], context.setup.defaultKeyFile]
         func refusal(_ what: String) -> Failure {
@@ -26,11 +25,11 @@ struct Destination {
     /// A descriptor can lead to a regular file, such as a log, which is added to and never replaced.
     func write(_ bytes: Bytes) throws {
         switch path {
-        case "/dev/stdout": context.write(bytes)
+        case nil, "-", "/dev/stdout": context.write(bytes)
         case "/dev/stderr": try File.standardError.write(bytes)
         case let path? where path.hasPrefix("/dev/fd/") || path.hasPrefix("/proc/self/fd/"):
             try File.appending(to: path).write(bytes)
-        default: try context.write(bytes, toOutputOf: arguments)
+        case let path?: try PrivateFile.write(bytes, to: path, replacing: true)
         }
     }
 }

@@ -38,8 +38,13 @@ enum InitCommand: Command {
 
     /// Reads this command's options, which `migrate` shares.
     static func founding(at path: String, _ arguments: Arguments, _ context: Context) throws -> Founding {
-        try Founding(
-            context.setup, path: path, name: arguments.text(founder), cost: arguments.kdfCost() ?? .moderate,
-            usesKeyFile: arguments.has(key))
+        do {
+            return try Founding(
+                context.setup, path: path, name: arguments.text(founder), cost: arguments.kdfCost() ?? .moderate,
+                usesKeyFile: arguments.has(key))
+        } catch VaultError.locked(.needsNewPassphrase(let variable)) {
+            throw VaultError.locked(.needsNewPassphrase(variable: variable))
+                .failure(hint: "Run this on a terminal, set \(variable), or add --key to use a key file.")
+        }
     }
 }

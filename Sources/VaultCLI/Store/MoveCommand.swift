@@ -19,6 +19,14 @@ enum MoveCommand: Command {
 
     /// The work of `mv` and `cp`.
     static func transfer(_ arguments: Arguments, _ context: Context, moving: Bool) throws -> ExitStatus {
+        do {
+            return try transferAll(arguments, context, moving: moving)
+        } catch VaultError.entryExists(let name) {
+            throw VaultError.entryExists(name).failure(hint: "Choose another name, or remove that entry first.")
+        }
+    }
+
+    private static func transferAll(_ arguments: Arguments, _ context: Context, moving: Bool) throws -> ExitStatus {
         let words = try arguments.texts()
         let source = try folderPrefix(words[0])
         let folder = words[1] == "/" ? "" : try folderPrefix(words[1])

@@ -20,8 +20,8 @@ enum MemberAddCommand: Command {
             ],
             details: """
                 A reader reads, a writer also changes entries, and an owner also changes members. A new member can read
-                the history that the vault keeps. A key from --new-key is printed once, and needs no `vault trust`.
-                A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt.
+                the history that the vault keeps. With PUBKEY it prints the pin for their `vault trust`. A key from
+                --new-key is printed once, and needs no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt.
                 """)
     }
 
@@ -41,8 +41,8 @@ enum MemberAddCommand: Command {
                 context.setup.newPassphrase(for: .newMember), named: name, role: role, cost: cost ?? .moderate)
         } else if let given {
             try session.apply(.add(Member(name: name, key: given, role: role)))
-            context.note(
-                "Once they have the new file, they run: \(context.program) trust \(session.vault.roster.head.hex)")
+            context.print(session.vault.roster.head.hex)
+            context.note("Send them the pin. Once they have the new file, they run `vault trust PIN`.")
         } else {
             let key = KeyPair.random()
             try session.apply(.add(Member(name: name, key: key.publicKey, role: role)))

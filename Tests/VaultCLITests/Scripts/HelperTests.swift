@@ -71,6 +71,7 @@ import VaultSystem
     @Test func dockersLinkFollowsTheInstalledName() throws {
         let help = try box.shell("ln -s \"$(command -v vault)\" r2vault; ./r2vault help helper docker").succeed()
         #expect(help.text.contains("command -v r2vault"))
+        #expect(try box.shell("./r2vault help remote set").text.contains("that `r2vault sync` uses"))
     }
 }
 

@@ -45,7 +45,10 @@ import Testing
 
     @Test func movesAndCopiesNeverOverwrite() throws {
         try box.put("b/2", "taken")
-        for command in ["mv", "cp"] { #expect(try box.vault(command, "a/", "b/").status == 6) }
+        for command in ["mv", "cp"] {
+            let refused = try box.vault(command, "a/", "b/")
+            #expect(refused.status == 6 && refused.errors.contains("remove that entry first"))
+        }
         #expect(try box.vault("mv", "ab", "ab").status == 6)
         #expect(try box.vault("mv", "absent/", "c/").status == 3)
         try box.shell("vault cp a/ c/; vault mv a/ a/deep/; vault mv ab c/").succeed()

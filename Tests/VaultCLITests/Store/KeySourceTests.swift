@@ -68,7 +68,8 @@ import VaultSystem
         try box.shell("cd ..; vault init --key; echo v | vault add default; vault has default").succeed()
         #expect(try box.list(box.home + "/.local/share/vault") == ["default.vault"])
         #expect(try box.vault("init", "--key").status == 6)
-        #expect(try box.vault("init", "new.vault").status == 4)
+        let keyless = try box.vault("init", "new.vault")
+        #expect(keyless.status == 4 && keyless.errors.contains("--key"))
     }
 
     @Test func theNearestVaultIsFoundInAnyFolderAndLocale() throws {

@@ -24,6 +24,11 @@ import Testing
         #expect(try owner.vault("member", "log").lines.last?.contains("made 'writer' reader") == true)
     }
 
+    @Test func addingAPublicKeyPrintsThePin() throws {
+        let added = try owner.vault("member", "add", "friend", Sandbox().vault("pubkey").text).succeed()
+        #expect(try added.lines == [owner.info().pin])
+    }
+
     @Test func aSecretKeyGivenAsAPublicOneIsNotRepeated() throws {
         let secret = try owner.vault("keygen").text
         let added = try owner.vault("member", "add", "friend", secret)

@@ -36,39 +36,3 @@ enum RemoteSetCommand: Command {
         return Remote(location: try ObjectLocation(arguments.text(0) ?? ""), credentials: name)
     }
 }
-
-enum RemoteShowCommand: Command {
-    static var name: String { "remote show" }
-    static var options: [Option] { [.json] }
-    static var help: Help { Help(summary: "Print where this copy syncs to", examples: ["vault remote show"]) }
-
-    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        guard let remote = try RemoteState(context.setup).remote() else { throw SyncError.noRemote }
-        let (url, name) = (remote.location.description, remote.credentials?.text)
-        if arguments.has(.json) {
-            context.write(.object([("url", .string(url)), ("credentials", .optional(name))]))
-        } else {
-            context.write(
-                Table([["url", url.printable], ["credentials", name?.printable ?? "the AWS_* variables"]]).text)
-        }
-        return .done
-    }
-}
-
-enum RemoteRemoveCommand: Command {
-    static var name: String { "remote rm" }
-
-    static var help: Help {
-        Help(
-            summary: "Forget this copy's remote", examples: ["vault remote rm"],
-            details: "The object stays in the store.")
-    }
-
-    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let state = try RemoteState(context.setup)
-        guard let remote = try state.remote() else { throw SyncError.noRemote }
-        try state.set(nil)
-        context.confirmDone("Forgot \(remote.location).")
-        return .done
-    }
-}

@@ -3,10 +3,11 @@ PREFIX ?= /usr/local
 NAME ?= vault
 
 # Static and position-independent. Link flags live here so that the package stays usable as a dependency.
-# A RUNPATH makes a static PIE crash at start.
+# A RUNPATH makes a static PIE crash at start. Looking types up by their mangled names would cost a tenth of a `get`.
 SHIP_FLAGS = --scratch-path .build/ship --configuration release --static-swift-stdlib --disable-local-rpath \
 	-debug-info-format none -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
-	-Xswiftc -Xclang-linker -Xswiftc -static-pie -Xlinker --strip-all
+	-Xswiftc -Xclang-linker -Xswiftc -static-pie -Xlinker --strip-all \
+	-Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
 BINARY = $(CURDIR)/.build/ship/release/vault
 TOOLS = $(CURDIR)/.build/tools
 WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"

@@ -4,7 +4,7 @@ import Synchronization
 /// Bytes in memory that is locked against swapping, kept out of dumps, and wiped on release.
 package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, CustomReflectable {
     // The bytes are written only in `init`, which is what makes the class safe to share.
-    let start: UnsafeMutablePointer<UInt8>
+    @usableFromInline let start: UnsafeMutablePointer<UInt8>
     package let count: Int
 
     /// `fill` gets `count` bytes, and must not keep the pointer.
@@ -30,7 +30,7 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
     deinit { LockedMemory.release(start, count) }
 
     /// Lends the bytes. The pointer must not outlive the call.
-    @inline(__always)
+    @inlinable @inline(__always)
     package func lend<Value, Failure>(_ body: (UnsafeRawBufferPointer) throws(Failure) -> Value) throws(Failure)
         -> Value
     {

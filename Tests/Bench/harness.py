@@ -63,8 +63,8 @@ class Bench:
 
     def time(self, *commands: str, runs: int = 300, prepare: str | None = None, options: str = "") -> list[float]:
         """Median milliseconds of whole processes, run without a shell, taking turns so that drift hits all alike."""
-        rounds = 5 if runs >= 50 else 1
-        line = f"hyperfine -N --warmup {max(1, runs // 50)} --runs {runs // rounds} --export-json times.json {options}"
+        rounds = min(runs, 20)
+        line = f"hyperfine -N --warmup {runs // 100} --runs {runs // rounds} --export-json times.json {options}"
         if prepare:
             line += f" --prepare {shlex.quote('sh -ec ' + shlex.quote(prepare))}"
         samples: list[list[float]] = [[] for _ in commands]

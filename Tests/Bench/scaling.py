@@ -11,7 +11,7 @@ FRESH = "cp scale-empty.vault scale.vault"
 def compare(bench: Bench, work: str, largest: int, command: Callable[[int], str], prepare: str = "true") -> None:
     """`work` names the input at its larger size. The start-up of a process is part of both sides."""
     commands = [command(size) for size in (largest, largest // 10)]
-    slow, quick = bench.time(*commands, runs=3 if largest == 1_000_000 else 20, prepare=prepare)
+    slow, quick = bench.time(*commands, runs=5 if largest == 1_000_000 else 20, prepare=prepare)
     bench.ratio(work, slow, "a tenth", quick, AT_MOST)
     peaks = []
     for line in commands:

@@ -31,16 +31,20 @@ def tokens(count: int) -> dict[str, str]:
 
 def time_run(bench: Bench) -> None:
     secrets = {f"KEY_{index:05}": hex_digits(f"run {index}", 40) for index in range(10_000)}
-    make_vault(bench, "run", secrets)
     # Spread over the whole vault, so that hardly any two share a page.
     chosen = list(secrets)[::500]
+    make_vault(bench, "run", secrets)
+    make_vault(bench, "folder", {f"prod/{name}" if name in chosen else name: value for name, value in secrets.items()})
     (bench.folder / "twenty.json").write_text(json.dumps({name: secrets[name] for name in chosen}))
     bench.env |= {"SOPS_AGE_KEY_FILE": "age.key", "SOPS_DISABLE_VERSION_CHECK": "1"}
     bench.shell(f"sops encrypt --age {bench.age_recipient} twenty.json > twenty.sops.json")
-    ours, theirs = bench.time(
-        f"vault --vault run.vault run {' '.join(chosen)} -- true", "sops exec-env twenty.sops.json true", runs=100
+    folder, spread, theirs = bench.time(
+        "vault --vault folder.vault run prod/ -- true",
+        f"vault --vault run.vault run {' '.join(chosen)} -- true",
+        "sops exec-env twenty.sops.json true",
     )
-    bench.ratio("`run`, 20 of 10,000 secrets", ours, "`sops exec-env`", theirs, 0.15)
+    bench.ratio("`run`, 20 of 10,000 secrets, in one folder", folder, "`sops exec-env`", theirs, 0.15)
+    bench.ratio("`run`, 20 of 10,000 secrets, on 20 pages", spread, "`sops exec-env`", theirs, 0.15)
 
 
 def time_mask(bench: Bench) -> None:

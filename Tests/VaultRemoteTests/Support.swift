@@ -10,7 +10,7 @@ func makeSet(_ kind: Kind, _ fields: [String: String]) throws -> CredentialSet {
 }
 
 /// The error that `body` throws, if any.
-func failure(_ body: () throws -> some Any) -> RemoteError? {
+func failure<Value>(_ body: () throws -> Value) -> RemoteError? {
     do {
         _ = try body()
         return nil

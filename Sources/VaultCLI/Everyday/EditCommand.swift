@@ -31,7 +31,7 @@ struct EditCommand: Command {
         let editor = try TextEditor(context)
         let edit = try EditCommand(arguments, context.session())
         let original = edit.opened?[edit.field] ?? []
-        guard !original.contains(0), String(validating: original, as: UTF8.self) != nil else {
+        guard !original.contains(0), String(ifUTF8: original) != nil else {
             throw Failure(.badInput, "the value is not text", hint: "Replace it with `vault set --from-file`.")
         }
         var value = try editor.edit(original, name: edit.entry.lastPart)

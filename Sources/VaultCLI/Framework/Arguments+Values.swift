@@ -5,7 +5,7 @@ import VaultSystem
 
 extension Arguments {
     static func text(_ bytes: Bytes, as subject: String) throws(Failure) -> String {
-        guard let text = String(validating: bytes, as: UTF8.self) else {
+        guard let text = String(ifUTF8: bytes) else {
             throw Failure(.badInput, "\(subject) is not UTF-8", hint: "Only values may hold other bytes.")
         }
         return text

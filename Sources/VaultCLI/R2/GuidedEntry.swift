@@ -26,7 +26,7 @@ struct GuidedEntry {
     /// Offers to mend what looks wrong about a secret that was just typed.
     func review(_ options: inout EntryOptions) throws {
         guard var secret = options["secretAccessKey"] else { return }
-        if let text = String(validating: secret, as: UTF8.self) { secret = Bytes(text.trimmed.utf8) }
+        if let text = String(ifUTF8: secret) { secret = Bytes(text.trimmed.utf8) }
         options["secretAccessKey"] = secret
         guard kind == .r2 else { return }
         if let keyId = options["accessKeyId"], CredentialSet.isHex(keyId, count: 64),

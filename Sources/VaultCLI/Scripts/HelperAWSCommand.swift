@@ -25,7 +25,7 @@ enum HelperAWSCommand: Command {
         guard let set = CredentialSet(temporary?.content ?? stored) else {
             throw Failure(.badInput, "'\(name)' is not a credential set", hint: "Add one with `vault add NAME --r2`.")
         }
-        guard let secret = String(validating: set.secretAccessKey, as: UTF8.self) else {
+        guard let secret = String(ifUTF8: set.secretAccessKey) else {
             throw EnvironmentError.unfit(origin: name.text, target: "JSON", .notText)
         }
         var pairs: [(key: String, value: JSON)] = [

@@ -29,7 +29,7 @@ enum HelperDockerCommand: Command {
         let address = try requestedAddress()
         guard let entry = try Login(entryName(address), in: nil, context.session())?.entry else { return miss(context) }
         guard let value = entry.content["value"] else { throw VaultError.noField("value", in: entry.name) }
-        guard let secret = String(validating: value, as: UTF8.self) else {
+        guard let secret = String(ifUTF8: value) else {
             throw EnvironmentError.unfit(origin: entry.name.text, target: "JSON", .notText)
         }
         let user = entry.content.text("username") ?? ""

@@ -60,7 +60,7 @@ enum ShowCommand: Command {
 
     private static func text(of field: Field) -> String {
         if field.value.isEmpty { return "(empty)" }
-        return String(validating: field.value, as: UTF8.self) ?? "(binary, \(counted(field.value.count, "byte")))"
+        return String(ifUTF8: field.value) ?? "(binary, \(counted(field.value.count, "byte")))"
     }
 
     /// Further lines stay in the value's column, where they cannot pass for another field.

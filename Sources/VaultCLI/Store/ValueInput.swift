@@ -88,7 +88,7 @@ struct ValueInput {
         guard input.last == 10 else { return 0 }
         let size = input.dropLast().last == 13 ? 2 : 1
         let line = input.dropLast(size)
-        let isText = !line.contains { $0 < 0x20 && $0 != 9 } && String(validating: line, as: UTF8.self) != nil
+        let isText = !line.contains { $0 < 0x20 && $0 != 9 } && String(ifUTF8: line) != nil
         return isText ? size : 0
     }
 

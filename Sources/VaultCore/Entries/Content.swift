@@ -76,6 +76,11 @@ package struct Content: Equatable, Sendable {
         for field in fields { set(field) }
     }
 
+    /// `sorted` must be in byte order of its names, with none twice.
+    init(kind: Kind, sorted: [Field], metadata: Metadata, protection: KDFParameters?) {
+        (self.kind, fields, self.metadata, self.protection) = (kind, sorted, metadata, protection)
+    }
+
     package init(value: Bytes) { self.init(fields: [Field("value", value)]) }
 
     /// A stored field. Assigning nil drops it.
@@ -86,9 +91,11 @@ package struct Content: Equatable, Sendable {
         }
     }
 
-    package func field(_ name: String) -> Field? { fields.first { $0.name.hasSameBytes(as: name) } }
+    package func field(_ name: String) -> Field? {
+        fields.indices.first { fields[$0].name.hasSameBytes(as: name) }.map { fields[$0] }
+    }
 
-    package func text(_ name: String) -> String? { self[name].flatMap { String(validating: $0, as: UTF8.self) } }
+    package func text(_ name: String) -> String? { self[name].flatMap { String(ifUTF8: $0) } }
 
     package mutating func set(_ field: Field) {
         let index = (fields.lastIndex { $0.name.precedesInBytes(field.name) } ?? -1) + 1

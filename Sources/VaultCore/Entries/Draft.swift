@@ -67,7 +67,7 @@ package struct Draft {
             let mayCopy = !resealsAll && base.roster.head == team.roster.head
             for (index, row) in base.manifest.rows.enumerated() {
                 let count = firstIndex(below: pending.count) {
-                    base.manifest.pageIndex(for: Bytes(pending[pending.startIndex + $0].nameBytes)) > index
+                    pending[pending.startIndex + $0].withName(base.manifest.pageIndex) > index
                 }
                 let isAbsorbed = writer.wantsNeighbour && row.place.count <= Page.capacity + 4 + CipherKey.tagSize
                 if mayCopy, count == 0, !isAbsorbed {

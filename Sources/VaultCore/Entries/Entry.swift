@@ -16,7 +16,10 @@ package struct Entry: Equatable, Sendable {
 
     package var heads: ArraySlice<Version> { versions.suffix(headCount) }
 
-    package var status: Status { headCount > 1 ? .conflict : versions.last?.content == nil ? .removed : .live }
+    package var status: Status {
+        guard headCount <= 1 else { return .conflict }
+        return versions.last?.content?.kind == nil ? .removed : .live
+    }
 
     /// The number of the first kept version. Numbers count from 1, and do not shift when history is dropped.
     package var firstNumber: Int { pruned.count + purged.count + 1 }

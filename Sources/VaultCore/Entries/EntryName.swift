@@ -56,15 +56,21 @@ package enum Label {
         return name
     }
 
-    static func isFieldName(_ text: String) -> Bool { !text.utf8.contains(UInt8(ascii: ":")) }
+    static func isFieldName(_ text: String) -> Bool {
+        var text = text
+        return text.withUTF8 { !$0.contains(UInt8(ascii: ":")) }
+    }
 
     /// One to 512 bytes, without C0, DEL or C1.
     static func isValid(_ text: String) -> Bool {
-        var previous: UInt8 = 0
-        for byte in text.utf8 {
-            if byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0) { return false }
-            previous = byte
+        var text = text
+        return text.withUTF8 { bytes in
+            var previous: UInt8 = 0
+            for byte in bytes {
+                if byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0) { return false }
+                previous = byte
+            }
+            return !bytes.isEmpty && bytes.count <= Limit.nameBytes.maximum
         }
-        return !text.isEmpty && text.utf8.count <= Limit.nameBytes.maximum
     }
 }

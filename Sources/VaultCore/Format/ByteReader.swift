@@ -61,7 +61,7 @@ package struct ByteReader {
     }
 
     mutating func text(_ count: Int) throws(VaultError) -> String {
-        try require(String(validating: take(count).assumingMemoryBound(to: UInt8.self), as: UTF8.self))
+        try require(String(ifUTF8: take(count)))
     }
 
     mutating func label(orEmpty: Bool = false) throws(VaultError) -> String {

@@ -96,8 +96,8 @@ extension Content {
     }
 
     fileprivate init(kind: Kind, from reader: inout ByteReader) throws(VaultError) {
-        self.init(kind: kind)
-        if try reader.flag() { protection = try reader.kdfParameters() }
+        let protection = try reader.flag() ? try reader.kdfParameters() : nil
+        var (metadata, fields) = (Metadata(), [Field]())
         if try reader.flag() { metadata.expires = try reader.time() }
         if try reader.flag() { metadata.position = UInt32(try reader.u32()) }
         metadata.note = try reader.text(reader.u32())
@@ -110,11 +110,13 @@ extension Content {
         }
         let count = try reader.u16()
         try reader.require(count >= 1 && count <= Limit.fields.maximum)
+        fields.reserveCapacity(count)
         for _ in 0..<count {
             let (name, isLiteral) = try (reader.label(), reader.flag())
             try reader.require(Label.isFieldName(name) && fields.last?.name.precedesInBytes(name) != false)
-            set(Field(name, try reader.copy(reader.u32()), isLiteral: isLiteral))
+            fields.append(Field(name, try reader.copy(reader.u32()), isLiteral: isLiteral))
         }
+        self.init(kind: kind, sorted: fields, metadata: metadata, protection: protection)
     }
 }
 

@@ -48,7 +48,7 @@ struct Manifest: Sendable {
         for _ in 0..<count {
             let name = try reader.take(reader.u16())
             let firstName = reader.offset - name.count..<reader.offset
-            try reader.require(previous.lexicographicallyPrecedes(name) || count == 1)
+            try reader.require(previous.precedes(name) || count == 1)
             let (live, conflicts, size) = try (reader.u32(), reader.u32(), reader.u32())
             let keyOffset = reader.offset
             _ = try reader.take(CipherKey.size)
@@ -73,9 +73,12 @@ struct Manifest: Sendable {
     func firstName(of row: PageRow) -> Bytes { plaintext.lend { Bytes($0[row.firstName]) } }
 
     /// The page that holds `name` if any does, and that would receive it.
-    func pageIndex(for name: Bytes) -> Int {
+    func pageIndex(for name: UnsafeRawBufferPointer) -> Int {
         plaintext.lend { bytes in
-            max(0, firstIndex(below: rows.count) { name.lexicographicallyPrecedes(bytes[rows[$0].firstName]) } - 1)
+            let next = firstIndex(below: rows.count) {
+                name.precedes(UnsafeRawBufferPointer(rebasing: bytes[rows[$0].firstName]))
+            }
+            return max(0, next - 1)
         }
     }
 }

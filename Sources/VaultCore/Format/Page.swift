@@ -10,10 +10,15 @@ package struct EncodedEntry: Sendable {
 
     package var status: Entry.Status { Entry.Status(rawValue: bytes[bytes.startIndex + 2 + nameSize]) ?? .removed }
 
-    package func precedes(_ other: EncodedEntry) -> Bool { nameBytes.lexicographicallyPrecedes(other.nameBytes) }
+    package func precedes(_ other: EncodedEntry) -> Bool { withName { mine in other.withName(mine.precedes) } }
+
+    @inline(__always)
+    func withName<Value>(_ body: (UnsafeRawBufferPointer) -> Value) -> Value {
+        bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[2..<2 + nameSize])) }
+    }
 
     package func name() throws(VaultError) -> EntryName {
-        let text = nameBytes.withUnsafeBufferPointer { String(validating: $0, as: UTF8.self) }
+        let text = withName { String(ifUTF8: $0) }
         guard let name = text.flatMap(EntryName.init(stored:)) else { throw .damaged(.entry) }
         return name
     }
@@ -42,7 +47,7 @@ struct Page: Sendable {
             for _ in 0..<count {
                 let start = reader.offset
                 let name = try reader.take(reader.u16())
-                try reader.require(previous.lexicographicallyPrecedes(name))
+                try reader.require(previous.precedes(name))
                 _ = try reader.require(Entry.Status(rawValue: reader.u8()))
                 _ = try reader.take(reader.u32())
                 entries.append(EncodedEntry(bytes: plaintext[start..<reader.offset], nameSize: name.count))
@@ -53,9 +58,9 @@ struct Page: Sendable {
         }
     }
 
-    func entry(named name: Bytes) -> EncodedEntry? {
-        let index = firstIndex(below: entries.count) { !entries[$0].nameBytes.lexicographicallyPrecedes(name) }
-        return index < entries.count && entries[index].nameBytes.elementsEqual(name) ? entries[index] : nil
+    func entry(named name: UnsafeRawBufferPointer) -> EncodedEntry? {
+        let index = firstIndex(below: entries.count) { !entries[$0].withName { $0.precedes(name) } }
+        return index < entries.count && entries[index].withName(name.isEqual) ? entries[index] : nil
     }
 
     static func plaintext(of entries: ArraySlice<EncodedEntry>) -> Bytes {

@@ -50,22 +50,24 @@ package final class Vault: Sendable {
     /// The entry, even if it is removed. The page stays open for the next call.
     package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
         let bytes = Bytes(name.text.utf8)
-        let index = manifest.pageIndex(for: bytes)
-        if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) {
-            return try page.entry(named: bytes)?.decoded()
-        }
+        let page = try keptPage(bytes.withUnsafeBytes(manifest.pageIndex))
+        return try bytes.withUnsafeBytes(page.entry)?.decoded()
+    }
+
+    private func keptPage(_ index: Int) throws(VaultError) -> Page {
+        if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return page }
         let page = try page(index)
         openPages.withLock { pages in
             if pages.isEmpty { pages = Array(repeating: nil, count: pageCount) }
             pages[index] = page
         }
-        return try page.entry(named: bytes)?.decoded()
+        return page
     }
 
     /// Visits, in order, the entries whose names start with `prefix`, removed ones too. One page is open at a time.
     package func forEach(prefix: String = "", _ visit: (EncodedEntry) throws(VaultError) -> Void) throws(VaultError) {
         let start = Bytes(prefix.utf8)
-        for index in manifest.pageIndex(for: start)...manifest.pageIndex(for: start + [0xff]) {
+        for index in start.withUnsafeBytes(manifest.pageIndex)...(start + [0xff]).withUnsafeBytes(manifest.pageIndex) {
             for entry in try page(index).entries where entry.nameBytes.starts(with: start) { try visit(entry) }
         }
     }
@@ -101,7 +103,7 @@ package final class Vault: Sendable {
         let page = try Page(plaintext)
         guard manifest.firstName(of: row).elementsEqual(page.entries.first?.nameBytes ?? []),
             Page.counts(of: page.entries[...]) == (row.liveCount, row.conflictCount),
-            page.entries.last.map({ manifest.pageIndex(for: Bytes($0.nameBytes)) == index }) != false
+            page.entries.last.map({ $0.withName(manifest.pageIndex) == index }) != false
         else { throw .damaged(.page) }
         return page
     }

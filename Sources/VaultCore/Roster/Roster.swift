@@ -14,6 +14,8 @@ package struct Roster: Sendable {
     /// In the order in which they joined, which is the order of the slots.
     package private(set) var members: [Member] = []
     private(set) var encoded = Bytes()
+    /// Hashes of every name and key in the chain. Without it, each addition would search all the members.
+    private var seen = Set<Int>()
 
     /// Reads a chain and checks every rule but the signatures.
     init(_ bytes: UnsafeRawBufferPointer) throws(VaultError) {
@@ -81,7 +83,8 @@ package struct Roster: Sendable {
 
     /// Returns the member as they were, if the change took something from their key.
     private mutating func apply(_ change: Change, by signer: Member) throws(VaultError) -> Member? {
-        let index = members.firstIndex { $0.name.hasSameBytes(as: change.name) }
+        let name = change.name
+        let index = seen.insert(name.hashValue).inserted ? nil : members.firstIndex { $0.name.hasSameBytes(as: name) }
         if case .add(let member) = change {
             guard index == nil else { throw .memberExists(member.name) }
             try checkUnused(member.key, salt: member.salt)
@@ -104,7 +107,9 @@ package struct Roster: Sendable {
         return role < before.role ? before : nil
     }
 
-    private func checkUnused(_ key: PublicKey, salt: Bytes?) throws(VaultError) {
+    private mutating func checkUnused(_ key: PublicKey, salt: Bytes?) throws(VaultError) {
+        let isNew = (seen.insert(key.encryption.hashValue).inserted, seen.insert(key.signing.hashValue).inserted)
+        guard isNew != (true, true) || salt != nil else { return }
         for member in members
         where member.key.encryption == key.encryption || member.key.signing == key.signing
             || (salt != nil && member.salt == salt)

@@ -11,14 +11,29 @@ extension UInt8 {
 }
 
 extension String {
-    /// Equality of UTF-8, where `==` would also accept another composition.
-    package func hasSameBytes(as other: String) -> Bool {
-        utf8.count == other.utf8.count && utf8.elementsEqual(other.utf8)
+    /// Nil for bytes that are not UTF-8. `String(validating:)` looks up generic metadata at each call, so ASCII avoids it.
+    @inlinable package init?(ifUTF8 bytes: some Collection<UInt8>) {
+        if bytes.reduce(0, |) < 0x80 {
+            self.init(decoding: bytes, as: UTF8.self)
+        } else {
+            self.init(validating: bytes, as: UTF8.self)
+        }
     }
 
-    package func precedesInBytes(_ other: String) -> Bool {
+    /// Equality of UTF-8, where `==` would also accept another composition.
+    package func hasSameBytes(as other: String) -> Bool {
+        utf8.count == other.utf8.count && compareBytes(with: other) { $0.isEqual(to: $1) }
+    }
+
+    package func precedesInBytes(_ other: String) -> Bool { compareBytes(with: other) { $0.precedes($1) } }
+
+    @inline(__always)
+    private func compareBytes(
+        with other: String, by test: (UnsafeRawBufferPointer, UnsafeRawBufferPointer) -> Bool
+    ) -> Bool {
         var (left, right) = (self, other)
-        return left.withUTF8 { mine in right.withUTF8 { mine.lexicographicallyPrecedes($0) } }
+        return left.withUTF8 { mine in right.withUTF8 { test(UnsafeRawBufferPointer(mine), UnsafeRawBufferPointer($0)) }
+        }
     }
 
     /// Without ASCII white space at either end.

@@ -14,7 +14,7 @@ package enum JSON: Sendable {
 
     /// Text as a string, and other bytes as `{"base64": …}`.
     package static func bytes(_ bytes: Bytes) -> JSON {
-        String(validating: bytes, as: UTF8.self).map(JSON.string)
+        String(ifUTF8: bytes).map(JSON.string)
             ?? .object([("base64", .string(Base64.encode(bytes)))])
     }
 

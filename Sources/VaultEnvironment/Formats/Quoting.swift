@@ -7,12 +7,12 @@ enum Quoting {
     private static let (single, double, backslash) = (UInt8(ascii: "'"), UInt8(ascii: "\""), UInt8(ascii: "\\"))
 
     static func text(_ value: Bytes) throws(Unfitness) -> String {
-        guard let text = String(validating: value, as: UTF8.self) else { throw .notText }
+        guard let text = String(ifUTF8: value) else { throw .notText }
         return text
     }
 
     static func fish(_ value: Bytes) -> Bytes {
-        let isText = String(validating: value, as: UTF8.self) != nil
+        let isText = String(ifUTF8: value) != nil
         var output = [single]
         for byte in value {
             if byte == single || byte == backslash { output.append(backslash) }

@@ -40,7 +40,7 @@ package struct PatternList {
         let core = Self.trimming(value.indices, in: value)
         guard core.count >= purpose.shortestValue else { return }
         let value = core.count == value.count ? value : Bytes(value[core])
-        let (whole, text) = (store(value), String(validating: value, as: UTF8.self))
+        let (whole, text) = (store(value), String(ifUTF8: value))
         let lines = text != nil && value.contains(10) ? lines(of: whole) : []
         // Lines are found whatever their indentation and line ends, but a few of them do not prove a leak.
         let linesSuffice = lines.reduce(0) { $0 + $1.count } * 8 >= value.count(where: { !$0.isASCIISpace }) * 7

@@ -84,7 +84,7 @@ public struct R2Credentials: Sendable {
         get {
             guard let field = content.field(name) else { return nil }
             return field.isLiteral && field.value == Bytes("null".utf8)
-                ? nil : String(validating: field.value, as: UTF8.self)
+                ? nil : String(ifUTF8: field.value)
         }
         set { if newValue != self[name] { content[name] = newValue.map { Bytes($0.utf8) } } }
     }

@@ -141,7 +141,7 @@ extension ByteReader {
         let id = try bytes32()
         var lifetime = Lifetime.untilLock
         if try flag() { lifetime = try flag() ? .idle(seconds: try u32()) : .fixed(seconds: try u32()) }
-        let path = String(validating: try rest(), as: UTF8.self)
+        let path = String(ifUTF8: try rest())
         try require(path != nil)
         return UnlockedVault(id: id, path: path ?? "", lifetime: lifetime)
     }

@@ -13,7 +13,7 @@ enum CSVArchive {
                 // Line ends are converted by whatever handles text, so a CR travels as base64, like binary data.
                 let isText =
                     !field.value.contains { $0 < .space && $0 != .lineFeed && $0 != .tab }
-                    && String(validating: field.value, as: UTF8.self) != nil
+                    && String(ifUTF8: field.value) != nil
                 let cells = [
                     Bytes(entry.name.text.utf8), Bytes(entry.content.kind.name.utf8), Bytes(field.name.utf8),
                     isText ? field.value : Bytes(Base64.encode(field.value).utf8),

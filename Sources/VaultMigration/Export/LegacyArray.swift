@@ -25,7 +25,7 @@ enum LegacyArray {
         let others = set.content.fields.filter { !SetFields.known.contains($0.name) }
         var pairs: [(key: String, value: JSON)] = []
         for field in SetFields.known.compactMap(set.content.field) + others {
-            guard let text = String(validating: field.value, as: UTF8.self) else {
+            guard let text = String(ifUTF8: field.value) else {
                 throw .notText(field: field.name, in: set.name)
             }
             // The flag comes from a file, and must not let a value add keys of its own.

@@ -23,7 +23,7 @@ enum TextDecoding {
         var cursor = Cursor(text)
         while !cursor.isAtEnd {
             let line = cursor.line
-            guard String(validating: cursor.takeLine(), as: UTF8.self) != nil else {
+            guard String(ifUTF8: cursor.takeLine()) != nil else {
                 throw ImportError(.notUnicode(encoding: "UTF-8"), line: line)
             }
         }

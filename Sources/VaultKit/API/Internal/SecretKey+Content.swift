@@ -30,7 +30,7 @@ extension SecretKey {
 
     private func decoded(_ bytes: Bytes) -> Value? {
         if let serializer { return try? serializer.decode(Value.self, from: Data(bytes)) }
-        if Value.self == String.self { return String(validating: bytes, as: UTF8.self).flatMap { $0 as? Value } }
+        if Value.self == String.self { return String(ifUTF8: bytes).flatMap { $0 as? Value } }
         if Value.self == Data.self { return Data(bytes) as? Value }
         return try? JSONDecoder().decode(Value.self, from: Data(bytes))
     }

@@ -1,7 +1,7 @@
 import Glibc
 import Synchronization
 
-/// Threads for work that mostly waits, such as a child process on the network.
+/// Threads that end before the call returns.
 package enum Workers {
     /// Calls `work` for each item, at most `width` at a time, and returns the results in the items' order.
     package static func map<Item: Sendable, Value: Sendable>(

@@ -15,6 +15,19 @@ import VaultCrypto
         #expect(throws: VaultError.self) { try EntryName(text) }
     }
 
+    @Test func theQuickWaysAgreeWithTheStandardLibrary() {
+        var random = SeededGenerator(seed: 2)
+        let pieces: [[UInt8]] = [[0], [0x61], [0x7f], [0xc3, 0xa9], [0x65, 0xcc, 0x81], [0xc3], [0xed, 0xa0, 0x80]]
+        for _ in 0..<2000 {
+            let (one, other) = (random.joined(pieces), random.joined(pieces))
+            #expect(
+                String(ifUTF8: one).map { Array($0.utf8) } == String(validating: one, as: UTF8.self).map { _ in one })
+            guard let left = String(ifUTF8: one), let right = String(ifUTF8: other) else { continue }
+            #expect(left.hasSameBytes(as: right) == (one == other))
+            #expect(left.precedesInBytes(right) == one.lexicographicallyPrecedes(other))
+        }
+    }
+
     @Test func writesAndReadsDates() {
         #expect(Timestamp(seconds: 1_709_210_096).iso == "2024-02-29T12:34:56Z")
         #expect(Timestamp(iso: "2027-03-01")?.seconds == 1_803_859_200)
@@ -40,5 +53,11 @@ import VaultCrypto
         let content = Content(value: Array("hunter2".utf8))
         dump(content, to: &dumped)
         for text in [dumped, "\(content)"] { #expect(!text.contains("hunter2") && !text.contains("104")) }
+    }
+}
+
+extension SeededGenerator {
+    fileprivate mutating func joined(_ pieces: [[UInt8]]) -> [UInt8] {
+        (0..<number(0..<4)).flatMap { _ in pick(pieces) }
     }
 }

@@ -47,14 +47,8 @@ package final class Vault: Sendable {
     package var entryCount: Int { manifest.rows.reduce(0) { $0 + $1.liveCount } }
     package var conflictCount: Int { manifest.rows.reduce(0) { $0 + $1.conflictCount } }
 
-    /// The entry, even if it is removed. The page stays open for the next call.
-    package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
-        let bytes = Bytes(name.text.utf8)
-        let page = try keptPage(bytes.withUnsafeBytes(manifest.pageIndex))
-        return try bytes.withUnsafeBytes(page.entry)?.decoded()
-    }
-
-    private func keptPage(_ index: Int) throws(VaultError) -> Page {
+    /// The page, which stays open for the next call.
+    func keptPage(_ index: Int) throws(VaultError) -> Page {
         if let page = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return page }
         let page = try page(index)
         openPages.withLock { pages in
@@ -62,31 +56,6 @@ package final class Vault: Sendable {
             pages[index] = page
         }
         return page
-    }
-
-    /// Visits, in order, the entries whose names start with `prefix`, removed ones too. One page is open at a time.
-    package func forEach(prefix: String = "", _ visit: (EncodedEntry) throws(VaultError) -> Void) throws(VaultError) {
-        let start = Bytes(prefix.utf8)
-        for index in start.withUnsafeBytes(manifest.pageIndex)...(start + [0xff]).withUnsafeBytes(manifest.pageIndex) {
-            for entry in try page(index).entries where entry.nameBytes.starts(with: start) { try visit(entry) }
-        }
-    }
-
-    /// The names of the entries that are not removed.
-    package func names(prefix: String = "") throws(VaultError) -> [EntryName] {
-        var names: [EntryName] = []
-        try forEach(prefix: prefix) { entry throws(VaultError) in
-            if entry.status != .removed { names.append(try entry.name()) }
-        }
-        return names
-    }
-
-    package func conflicts() throws(VaultError) -> [EntryName] {
-        var names: [EntryName] = []
-        for index in manifest.rows.indices where manifest.rows[index].conflictCount > 0 {
-            for entry in try page(index).entries where entry.status == .conflict { names.append(try entry.name()) }
-        }
-        return names
     }
 
     func range(of row: PageRow) -> Range<Int> {

@@ -41,6 +41,17 @@ import Testing
         #expect(isWhole)
     }
 
+    @Test func aLongListingKeepsItsOrderAndStopsAtDamage() throws {
+        try box.shell("seq -f \"K%03g=$(vault generate --hex --length 9000)\" 300 | vault import -").succeed()
+        #expect(try box.vault("ls").text == box.shell("seq -f K%03g 300").text)
+        var file = try box.read("secrets.vault")
+        file[file.count * 2 / 3] ^= 1
+        try box.write("secrets.vault", file)
+        let listing = try box.vault("ls")
+        #expect(listing.status == 5 && listing.output.isEmpty)
+        #expect(try box.vault("ls", "K0").succeed().lines.count == 99)
+    }
+
     @Test func aPageFromAnotherRevisionIsRefused() throws {
         try box.put("x", "old")
         let old = try box.read("secrets.vault")

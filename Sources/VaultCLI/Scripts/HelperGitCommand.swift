@@ -42,7 +42,7 @@ enum HelperGitCommand: Command {
         while case let count = try chunk.withUnsafeMutableBytes(File.standardInput.read), count > 0 {
             request += chunk[..<count]
             try Limit.valueBytes.check(request.count)
-            if request.suffix(2) == [10, 10] { break }
+            if request.last == 10, request.dropLast().last == 10 { break }
         }
         return request
     }

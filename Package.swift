@@ -29,7 +29,7 @@ let package = Package(
         .library(name: "VaultKit", targets: ["VaultKit"]),
     ],
     targets: [
-        .executableTarget(name: "vault", dependencies: ["VaultCLI"], swiftSettings: strict),
+        .executableTarget(name: "vault", dependencies: ["VaultCLI", "CStartup"], swiftSettings: strict),
         module("VaultCLI", on: ["VaultKit", "VaultEnvironment"]),
         module("VaultKit", on: ["VaultCore", "VaultMigration", "VaultRemote", "VaultEnvironment"]),
         module("VaultRemote", on: ["VaultCore"]),
@@ -39,6 +39,7 @@ let package = Package(
         module("VaultCrypto", on: ["CSodium"]),
         module("VaultSystem", on: ["CShim"]),
         .target(name: "CShim"),
+        .target(name: "CStartup"),
         .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
 
         .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),

@@ -60,6 +60,13 @@ import Testing
         #expect(try hidden.lowerBound < #require(trace.firstRange(of: "secrets.vault")).lowerBound)
     }
 
+    @Test(.enabled(if: Project.binary.hasSuffix("/release/vault"), "only the static binary brings its own start-up"))
+    func startsWithoutProc() throws {
+        try box.put("a", "found")
+        let hide = ["-P", "/proc/self/exe", "-P", "/proc/self/maps", "-e", "inject=openat,readlink:error=ENOENT"]
+        #expect(try box.run(["strace", "-o", "../trace"] + hide + ["vault", "get", "a"]).succeed().text == "found")
+    }
+
     @Test func aCrashPrintsNoMemory() throws {
         let crash = ["strace", "-o", "../trace", "-e", "inject=flock:signal=SEGV", "vault", "set", "x"]
         let outcome = try box.run(crash, input: Array("hunter2".utf8), with: ["SWIFT_BACKTRACE": "enable=yes"])

@@ -14,10 +14,11 @@ enum CSVArchive {
                 let isText =
                     !field.value.contains { $0 < .space && $0 != .lineFeed && $0 != .tab }
                     && String(ifUTF8: field.value) != nil
+                let encoding = (field.isLiteral ? ["json"] : []) + (isText ? [] : ["base64"])
                 let cells = [
                     Bytes(entry.name.text.utf8), Bytes(entry.content.kind.name.utf8), Bytes(field.name.utf8),
                     isText ? field.value : Bytes(Base64.encode(field.value).utf8),
-                    Bytes((isText ? (field.isLiteral ? "json" : "") : "base64").utf8),
+                    Bytes(encoding.joined(separator: "+").utf8),
                 ]
                 output += cells.map(quoted).joined(separator: ",".utf8)
                 output += "\r\n".utf8
@@ -64,9 +65,11 @@ enum CSVArchive {
 
     private static func field(_ name: String, _ cell: Bytes, encoding: String, line: Int) throws(ImportError) -> Field {
         if encoding.isEmpty || encoding == "json" { return Field(name, cell, isLiteral: !encoding.isEmpty) }
-        guard encoding == "base64" else { throw ImportError(.expected("json, base64 or no encoding"), line: line) }
+        guard encoding == "base64" || encoding == "json+base64".folded else {
+            throw ImportError(.expected("json, base64, json+base64 or no encoding"), line: line)
+        }
         guard let value = Base64.decode(cell) else { throw ImportError(.expected("base64 as the value"), line: line) }
-        return Field(name, value)
+        return Field(name, value, isLiteral: encoding != "base64")
     }
 
     private static func apply(_ field: Field, to content: inout Content, line: Int) throws(ImportError) {

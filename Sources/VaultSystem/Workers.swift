@@ -7,18 +7,20 @@ package enum Workers {
     package static func map<Item: Sendable, Value: Sendable>(
         _ items: [Item], width: Int, _ work: @escaping @Sendable (Item) -> Value
     ) -> [Value] {
-        let queue = Queue<Value>(count: items.count)
+        let next = Atomic(0)
+        // Each place is written by one thread, and read only after the join.
+        nonisolated(unsafe) let values = UnsafeMutableBufferPointer<Value>.allocate(capacity: items.count)
+        defer { values.deinitialize().deallocate() }
         let job = Job {
-            while let index = queue.take() {
-                let value = work(items[index])
-                queue.state.withLock { $0.values[index] = value }
+            while case let index = next.add(1, ordering: .relaxed).oldValue, index < items.count {
+                values.initializeElement(at: index, to: work(items[index]))
             }
         }
         // The calling thread works too, so a thread that cannot be started costs only time.
         let threads = (1..<max(1, min(width, items.count))).compactMap { _ in start(job) }
         job.run()
         for thread in threads { pthread_join(thread, nil) }
-        return withExtendedLifetime(job) { queue.state.withLock { $0.values.compactMap { $0 } } }
+        return withExtendedLifetime(job) { Array(values) }
     }
 
     private static func start(_ job: Job) -> pthread_t? {
@@ -36,19 +38,5 @@ package enum Workers {
         let run: @Sendable () -> Void
 
         init(_ run: @escaping @Sendable () -> Void) { self.run = run }
-    }
-
-    private final class Queue<Value: Sendable>: Sendable {
-        let state: Mutex<(next: Int, values: [Value?])>
-
-        init(count: Int) { state = Mutex((0, [Value?](repeating: nil, count: count))) }
-
-        func take() -> Int? {
-            state.withLock { state in
-                guard state.next < state.values.count else { return nil }
-                state.next += 1
-                return state.next - 1
-            }
-        }
     }
 }

@@ -14,6 +14,14 @@ struct DotEnvTests {
         #expect(try DotEnv(text.data).variables == [DotEnv.Variable(name: "A", value: value.data, line: 1)])
     }
 
+    @Test func aBareTokenIsNotTakenForAName() throws {
+        for token in ["c2VjcmV0dG9rZW4xMjM0NQ==", "c2VjcmV0dG9rZW4xMjM0NTY="] {
+            #expect(failure { try DotEnv("A=1\n\(token)\n".data) } == ImportError(.expected("NAME=value"), line: 2))
+        }
+        let names = ["OAUTH2CLIENTKEY", "oauth2_clientKey", "secretAccessKey", "s3Bucket"]
+        #expect(try DotEnv(names.map { $0 + "=\n" }.joined().data).variables.map(\.name) == names)
+    }
+
     @Test func exportIsAlsoAName() throws {
         #expect(try DotEnv("export=1\nexport_b=2".data).variables.map(\.name) == ["export", "export_b"])
     }

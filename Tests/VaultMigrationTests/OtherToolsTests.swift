@@ -13,6 +13,12 @@ struct OtherToolsTests {
         #expect(result.fields("BLOCK") == ["value": "line 1\nline 2"])
     }
 
+    @Test(arguments: ["[Exported]", "Keys = prod"])
+    func aTitleMayLookLikeAnotherFormat(title: String) throws {
+        #expect(try Import("\(title)\n\nname,url,username,password\nmail,,me,pw\n").names == ["mail"])
+        #expect(try Import("A=1\nB=name,url,username,password\n").names == ["A", "B"])
+    }
+
     @Test func nestedJSONBecomesFolders() throws {
         let result = try Import(sample: "nested.json")
         #expect(result.names == ["API_KEY", "db/port", "db/ratio", "db/tls", "hosts/0", "hosts/1"])

@@ -23,7 +23,9 @@ package enum ImportFormat: String, CaseIterable, Sendable {
         var cursor = Cursor(text)
         var first: ArraySlice<UInt8> = []
         while !cursor.isAtEnd, first.isEmpty || INISection.isComment(first) { first = cursor.takeLine().withoutPadding }
-        if Self.looksLikeJSON(text) {
+        if Self.isTitle(first, above: cursor) {
+            self = .csv
+        } else if Self.looksLikeJSON(text) {
             self = .json
         } else if INISection.header(first) != nil {
             self = Self.lines(of: text).contains { Self.variable(in: $0)?.folded == "type" } ? .rclone : .aws
@@ -46,6 +48,17 @@ package enum ImportFormat: String, CaseIterable, Sendable {
         guard cursor.skip("[") else { return cursor.sees("{") || cursor.sees(word: "//") || cursor.sees(word: "/*") }
         cursor.skipSpace()
         return cursor.next.map("{[]\"/".utf8.contains) ?? true || !text.contains { "=:".utf8.contains($0) }
+    }
+
+    /// A table's title can look like a section or a variable. The header below it is neither.
+    private static func isTitle(_ line: ArraySlice<UInt8>, above rest: Cursor) -> Bool {
+        guard INISection.header(line) != nil || variable(in: line) != nil,
+            !line.contains(where: { $0 == .quote || $0 == .apostrophe })
+        else { return false }
+        var cursor = rest
+        cursor.skipSpace()
+        let next = cursor.takeLine()
+        return !INISection.isComment(next) && !next.contains { "=:".utf8.contains($0) } && CSVTable(Bytes(next)) != nil
     }
 
     private static func lines(of text: Bytes) -> some Sequence<ArraySlice<UInt8>> {

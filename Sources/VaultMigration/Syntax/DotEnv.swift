@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultSystem
 
 /// A `.env` file. Nothing in it is expanded or run.
@@ -31,7 +32,9 @@ package struct DotEnv: Sendable {
                 continue
             }
             let line = cursor.line
-            guard let name = Self.name(&cursor) else { throw ImportError(.expected("NAME=value"), line: line) }
+            guard !Self.isBareToken(cursor), let name = Self.name(&cursor) else {
+                throw ImportError(.expected("NAME=value"), line: line)
+            }
             let variable = Variable(name: name, value: try value(&cursor), line: line)
             if let place = places[name] {
                 let earlier = variables[place].line
@@ -51,6 +54,15 @@ package struct DotEnv: Sendable {
         if name == "export", !cursor.sees("=") { name = word(&cursor) }
         let isPlain = name.unicodeScalars.allSatisfy { $0.isASCII || $0.properties.isXIDContinue }
         return isPlain && !name.isEmpty && cursor.skip("=") ? name : nil
+    }
+
+    /// Padded base64 on a line of its own would pass for a name with no value, and put the secret in every listing.
+    private static func isBareToken(_ start: Cursor) -> Bool {
+        var cursor = start
+        let line = cursor.takeLine().withoutOuterSpace
+        guard line.count >= 16, line.last == UInt8(ascii: "="), Base64.decode(Bytes(line)) != nil else { return false }
+        let has = { (range: ClosedRange<Unicode.Scalar>) in line.contains { range.contains(Unicode.Scalar($0)) } }
+        return has("a"..."z") && has("A"..."Z") && (has("0"..."9") || line.dropLast().last == line.last)
     }
 
     private static func word(_ cursor: inout Cursor) -> String {

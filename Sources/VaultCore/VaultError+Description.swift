@@ -7,8 +7,8 @@ extension VaultError: CustomStringConvertible {
         case .noHome: "there is no home folder to keep this in"
         case .outOfMemory: "there is not enough memory to hash the passphrase"
         case .keptChanging(let path): "another program kept replacing \(path) during the write"
-        case .noEntry(let name): "there is no entry '\(name)'"
-        case .noField(let field, let name): "'\(name)' has no field '\(field)'"
+        case .noEntry(let name): "there is no entry '\(name.text.withoutAssignedValue)'"
+        case .noField(let field, let name): "'\(name)' has no field '\(field.withoutAssignedValue)'"
         case .noVersion(let number, let name): "'\(name)' keeps no value as version \(number)"
         case .nothingToRestore(let name): "'\(name)' keeps no earlier value"
         case .noMember(let name): "there is no member '\(name)'"
@@ -43,6 +43,7 @@ extension LockReason {
         case .badKey(let source, let fault): "\(source) \(fault.description)"
         case .unreadable(let source, let reason): "cannot read the file that \(source) names: \(reason)"
         case .keyCommandFailed: "the key command failed"
+        case .keyAsCommand: "the key command is a key, not a command"
         case .keyFileNeedsPassphrase: "the key is locked with a passphrase, and none was given"
         case .needsProtectPassphrase(let name): "'\(name)' is protected, and its passphrase was not given"
         case .wrongProtectPassphrase(let name): "wrong passphrase for the protected entry '\(name)'"
@@ -108,5 +109,12 @@ extension Invalid {
         case .selfRemoval: "nobody can remove or demote themselves"
         case .notAPassphraseMember: "the key in use is not a passphrase of this vault"
         }
+    }
+}
+
+extension String {
+    /// A name that is not found may be `NAME=secret`, typed where only the name belongs.
+    fileprivate var withoutAssignedValue: String {
+        utf8.firstIndex(of: UInt8(ascii: "=")).map { String(decoding: utf8[...$0], as: UTF8.self) + "…" } ?? self
     }
 }

@@ -47,6 +47,7 @@ package enum LockReason: Equatable, Sendable {
     case badKey(source: String, KeyTextFault)
     case unreadable(source: String, reason: String)
     case keyCommandFailed
+    case keyAsCommand
     case keyFileNeedsPassphrase
     case needsProtectPassphrase(EntryName)
     case wrongProtectPassphrase(EntryName)

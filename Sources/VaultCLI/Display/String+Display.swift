@@ -22,7 +22,7 @@ extension String {
     /// With the digits of any secret key left out. Errors name entries and paths, and a key can be given as one.
     var withoutKeys: String {
         var bytes = [UInt8](utf8)
-        for prefix in ["vaultsk1_", "vaultlk1_"] {
+        for prefix in KeyText.secretPrefixes {
             for found in bytes.ranges(of: prefix.utf8).reversed() {
                 let digits = bytes[found.upperBound...].prefix { $0.isASCIIHexDigit }
                 if !digits.isEmpty { bytes.replaceSubrange(digits.indices, with: "…".utf8) }

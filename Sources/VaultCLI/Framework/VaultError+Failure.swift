@@ -59,6 +59,7 @@ extension LockReason {
         case .badKey: "A secret key is one line that starts with vaultsk1_."
         case .unreadable: "It takes a path. A key itself goes in VAULT_KEY."
         case .keyCommandFailed: "VAULT_KEY_COMMAND must print the key and exit 0."
+        case .keyAsCommand: "A key itself goes in VAULT_KEY."
         case .keyFileNeedsPassphrase: "Run `vault unlock` on a terminal, or set VAULT_PASSPHRASE."
         case .needsProtectPassphrase: "Run this on a terminal, or set VAULT_PROTECT_PASSPHRASE."
         case .wrongProtectPassphrase: "It is the entry's own passphrase, not the vault's."
@@ -91,7 +92,11 @@ extension Notice {
             "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
         case .behindRevocation:
             "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
-        case .caughtUpOnMembers: "this also takes over changes of members from another copy; see `vault member log`"
+        case .caughtUpOnMembers([]): "this also takes over changes of members from another copy; see `vault member log`"
+        case .caughtUpOnMembers(let gaining):
+            "as in another copy seen here, this also lets in "
+                + gaining.map { "'\($0.name)' as \($0.role.name)" }.joined(separator: ", ")
+                + "; if that is unwanted, run `vault member rm` before you share the file"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
         case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
         }

@@ -46,7 +46,12 @@ enum MemberAddCommand: Command {
         } else {
             let key = KeyPair.random()
             try session.apply(.add(Member(name: name, key: key.publicKey, role: role)))
-            try context.write(secret: KeyText.secret(PinnedKey(key, pin: session.vault.roster.head)).line)
+            let line = KeyText.secret(PinnedKey(key, pin: session.vault.roster.head)).line
+            do { try context.write(secret: line) } catch {
+                throw error.failure(
+                    hint: "The member was added, but the key is lost. "
+                        + "Run `vault member rm \(ShellQuoting.word(name))`, and add it again.")
+            }
         }
         context.confirmDone("Added '\(name)' as \(role.name).")
         return .done

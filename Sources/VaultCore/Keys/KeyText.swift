@@ -35,6 +35,7 @@ package enum KeyText: Sendable {
     case locked(LockedKey)
     case `public`(PublicKey)
 
+    package static var secretPrefixes: [String] { ["vaultsk1_", "vaultlk1_"] }
     private static let prefixSize = 9
     private static let checksumSize = 4
 

@@ -30,6 +30,8 @@ package enum Credential: Sendable {
 
     /// Runs a shell command that prints the key. It keeps the terminal and standard error, but not our input.
     package init(keyCommand command: String, variables: Variables) throws(VaultError) {
+        // The shell would print the key in saying that it knows no such command.
+        guard !KeyText.secretPrefixes.contains(where: command.trimmed.hasPrefix) else { throw .locked(.keyAsCommand) }
         // The command may itself hold a secret, so it travels in the environment and not in the arguments.
         let environment = Variables(items: variables.itemsWithoutKeys + [Bytes("VAULT_COMMAND=\(command)".utf8)])
         let (child, output) = try system(

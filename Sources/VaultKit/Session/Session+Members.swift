@@ -11,8 +11,18 @@ extension Session {
     package func apply(_ change: Change, lock: PassphraseLock? = nil, successor: KeyPair? = nil) throws(VaultError) {
         try update { draft throws(VaultError) in
             // Building on the newest known roster keeps an old branch from forking it.
-            if verdict.newerTeam != nil { notice(.caughtUpOnMembers) }
-            draft.adopt(try team.applying(change, lock: lock, signer: key, time: draft.time), successor: successor)
+            let next = try team.applying(change, lock: lock, signer: key, time: draft.time)
+            if verdict.newerTeam != nil {
+                notice(.caughtUpOnMembers(gaining: membersAheadOfFile.filter(next.roster.members.contains)))
+            }
+            draft.adopt(next, successor: successor)
+        }
+    }
+
+    /// Those whom the newest known roster lets do more than the file's does.
+    private var membersAheadOfFile: [Member] {
+        team.roster.members.filter { member in
+            !vault.roster.members.contains { $0.origin == member.origin && $0.role >= member.role }
         }
     }
 

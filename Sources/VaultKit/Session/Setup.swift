@@ -6,8 +6,9 @@ import VaultSystem
 package enum Notice: Equatable, Sendable {
     case olderRevision(found: Int, seen: Int)
     case behindRevocation
-    /// A change of members also took over those that this machine saw in another copy.
-    case caughtUpOnMembers
+    /// A change of members also took over those that this machine saw in another copy. `gaining` have more
+    /// access for it.
+    case caughtUpOnMembers(gaining: [Member])
     case hiddenByLocal(EntryName)
     case madeKeyFile(path: String)
 }

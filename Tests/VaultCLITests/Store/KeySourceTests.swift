@@ -24,6 +24,12 @@ import VaultSystem
         #expect(try box.vault("get", "x", with: ["VAULT_KEY": ""]).text == "v")
     }
 
+    @Test func aKeyGivenAsTheCommandIsNotRepeated() throws {
+        let outcome = try box.vault("get", "x", with: ["VAULT_KEY_COMMAND": " " + key])
+        #expect(outcome.status == 4 && outcome.errors.contains("not a command"))
+        #expect(!outcome.errors.contains(key.suffix(20)))
+    }
+
     @Test func aWrongSourceIsAnErrorAndNotSkipped() throws {
         let typo = String(key.dropLast()) + (key.last == "0" ? "1" : "0")
         let publicKey = try box.vault("pubkey", "--key-file", "key").succeed().text

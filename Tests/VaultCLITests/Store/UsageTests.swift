@@ -25,6 +25,13 @@ import Testing
         }
     }
 
+    @Test(arguments: ["get KEY=hunter2", "export KEY=hunter2", "set x --unset key=hunter2"])
+    func aValueAssignedToANameIsNotRepeated(command: String) throws {
+        try box.put("x", "v")
+        let outcome = try box.shell("vault " + command)
+        #expect(outcome.status == 3 && outcome.errors.contains("=…'") && !outcome.errors.contains("hunter2"))
+    }
+
     @Test func typosGetSuggestions() throws {
         try box.put("github/token", "v")
         #expect(try box.vault("gte", "x").errors.contains("`vault get`"))

@@ -24,6 +24,21 @@ import Testing
         #expect(try owner.vault("member", "log").lines.last?.contains("made 'writer' reader") == true)
     }
 
+    @Test func aMemberWhoComesBackFromAnotherCopyIsNamed() throws {
+        let before = try owner.read("secrets.vault")
+        try owner.vault("member", "add", "stray", "--new-key", "--role", "owner").succeed()
+        try owner.write("secrets.vault", before)
+        let added = try owner.vault("member", "add", "ci", "--new-key").succeed()
+        #expect(added.errors.contains("lets in 'stray' as owner;"))
+        try owner.write("secrets.vault", before)
+        #expect(try owner.vault("member", "rm", "stray").succeed().errors.contains("lets in 'ci' as reader;"))
+    }
+
+    @Test func aNewKeyThatCannotBePrintedSaysHowToStartOver() throws {
+        let added = try owner.shell("vault member add ci --new-key > /dev/full")
+        #expect(added.status == 1 && added.errors.contains("`vault member rm ci`"))
+    }
+
     @Test func addingAPublicKeyPrintsThePin() throws {
         let added = try owner.vault("member", "add", "friend", Sandbox().vault("pubkey").text).succeed()
         #expect(try added.lines == [owner.info().pin])

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultKit
 
 enum StatusCommand: Command {
@@ -14,7 +15,7 @@ enum StatusCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let (process, held) = try Agent(context.setup).report()
         let path = try? context.setup.locateVault()
-        let id = path.flatMap { try? VaultFile($0).read().file.id }
+        let id = try path.flatMap(vaultID)
         let current = held.first { $0.id == id }
         if arguments.has(.json) {
             context.write(
@@ -31,6 +32,13 @@ enum StatusCommand: Command {
         if let path, id != nil { rows.insert([path.printable, current.map(state) ?? "locked"], at: 0) }
         context.write(rows.isEmpty ? "locked\n" : Table(rows).text)
         return .done
+    }
+
+    /// Nil where there is no vault to be read. Plaintext must not be reported as locked.
+    private static func vaultID(at path: String) throws(VaultError) -> Bytes32? {
+        do { return try VaultFile(path).read().file.id } catch .legacyPlaintext { throw .legacyPlaintext } catch {
+            return nil
+        }
     }
 
     private static func json(_ vault: UnlockedVault) -> JSON {

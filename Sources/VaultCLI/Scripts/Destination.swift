@@ -7,18 +7,15 @@ struct Destination {
     private let context: Context
     private let path: String?
 
-    /// Refuses to replace a vault, a key file in use, or the `template` that the output is made from.
+    /// Refuses to replace a vault, a key file, or the `template` that the output is made from.
     init(_ arguments: Arguments, _ context: Context, template: File? = nil) throws {
         (self.context, path) = (context, try arguments.text(.output))
         guard let path, path != "-", let target = FileStatus(path: path), target.kind == .regular else { return }
-        let keyFiles = [context.setup.keyFile, context.variables["VAULT_KEY_FILE"], context.setup.defaultKeyFile]
         func refusal(_ what: String) -> Failure {
             .usage("-o names \(what)", hint: "Nothing was written. Choose another path.")
         }
         if (try? VaultFile(path).read(anySize: true)) != nil { throw refusal("a sealed vault") }
-        if keyFiles.contains(where: { $0.flatMap { FileStatus(path: $0) }?.isSameFile(as: target) == true }) {
-            throw refusal("your key file")
-        }
+        if (try? Credential(keyFile: path, source: "-o")) != nil { throw refusal("a key file") }
         if try template?.status().isSameFile(as: target) == true { throw refusal("the template itself") }
     }
 

@@ -123,6 +123,9 @@ struct EntryEditor {
                 context.warn("'\(name)': \(oddity.description)")
             }
         }
+        if options.kind != nil, result?["value"] != nil {
+            context.warn("'\(name)' also has a field 'value', which `vault get` prints; --unset value drops it")
+        }
         context.confirmDone(isChanged ? "Stored '\(name)'." : "'\(name)' already holds that.")
     }
 }

@@ -15,7 +15,8 @@ enum SetCommand: Command {
             ],
             details: """
                 Takes a value as `vault add` does. Fields that are not named stay, and the earlier version is kept in
-                history. With only field or metadata options no value is read: pass - to read one too.
+                history. With only field or metadata options no value is read: pass - to read one too. A new entry
+                that would otherwise be empty does read one.
                 """)
     }
 

@@ -14,8 +14,9 @@ import VaultSystem
     @Test(arguments: ["legacy-array.json", "legacy-binary.plist", "legacy-keychain.hex"])
     func plaintextIsSealedInPlace(name: String) throws {
         try box.write("secrets.vault", box.read(importSample(name)))
-        let refusal = try box.vault("ls")
-        #expect(refusal.status == 5 && refusal.errors.contains("vault migrate"))
+        for refusal in try [box.vault("ls"), box.vault("status")] {
+            #expect(refusal.status == 5 && refusal.errors.contains("vault migrate"))
+        }
         try box.vault("migrate").succeed()
         #expect(try box.vault("export", "--format", "r2-json").output == legacy)
         #expect(try !box.text("secrets.vault").contains("d413f652"))

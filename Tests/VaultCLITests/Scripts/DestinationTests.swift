@@ -14,7 +14,8 @@ import Testing
 
     @Test(arguments: commands) func aVaultOrAKeyIsNeverReplaced(command: String) throws {
         try box.shell("vault init other.vault; vault keygen -o ~/.config/vault/key; ln -s other.vault link").succeed()
-        for path in ["secrets.vault", "other.vault", "link", box.home + "/.config/vault/key"] {
+        try box.vault("keygen", "-o", "recovery").succeed()
+        for path in ["secrets.vault", "other.vault", "link", "recovery", box.home + "/.config/vault/key"] {
             let before = try box.read(path)
             #expect(try box.shell("vault \(command) -o \(path)").status == 2)
             #expect(try box.read(path) == before)

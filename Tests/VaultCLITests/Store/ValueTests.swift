@@ -82,4 +82,11 @@ import Testing
             ])
         #expect(try box.vault("add", "r2/b", "--r2", input: "s").status == 2)
     }
+
+    @Test func aSecretThatBecomesASetWarnsOfItsOldValue() throws {
+        try box.put("x", "old")
+        let change = "echo new | vault set x --s3 --access-key-id id"
+        #expect(try box.shell(change).succeed().errors.contains("--unset value"))
+        #expect(try !box.shell(change + " --unset value").succeed().errors.contains("--unset value"))
+    }
 }

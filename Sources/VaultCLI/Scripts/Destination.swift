@@ -15,7 +15,10 @@ struct Destination {
             .usage("-o names \(what)", hint: "Nothing was written. Choose another path.")
         }
         if (try? VaultFile(path).read(anySize: true)) != nil { throw refusal("a sealed vault") }
-        if (try? Credential(keyFile: path, source: "-o")) != nil { throw refusal("a key file") }
+        // A key file in use counts even if it does not parse: a typo can be mended.
+        let inUse = [context.setup.keyFile, context.variables["VAULT_KEY_FILE"], context.setup.defaultKeyFile]
+        let isInUse = inUse.contains { $0.flatMap { FileStatus(path: $0) }?.isSameFile(as: target) == true }
+        if isInUse || (try? Credential(keyFile: path, source: "-o")) != nil { throw refusal("a key file") }
         if try template?.status().isSameFile(as: target) == true { throw refusal("the template itself") }
     }
 

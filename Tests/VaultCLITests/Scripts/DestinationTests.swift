@@ -22,6 +22,14 @@ import Testing
         }
     }
 
+    @Test func aKeyFileInUseIsKeptThoughMistyped() throws {
+        try box.shell("vault keygen -o ~/.config/vault/key; sed -i 's/.$//' ~/.config/vault/key").succeed()
+        let path = box.home + "/.config/vault/key"
+        let before = try box.read(path)
+        #expect(try box.vault("export", "-o", path).status == 2)
+        #expect(try box.read(path) == before)
+    }
+
     @Test func aTemplateIsNeverReplaced() throws {
         for source in ["template", "< template"] {
             #expect(try box.shell("vault inject \(source) -o ./template").status == 2)

@@ -6,7 +6,7 @@ extension Arguments {
     func memberName() throws -> String {
         let name = try Label.normalized(text(0) ?? "", as: "a member's name")
         // With the arguments swapped, a key would become a name that every member reads.
-        guard !name.hasPrefix("vaultsk1_"), !name.hasPrefix("vaultpk1_") else {
+        guard !name.hasPrefix(KeyText.secretPrefix), !name.hasPrefix(KeyText.publicPrefix) else {
             throw usage("the member's name comes first")
         }
         return name

@@ -35,7 +35,11 @@ package enum KeyText: Sendable {
     case locked(LockedKey)
     case `public`(PublicKey)
 
-    package static var secretPrefixes: [String] { ["vaultsk1_", "vaultlk1_"] }
+    package static let secretPrefix: String = "vaultsk1_"
+    package static let publicPrefix: String = "vaultpk1_"
+    private static let lockedPrefix = "vaultlk1_"
+    /// Of the keys that no message may repeat.
+    package static var secretPrefixes: [String] { [secretPrefix, lockedPrefix] }
     private static let prefixSize = 9
     private static let checksumSize = 4
 
@@ -44,7 +48,9 @@ package enum KeyText: Sendable {
         var rest = text.drop(while: \.isASCIISpace)
         while rest.last?.isASCIISpace == true { rest = rest.dropLast() }
         let prefix = String(decoding: rest.prefix(Self.prefixSize), as: UTF8.self)
-        guard prefix == "vaultsk1_" || prefix == "vaultlk1_" || prefix == "vaultpk1_" else { throw .notAKey }
+        guard prefix == Self.secretPrefix || prefix == Self.lockedPrefix || prefix == Self.publicPrefix else {
+            throw .notAKey
+        }
         guard rest.count < 512,
             let all = Hex.decodeSecret(UnsafeRawBufferPointer(rebasing: rest.dropFirst(Self.prefixSize))),
             all.count > Self.checksumSize
@@ -59,10 +65,10 @@ package enum KeyText: Sendable {
         try body.lend { bytes throws(VaultError) in
             var reader = ByteReader(bytes, .slots)
             let key: KeyText
-            if prefix == "vaultsk1_" {
+            if prefix == secretPrefix {
                 let pair = KeyPair(seed: SecretBytes(copying: try reader.take(KeyPair.seedSize)))
                 key = .secret(PinnedKey(pair, pin: reader.isAtEnd ? nil : try reader.bytes32()))
-            } else if prefix == "vaultlk1_" {
+            } else if prefix == lockedPrefix {
                 key = .locked(LockedKey(publicKey: try reader.publicKey(), lock: try PassphraseLock(from: &reader)))
             } else {
                 key = .public(try reader.publicKey())
@@ -76,9 +82,9 @@ package enum KeyText: Sendable {
     package var line: SecretBytes {
         let (prefix, body): (String, SecretBytes) =
             switch self {
-            case .secret(let key): ("vaultsk1_", Self.joined([], key.pair.seed, key.pin?.bytes ?? []))
-            case .locked(let key): ("vaultlk1_", SecretBytes(copying: key.publicKey.bytes + key.lock.encoded))
-            case .public(let key): ("vaultpk1_", SecretBytes(copying: key.bytes))
+            case .secret(let key): (Self.secretPrefix, Self.joined([], key.pair.seed, key.pin?.bytes ?? []))
+            case .locked(let key): (Self.lockedPrefix, SecretBytes(copying: key.publicKey.bytes + key.lock.encoded))
+            case .public(let key): (Self.publicPrefix, SecretBytes(copying: key.bytes))
             }
         return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [10])
     }

@@ -3,6 +3,9 @@ import PackageDescription
 
 let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("ExistentialAny")]
 
+let belowCore: [Target.Dependency] = ["VaultCrypto", "VaultSystem", "VaultText"]
+let belowEngine: [Target.Dependency] = ["VaultEnvironment", "VaultMigration", "VaultRemote", "VaultCore"] + belowCore
+
 func module(_ name: String, on dependencies: [Target.Dependency]) -> Target {
     .target(name: name, dependencies: dependencies, swiftSettings: strict)
 }
@@ -16,10 +19,11 @@ func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
 let fuzzing: Target =
     Context.environment["VAULT_FUZZER"] == nil
     ? .testTarget(
-        name: "FuzzTests", dependencies: ["VaultCLI", "TestSupport"], path: "Tests/Fuzz",
+        name: "FuzzTests", dependencies: ["VaultCLI", "VaultEngine", "TestSupport"] + belowEngine, path: "Tests/Fuzz",
         exclude: ["run.sh", "Driver"], swiftSettings: strict)
     : .executableTarget(
-        name: "fuzzer", dependencies: ["VaultCLI"], path: "Tests/Fuzz", exclude: ["run.sh", "Replay"],
+        name: "fuzzer", dependencies: ["VaultCLI", "VaultEngine"] + belowEngine, path: "Tests/Fuzz",
+        exclude: ["run.sh", "Replay"],
         swiftSettings: strict)
 
 let package = Package(
@@ -30,27 +34,32 @@ let package = Package(
     ],
     targets: [
         .executableTarget(name: "vault", dependencies: ["VaultCLI", "CStartup"], swiftSettings: strict),
-        module("VaultCLI", on: ["VaultKit", "VaultEnvironment"]),
-        module("VaultKit", on: ["VaultCore", "VaultMigration", "VaultRemote", "VaultEnvironment"]),
-        module("VaultRemote", on: ["VaultCore"]),
-        module("VaultMigration", on: ["VaultCore"]),
-        module("VaultEnvironment", on: ["VaultCore"]),
-        module("VaultCore", on: ["VaultCrypto", "VaultSystem"]),
-        module("VaultCrypto", on: ["CSodium"]),
-        module("VaultSystem", on: ["CShim"]),
+        module("VaultCLI", on: ["VaultEngine"] + belowEngine),
+        module("VaultKit", on: ["VaultEngine"] + belowEngine),
+        module("VaultEngine", on: belowEngine),
+        module("VaultRemote", on: ["VaultCore"] + belowCore),
+        module("VaultMigration", on: ["VaultCore"] + belowCore),
+        module("VaultEnvironment", on: ["VaultCore"] + belowCore),
+        module("VaultCore", on: belowCore),
+        module("VaultCrypto", on: ["CSodium", "VaultText"]),
+        module("VaultSystem", on: ["CShim", "VaultText"]),
+        module("VaultText", on: []),
         .target(name: "CShim"),
         .target(name: "CStartup"),
         .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
 
-        .target(name: "TestSupport", dependencies: ["VaultCore"], path: "Tests/TestSupport", swiftSettings: strict),
+        .target(
+            name: "TestSupport", dependencies: ["VaultCore", "CShim"] + belowCore, path: "Tests/TestSupport",
+            swiftSettings: strict),
         fuzzing,
         .executableTarget(
             name: "LibraryBench", dependencies: ["VaultKit"], path: "Tests/LibraryBench", swiftSettings: strict),
-        tests("VaultCLITests", of: ["VaultCLI"]),
-        tests("VaultKitTests", of: ["VaultKit"]),
-        tests("VaultCoreTests", of: ["VaultCore"]),
-        tests("VaultEnvironmentTests", of: ["VaultEnvironment"]),
-        tests("VaultMigrationTests", of: ["VaultMigration"]),
-        tests("VaultRemoteTests", of: ["VaultRemote"]),
+        tests("VaultCLITests", of: ["VaultCLI", "VaultEngine"] + belowEngine),
+        tests("VaultKitTests", of: ["VaultKit", "VaultEngine"] + belowEngine),
+        tests("VaultEngineTests", of: ["VaultEngine"] + belowEngine),
+        tests("VaultCoreTests", of: ["VaultCore"] + belowCore),
+        tests("VaultEnvironmentTests", of: ["VaultEnvironment", "VaultCore"] + belowCore),
+        tests("VaultMigrationTests", of: ["VaultMigration", "VaultCore"] + belowCore),
+        tests("VaultRemoteTests", of: ["VaultRemote", "VaultCore"] + belowCore),
     ]
 )

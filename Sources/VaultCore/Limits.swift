@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 /// The sizes that a vault and its inputs may have.
 package enum Limit: Sendable, CaseIterable {

@@ -1,4 +1,5 @@
 import CSodium
+import VaultText
 
 /// The cost of Argon2id. Only costs within the bounds exist, so a file can neither weaken it nor exhaust the machine.
 package struct KDFCost: Hashable, Sendable {

@@ -1,3 +1,4 @@
+import VaultCore
 import VaultSystem
 
 /// Why a store could not be used. No case holds a secret, or any of the store's text but its error code.

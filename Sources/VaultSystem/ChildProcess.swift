@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// A started program. It never sees the variables that open a vault, and its arguments must hold no secret.
 package struct ChildProcess: Sendable {

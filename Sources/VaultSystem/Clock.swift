@@ -1,4 +1,5 @@
 import Glibc
+import VaultText
 
 package enum Clock {
     package static func unixSeconds() -> Int64 { Int64(read(CLOCK_REALTIME).tv_sec) }
@@ -20,4 +21,8 @@ package enum Clock {
         clock_gettime(clock, &now)
         return now
     }
+}
+
+extension Timestamp {
+    package static func now() -> Timestamp { Timestamp(seconds: Clock.unixSeconds()) }
 }

@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 extension CurrentProcess {
     /// Becomes `command`, found as a shell finds it. Returns only the reason why it could not.

@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// The running program. Only the command line calls these: a library leaves its host's process alone.
 package enum CurrentProcess {

@@ -1,7 +1,6 @@
 import CShim
 import Glibc
-
-package typealias Bytes = [UInt8]
+import VaultText
 
 /// An open file descriptor, closed on release.
 package final class File: Sendable {

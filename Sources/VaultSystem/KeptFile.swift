@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// A file in memory with a path, for as long as this process and the program that it becomes.
 ///

@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// Stands between a child and this process's standard output and error. For a process with one thread.
 package final class OutputRelay {

@@ -1,4 +1,5 @@
 import Glibc
+import VaultText
 
 /// Writes plaintext that the user asked for: mode 0600, whole or not at all.
 package enum PrivateFile {

@@ -1,4 +1,5 @@
 import Glibc
+import VaultText
 
 /// A path as the file system spells it. A walk meets names that are not UTF-8, and must still read those files.
 package struct RawPath: Sendable {

@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// The controlling terminal. Prompts use it, so that standard input and output stay free for data.
 package struct Terminal: Sendable {

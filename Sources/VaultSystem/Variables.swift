@@ -1,5 +1,6 @@
 import CShim
 import Glibc
+import VaultText
 
 /// Environment variables: this process's own, read in place so that a key is not copied, or a given list.
 package struct Variables: Sendable {

@@ -1,5 +1,6 @@
 import Foundation
 import VaultSystem
+import VaultText
 
 /// An HTTP server on a free port of 127.0.0.1. It serves one request at a time, and stops on release.
 package final class LoopbackServer: Sendable {

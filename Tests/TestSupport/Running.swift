@@ -2,6 +2,7 @@ import CShim
 import Foundation
 import Synchronization
 import VaultSystem
+import VaultText
 
 /// Held while a file is written or a process starts. A child that inherits a script's open descriptor makes it busy.
 let spawning = Mutex(())

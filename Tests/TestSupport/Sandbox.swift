@@ -3,6 +3,7 @@ import Synchronization
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 package enum Project {
     package static let root: String = Path.folder(of: Path.folder(of: Path.folder(of: #filePath)))

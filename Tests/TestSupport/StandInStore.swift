@@ -3,6 +3,7 @@ import Synchronization
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 /// One bucket on loopback that answers as R2 is documented to, and misbehaves on request.
 package final class StandInStore: Sendable {

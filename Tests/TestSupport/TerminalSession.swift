@@ -1,5 +1,6 @@
 import Foundation
 import VaultSystem
+import VaultText
 
 /// A command on a real pseudo-terminal, driven as a person would.
 package final class TerminalSession {

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 @testable import VaultCore
 

@@ -1,6 +1,7 @@
 import Testing
 import VaultCore
 import VaultCrypto
+import VaultText
 
 struct RosterSizeTests {
     @Test func moreChangesThanARecordCanCountAreRefused() throws {

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultCrypto
+import VaultText
 
 @Suite struct TextTests {
     @Test func composesAccents() {

@@ -3,6 +3,7 @@ import Testing
 import VaultCore
 import VaultEnvironment
 import VaultSystem
+import VaultText
 
 private func render(_ value: String, _ format: EnvironmentFormat, as name: String = "A") throws -> String {
     let variable = Variable(name, Bytes(value.utf8), origin: "a", isSecret: true)

@@ -4,6 +4,7 @@ import VaultCore
 import VaultCrypto
 import VaultEnvironment
 import VaultSystem
+import VaultText
 
 private func matcher(_ secrets: [String], for purpose: PatternList.Purpose) -> Matcher {
     var list = PatternList(for: purpose)

@@ -2,6 +2,7 @@ import Testing
 import VaultCore
 import VaultEnvironment
 import VaultSystem
+import VaultText
 
 func content(_ fields: KeyValuePairs<String, String>, kind: Kind = .secret) -> Content {
     Content(kind: kind, fields: fields.map { Field($0.key, Bytes($0.value.utf8)) })

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultSystem
+import VaultText
 
 @testable import VaultMigration
 

@@ -3,6 +3,7 @@ import Testing
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 @testable import VaultMigration
 

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultSystem
+import VaultText
 
 @testable import VaultMigration
 

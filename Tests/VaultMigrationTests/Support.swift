@@ -2,6 +2,7 @@ import Foundation
 import TestSupport
 import VaultCore
 import VaultSystem
+import VaultText
 
 @testable import VaultMigration
 

@@ -4,6 +4,7 @@ import Testing
 import VaultCore
 import VaultRemote
 import VaultSystem
+import VaultText
 
 struct CheckTests {
     typealias Reply = StandInStore.Reply

@@ -3,6 +3,7 @@ import TestSupport
 import Testing
 import VaultRemote
 import VaultSystem
+import VaultText
 
 struct CurlTests {
     typealias Reply = StandInStore.Reply

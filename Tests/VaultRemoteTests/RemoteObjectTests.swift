@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import VaultRemote
 import VaultSystem
+import VaultText
 
 struct RemoteObjectTests {
     let key = "team/a b+c%20é日本?#.vault"

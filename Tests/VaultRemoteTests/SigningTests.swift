@@ -2,6 +2,7 @@ import Testing
 import VaultCore
 import VaultRemote
 import VaultSystem
+import VaultText
 
 /// The worked examples of Amazon S3's API reference.
 struct SigningTests {

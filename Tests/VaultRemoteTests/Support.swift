@@ -3,6 +3,7 @@ import Testing
 import VaultCore
 import VaultRemote
 import VaultSystem
+import VaultText
 
 func makeSet(_ kind: Kind, _ fields: [String: String]) throws -> CredentialSet {
     let keys = ["accessKeyId": "key", "secretAccessKey": "secret"].merging(fields) { $1 }

@@ -3,6 +3,7 @@ import VaultCore
 import VaultCrypto
 import VaultRemote
 import VaultSystem
+import VaultText
 
 struct TemporaryCredentialsTests {
     let fields = ["accountId": "a1", "jurisdiction": "eu", "bucketName": "media", "apiToken": "t", "oldSecret": "o"]

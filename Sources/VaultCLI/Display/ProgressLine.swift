@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 /// One line on standard error that shows how far long work has come. It appears only on a terminal, and only once
 /// the work has taken a moment.

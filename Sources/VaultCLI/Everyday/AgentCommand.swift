@@ -1,4 +1,4 @@
-import VaultKit
+import VaultEngine
 import VaultSystem
 
 enum AgentCommand: Command {

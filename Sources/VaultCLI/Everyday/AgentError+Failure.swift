@@ -1,4 +1,4 @@
-import VaultKit
+import VaultEngine
 
 extension AgentError: Explainable {
     var failure: Failure {

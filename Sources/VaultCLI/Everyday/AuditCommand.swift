@@ -1,7 +1,8 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultMigration
 import VaultSystem
+import VaultText
 
 enum AuditCommand: Command {
     static var name: String { "audit" }

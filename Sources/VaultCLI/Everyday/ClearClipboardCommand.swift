@@ -1,5 +1,6 @@
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 /// Standard input is the fingerprint of what was copied, or the terminal that took it.
 enum ClearClipboardCommand: Command {

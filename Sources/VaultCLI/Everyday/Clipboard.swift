@@ -1,6 +1,7 @@
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 /// `--clip`: puts a value on the clipboard, and leaves a process behind that takes it off again.
 struct Clipboard {

@@ -1,7 +1,7 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
-import VaultSystem
+import VaultEngine
+import VaultText
 
 struct EditCommand: Command {
     static var name: String { "edit" }

@@ -1,6 +1,4 @@
-import VaultCore
-import VaultCrypto
-import VaultSystem
+import VaultText
 
 enum FindCommand: Command {
     static var name: String { "find" }

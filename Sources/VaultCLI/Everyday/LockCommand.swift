@@ -1,4 +1,4 @@
-import VaultKit
+import VaultEngine
 
 enum LockCommand: Command {
     static var name: String { "lock" }

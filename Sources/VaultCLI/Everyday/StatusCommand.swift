@@ -1,6 +1,7 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
+import VaultText
 
 enum StatusCommand: Command {
     static var name: String { "status" }

@@ -1,5 +1,6 @@
 import VaultCore
 import VaultSystem
+import VaultText
 
 /// The user's editor, run on a file that never reaches a disk.
 struct TextEditor {

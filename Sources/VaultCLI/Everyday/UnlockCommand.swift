@@ -1,5 +1,5 @@
-import VaultCore
-import VaultKit
+import VaultEngine
+import VaultRemote
 
 enum UnlockCommand: Command {
     static var name: String { "unlock" }
@@ -19,10 +19,10 @@ enum UnlockCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         try arguments.requireAtMostOne(of: options)
-        var lifetime: Lifetime = arguments.has(untilLock) ? .untilLock : .standard
+        var lifetime: UnlockPeriod = arguments.has(untilLock) ? .untilLock : .standard
         if let seconds = try arguments.duration(period) {
-            guard seconds > 0, seconds <= Lifetime.longestSeconds else {
-                throw arguments.usage("--for takes from 1s to \(Lifetime.longestSeconds / 86400)d")
+            guard seconds > 0, seconds <= UnlockPeriod.longestSeconds else {
+                throw arguments.usage("--for takes from 1s to \(UnlockPeriod.longestSeconds / 86400)d")
             }
             lifetime = .fixed(seconds: seconds)
         }
@@ -34,7 +34,7 @@ enum UnlockCommand: Command {
     }
 }
 
-extension Lifetime {
+extension UnlockPeriod {
     /// Completes "unlocked …".
     var phrase: String {
         guard let seconds else { return "until you lock" }

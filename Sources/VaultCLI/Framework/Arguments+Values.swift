@@ -1,7 +1,7 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
-import VaultSystem
+import VaultEngine
+import VaultText
 
 extension Arguments {
     static func text(_ bytes: Bytes, as subject: String) throws(Failure) -> String {

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// One command's arguments, checked against its row of the table. They are bytes, since values need not be text.
 struct Arguments {

@@ -1,7 +1,8 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 /// The person at the terminal: messages on standard error, and prompts on `/dev/tty`.
 struct Console: Interaction {

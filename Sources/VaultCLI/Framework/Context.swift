@@ -1,7 +1,8 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 /// All that a command may touch outside itself: the environment, the streams, the terminal, the clock and the vault.
 final class Context {

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// What a command line asks for. Its errors never repeat a word that the table does not know: it may be a secret.
 enum Invocation {

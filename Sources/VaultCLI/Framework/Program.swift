@@ -1,5 +1,5 @@
-import VaultCore
 import VaultSystem
+import VaultText
 
 package enum Program {
     static let version = "1.0.0"

@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 enum Suggestion {
     /// The candidate that `word` is most likely a typo of, if any is close.

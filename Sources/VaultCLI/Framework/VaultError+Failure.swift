@@ -1,5 +1,6 @@
 import VaultCore
-import VaultKit
+import VaultEngine
+import VaultText
 
 extension VaultError: Explainable {
     var failure: Failure {

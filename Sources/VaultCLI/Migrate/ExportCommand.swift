@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultMigration
 
 enum ExportCommand: Command {

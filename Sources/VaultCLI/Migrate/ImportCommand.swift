@@ -1,7 +1,7 @@
 import VaultCore
-import VaultKit
 import VaultMigration
 import VaultSystem
+import VaultText
 
 enum ImportCommand: Command {
     static var name: String { "import" }

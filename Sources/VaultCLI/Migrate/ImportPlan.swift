@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 
 /// Sets imported entries against those that a vault already holds.
 struct ImportPlan {

@@ -1,9 +1,9 @@
 import Synchronization
 import VaultCore
-import VaultCrypto
-import VaultKit
+import VaultEngine
 import VaultRemote
 import VaultSystem
+import VaultText
 
 enum CheckCommand: Command {
     private typealias Finding = (check: SetCheck, error: RemoteError?)

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultKit
+import VaultEngine
 
 enum CloneCommand: Command {
     static var name: String { "clone" }

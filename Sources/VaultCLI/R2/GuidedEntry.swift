@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Asks a person for the fields of a credential set, and catches the usual slips in copying them.
 struct GuidedEntry {

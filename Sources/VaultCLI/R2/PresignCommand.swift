@@ -1,6 +1,7 @@
 import VaultCore
+import VaultEngine
 import VaultRemote
-import VaultSystem
+import VaultText
 
 enum PresignCommand: Command {
     static var name: String { "r2 presign" }

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultKit
+import VaultEngine
 
 enum RemoteRemoveCommand: Command {
     static var name: String { "remote rm" }

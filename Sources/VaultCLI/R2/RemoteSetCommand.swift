@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultRemote
 
 enum RemoteSetCommand: Command {

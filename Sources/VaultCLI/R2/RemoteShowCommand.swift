@@ -1,5 +1,4 @@
-import VaultCore
-import VaultKit
+import VaultEngine
 
 enum RemoteShowCommand: Command {
     static var name: String { "remote show" }

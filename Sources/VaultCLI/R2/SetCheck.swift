@@ -1,6 +1,5 @@
 import VaultCore
 import VaultRemote
-import VaultSystem
 
 /// The trial of one credential set against its bucket, for `r2 check` and `--check`.
 struct SetCheck: Sendable {

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultKit
+import VaultEngine
 
 enum SyncCommand: Command {
     static var name: String { "sync" }

@@ -1,4 +1,4 @@
-import VaultCore
+import VaultText
 
 enum TempCommand: Command {
     static var name: String { "r2 temp" }

@@ -1,5 +1,7 @@
 import VaultCore
+import VaultEngine
 import VaultRemote
+import VaultText
 
 /// `--ttl`, `--scope` and `--path`, which put a temporary set in the place of a stored one.
 struct TemporaryOptions {

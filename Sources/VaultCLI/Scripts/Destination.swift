@@ -1,6 +1,6 @@
-import VaultCore
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 /// Where `-o` sends plaintext. A slip of the hand must not cost a file that cannot be made again.
 struct Destination {

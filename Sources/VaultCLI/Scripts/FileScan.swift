@@ -1,5 +1,6 @@
 import VaultEnvironment
 import VaultSystem
+import VaultText
 
 /// Feeds files to a `LeakFinder` a chunk at a time, so that their size costs no memory.
 struct FileScan {

@@ -1,7 +1,6 @@
 import VaultCore
 import VaultEnvironment
-import VaultKit
-import VaultRemote
+import VaultText
 
 enum HelperAWSCommand: Command {
     static var name: String { "helper aws" }

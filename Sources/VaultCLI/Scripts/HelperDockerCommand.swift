@@ -1,8 +1,8 @@
 import VaultCore
 import VaultEnvironment
-import VaultKit
 import VaultMigration
 import VaultSystem
+import VaultText
 
 enum HelperDockerCommand: Command {
     static var name: String { "helper docker" }

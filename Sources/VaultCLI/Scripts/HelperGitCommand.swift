@@ -1,7 +1,8 @@
 import VaultCore
+import VaultEngine
 import VaultEnvironment
-import VaultKit
 import VaultSystem
+import VaultText
 
 enum HelperGitCommand: Command {
     static var name: String { "helper git" }

@@ -1,7 +1,7 @@
 import VaultCore
 import VaultEnvironment
-import VaultKit
 import VaultSystem
+import VaultText
 
 enum InjectCommand: Command {
     static var name: String { "inject" }

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 
 /// An entry that a credential helper found, in the clear. A change goes to the vault that it came from.
 struct Login {

@@ -1,6 +1,6 @@
-import VaultCore
 import VaultEnvironment
 import VaultSystem
+import VaultText
 
 enum RunCommand: Command {
     static var name: String { "run" }

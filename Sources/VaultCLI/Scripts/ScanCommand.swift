@@ -1,7 +1,7 @@
 import VaultCore
 import VaultEnvironment
-import VaultKit
 import VaultSystem
+import VaultText
 
 enum ScanCommand: Command {
     static var name: String { "scan" }

@@ -1,8 +1,9 @@
 import VaultCore
+import VaultEngine
 import VaultEnvironment
-import VaultKit
 import VaultMigration
 import VaultSystem
+import VaultText
 
 /// Turns the selectors of `run` and `env` into variables. Every entry is read through one method, so that with
 /// temporary credentials no selector or reference reaches a parent set.

@@ -1,6 +1,7 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 /// The work of `add` and `set`: gather everything first, then make one write.
 struct EntryEditor {

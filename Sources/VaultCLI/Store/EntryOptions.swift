@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The fields and metadata that the options of `add` and `set` give.
 struct EntryOptions {

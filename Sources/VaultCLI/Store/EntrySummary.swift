@@ -1,5 +1,6 @@
 import VaultCore
-import VaultKit
+import VaultEngine
+import VaultText
 
 /// What `ls`, `find`, `show` and `history` say about an entry. It never gives out a value.
 struct EntrySummary {

@@ -1,6 +1,6 @@
 import VaultCore
-import VaultKit
-import VaultSystem
+import VaultEngine
+import VaultText
 
 enum GetCommand: Command {
     static var name: String { "get" }

@@ -1,6 +1,3 @@
-import VaultCore
-import VaultKit
-
 enum HasCommand: Command {
     static var name: String { "has" }
     static var operands: String { "NAME [FIELD]" }

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultText
 
 enum HistoryCommand: Command {
     static var name: String { "history" }

@@ -1,6 +1,5 @@
 import VaultCore
-import VaultCrypto
-import VaultKit
+import VaultText
 
 enum InfoCommand: Command {
     static var name: String { "info" }

@@ -1,6 +1,5 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
 import VaultSystem
 
 enum KeygenCommand: Command {

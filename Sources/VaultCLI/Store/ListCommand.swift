@@ -1,5 +1,5 @@
 import VaultCore
-import VaultCrypto
+import VaultText
 
 enum ListCommand: Command {
     static var name: String { "ls" }

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultText
 
 /// The output of `ls` and `find`: names, a table, a tree or JSON.
 struct Listing {

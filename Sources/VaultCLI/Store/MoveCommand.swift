@@ -1,5 +1,4 @@
 import VaultCore
-import VaultKit
 
 enum MoveCommand: Command {
     static var name: String { "mv" }

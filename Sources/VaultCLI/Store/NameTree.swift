@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// Names in byte order, drawn as folders. That order keeps everything below a folder together.
 struct NameTree {

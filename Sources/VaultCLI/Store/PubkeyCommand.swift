@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
 
 enum PubkeyCommand: Command {
     static var name: String { "pubkey" }

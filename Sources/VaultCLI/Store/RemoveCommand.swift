@@ -1,6 +1,5 @@
 import VaultCore
-import VaultCrypto
-import VaultKit
+import VaultEngine
 
 enum RemoveCommand: Command {
     static var name: String { "rm" }

@@ -1,5 +1,4 @@
 import VaultCore
-import VaultKit
 
 enum RestoreCommand: Command {
     static var name: String { "restore" }

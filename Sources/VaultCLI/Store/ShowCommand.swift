@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultText
 
 enum ShowCommand: Command {
     static var name: String { "show" }

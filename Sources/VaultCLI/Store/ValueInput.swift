@@ -1,5 +1,6 @@
 import VaultCore
 import VaultSystem
+import VaultText
 
 /// Where the value of `add` and `set` comes from.
 struct ValueInput {

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultSystem
 
 enum GitMergeDriverCommand: Command {

@@ -1,6 +1,7 @@
 import VaultCore
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 enum GitSetupCommand: Command {
     static var name: String { "git setup" }

@@ -1,7 +1,8 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
 import VaultSystem
+import VaultText
 
 enum GitTextconvCommand: Command {
     static var name: String { "git textconv" }

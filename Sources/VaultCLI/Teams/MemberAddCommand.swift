@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultText
 
 enum MemberAddCommand: Command {
     static var name: String { "member add" }

@@ -1,6 +1,5 @@
 import VaultCore
-import VaultCrypto
-import VaultKit
+import VaultText
 
 enum MemberListCommand: Command {
     static var name: String { "member ls" }

@@ -1,6 +1,5 @@
 import VaultCore
-import VaultCrypto
-import VaultKit
+import VaultText
 
 enum MemberLogCommand: Command {
     static var name: String { "member log" }

@@ -1,7 +1,3 @@
-import VaultCore
-import VaultCrypto
-import VaultKit
-
 enum MemberRemoveCommand: Command {
     static var name: String { "member rm" }
     static var operands: String { "MEMBER" }

@@ -1,5 +1,4 @@
 import VaultCore
-import VaultKit
 
 enum MemberRoleCommand: Command {
     static var name: String { "member role" }

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultText
 
 /// What a merge did or would do, in words. `merge`, `sync` and git's driver share it.
 struct MergeReport {

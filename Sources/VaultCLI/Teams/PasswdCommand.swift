@@ -1,5 +1,3 @@
-import VaultKit
-
 enum PasswdCommand: Command {
     static var name: String { "passwd" }
     static var options: [Option] { [.kdf] }

@@ -1,6 +1,3 @@
-import VaultCore
-import VaultKit
-
 enum RekeyCommand: Command {
     static var name: String { "rekey" }
 

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultKit
+import VaultText
 
 enum ResolveCommand: Command {
     static var name: String { "resolve" }

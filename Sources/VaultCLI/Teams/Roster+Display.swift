@@ -1,5 +1,4 @@
 import VaultCore
-import VaultCrypto
 
 extension Arguments {
     /// The first operand, as a member's name.

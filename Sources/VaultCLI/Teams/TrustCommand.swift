@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultKit
+import VaultEngine
 
 enum TrustCommand: Command {
     static var name: String { "trust" }

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 package enum Kind: UInt8, CaseIterable, Sendable {
     case secret = 1

@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// Something about a set that R2 would probably refuse. It earns a warning, never a refusal: the shapes are
 /// Cloudflare's to change.

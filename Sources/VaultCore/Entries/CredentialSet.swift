@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// An `r2` or `s3` entry, read as what it is for.
 package struct CredentialSet: Sendable {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Changes to a vault that become its next revision, all together or not at all.
 package struct Draft {

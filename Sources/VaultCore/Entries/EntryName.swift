@@ -1,5 +1,4 @@
-import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A valid entry name. Names compare by their bytes, which is the order of the file.
 package struct EntryName: Hashable, Comparable, Sendable, CustomStringConvertible {
@@ -24,7 +23,9 @@ package struct EntryName: Hashable, Comparable, Sendable, CustomStringConvertibl
     }
 
     /// What follows the last `/`.
-    package var lastPart: String { Path.name(of: text) }
+    package var lastPart: String {
+        String(decoding: text.utf8.split(separator: .slash).last ?? text.utf8[...], as: UTF8.self)
+    }
 
     /// What follows `prefix`, or nil if the name does not start with it.
     package func part(after prefix: String) -> String? {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The key of a protected entry, with the parameters that gave it.
 package struct ProtectionKey: Sendable {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 package struct VersionID: Hashable, Comparable, Sendable {
     let high: UInt64

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Reads the format's numbers and strings from borrowed bytes. Every length is checked before it is used.
 package struct ByteReader {

@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 /// The bytes of a vault file: an open file, memory, or parts of both. A write copies untouched pages from the old
 /// file without holding them all.

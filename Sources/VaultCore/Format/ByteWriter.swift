@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The writing side of `ByteReader`. Callers have checked the limits, so a number that does not fit is a bug.
 extension [UInt8] {

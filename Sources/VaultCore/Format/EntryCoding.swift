@@ -1,5 +1,4 @@
-import VaultCrypto
-import VaultSystem
+import VaultText
 
 extension Entry {
     /// Leaves room for a page's padding below the 4 GiB that its length can express.

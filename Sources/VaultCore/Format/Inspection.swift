@@ -1,5 +1,3 @@
-import VaultSystem
-
 /// A run of entries that could not be read. Only the page table says where it lies.
 package struct LostRange: Equatable, Sendable {
     package let first: String

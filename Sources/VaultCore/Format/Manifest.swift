@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// One row of the page table. The name and the key stay in the manifest's locked buffer.
 struct PageRow: Sendable {

@@ -1,5 +1,4 @@
-import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// One entry as a page holds it, not decoded yet. Listing and rewriting a page need no more than this.
 package struct EncodedEntry: Sendable {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// What a vault file shows without a key: the preamble and the slots. Nothing here is authenticated yet.
 package struct SealedFile: Sendable {

@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 extension Vault {
     /// With fewer pages than this, a second thread costs more than it saves.

@@ -1,6 +1,6 @@
 import Synchronization
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// One revision of a vault, opened with a member's key. Its roster is valid and a writer in it signed the file;
 /// whether it is the *right* vault is for `Trust` to say. Pages are read when they are asked for.

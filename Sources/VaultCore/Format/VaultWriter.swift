@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Lays out one new revision: pages first, in order, then the manifest that signs them.
 struct VaultWriter {

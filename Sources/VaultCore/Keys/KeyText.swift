@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A secret key as it is handed around: the pair, and perhaps the pin that it carries.
 package struct PinnedKey: Sendable {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A member's seed, sealed under a passphrase and bound to one vault.
 package struct PassphraseLock: Equatable, Sendable {

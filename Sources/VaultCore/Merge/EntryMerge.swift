@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 extension Entry {
     /// Past this many heads, pairs are no longer tried, and the conflict is left to a person.

@@ -1,5 +1,3 @@
-import VaultCrypto
-
 extension Content {
     /// Each side's changes against `base`, together. Nil where both changed one thing in different ways.
     static func merged(_ left: Content, _ right: Content, base: Content) -> Content? {

@@ -1,4 +1,5 @@
 import VaultCrypto
+import VaultText
 
 /// The merge of two copies of one vault. Git's driver, `vault merge` and `vault sync` all come through here.
 package struct Merge: Sendable {

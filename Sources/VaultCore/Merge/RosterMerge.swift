@@ -1,4 +1,5 @@
 import VaultCrypto
+import VaultText
 
 /// Two rosters brought together.
 struct RosterMerge {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 package struct Member: Equatable, Sendable {
     package let name: String

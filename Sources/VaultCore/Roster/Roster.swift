@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Who belongs to a vault: a hash chain of signed changes, and the members that it leads to.
 package struct Roster: Sendable {

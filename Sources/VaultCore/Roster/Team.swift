@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A roster with the passphrase slots of its members: all that a write needs to seal a file to them.
 package struct Team: Sendable {

@@ -1,5 +1,5 @@
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// What a machine remembers of one path.
 package struct KnownPath: Equatable, Sendable {

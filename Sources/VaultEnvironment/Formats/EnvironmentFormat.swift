@@ -1,6 +1,5 @@
-import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The readers that `env` writes for. A value comes back from its reader exactly, or is refused.
 package enum EnvironmentFormat: String, CaseIterable, Sendable {

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// What git tells a credential helper, and how that maps to entries under `git/`.
 package struct GitCredential: Sendable {

@@ -1,6 +1,5 @@
-import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// What the runner of GitHub Actions reads from a step's output and from `$GITHUB_ENV`.
 package enum GitHubActions {

@@ -1,6 +1,5 @@
-import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// How each reader of variables takes a value literally.
 enum Quoting {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// Text with `{{ vault://REFERENCE | filter }}` in it. Everything else stays, byte for byte.
 package struct Template: Sendable {

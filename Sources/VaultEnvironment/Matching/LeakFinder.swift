@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// Finds the lines that hold secrets, in one text after another. A form of several pieces counts only once all of
 /// them have turned up, so that the header of a PEM is no finding.

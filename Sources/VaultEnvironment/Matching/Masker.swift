@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// Replaces secrets in one stream with `***`, wherever its chunks happen to end.
 package struct Masker {

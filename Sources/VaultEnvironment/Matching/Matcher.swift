@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// Finds many patterns in one pass. A filter picks the positions worth a look, and a binary search in the sorted
 /// patterns settles each. An automaton would need a state for every byte of every secret.

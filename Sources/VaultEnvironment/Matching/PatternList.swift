@@ -1,6 +1,5 @@
-import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A run of bytes to look for: one piece of one form of a secret.
 struct Pattern {

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 extension CredentialSet {
     /// Inherited from an earlier login, each of these sends a client elsewhere or makes it fail.

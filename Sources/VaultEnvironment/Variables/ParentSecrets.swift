@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The secrets of sets that temporary credentials stand in for. No route may hand them on.
 package struct ParentSecrets {

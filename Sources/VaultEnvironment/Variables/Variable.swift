@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// One change to an environment.
 package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomReflectable {

@@ -1,5 +1,5 @@
-import VaultCore
 import VaultSystem
+import VaultText
 
 /// What an argument of `run` or `env` picks.
 package enum VariableSelector: Equatable, Sendable {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The CSV export, both ways: a row for each field. Metadata has rows too, under names with a colon, which no field has.
 enum CSVArchive {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The lossless export, both ways. Files of version 1 must stay readable: docs/migrating.md describes them.
 enum JSONArchive {

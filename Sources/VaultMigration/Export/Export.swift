@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 package enum ExportFormat: String, CaseIterable, Sendable {
     case json

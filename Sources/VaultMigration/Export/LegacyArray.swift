@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The R2 sets among some entries, as the array that the R2 Vault app kept.
 enum LegacyArray {

@@ -1,5 +1,4 @@
 import VaultCore
-import VaultSystem
 
 /// Collects what a reader finds, and gives each entry its name once all are known.
 struct Batch {

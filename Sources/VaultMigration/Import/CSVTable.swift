@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// A CSV file whose header is one that we know, with the delimiter that makes it so.
 struct CSVTable {

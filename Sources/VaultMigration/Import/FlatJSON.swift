@@ -1,5 +1,4 @@
 import VaultCore
-import VaultSystem
 
 /// An object of keys and values, as sops, Doppler and AWS Secrets Manager print. Nesting becomes folders.
 enum FlatJSON {

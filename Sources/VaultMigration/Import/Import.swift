@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The entries that a file holds: all of them, each valid and with a name of its own, or an error.
 package struct Import: Sendable {

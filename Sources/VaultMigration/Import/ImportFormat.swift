@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 package enum ImportFormat: String, CaseIterable, Sendable {
     /// Any of the three kinds of JSON, told apart by content: our own export, legacy sets, or keys and values.

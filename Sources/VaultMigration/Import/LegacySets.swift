@@ -1,5 +1,4 @@
 import VaultCore
-import VaultSystem
 
 /// The R2 Vault app's store: one set as a JSON object, or an array of them.
 enum LegacySets {

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The CSV exports of password managers and browsers. Columns are known by their headers, not by who wrote them.
 struct Logins {

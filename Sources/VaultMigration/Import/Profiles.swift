@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// AWS's `credentials` and `config`, and `rclone.conf`. Each section with keys becomes a set of its name.
 enum Profiles {

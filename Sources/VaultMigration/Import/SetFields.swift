@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// Turns the keys and values of a credential set, however its source spells them, into an entry.
 enum SetFields {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A file's text, out of the property list, hex or base64 that macOS tools put around the legacy JSON.
 struct Unwrapped {

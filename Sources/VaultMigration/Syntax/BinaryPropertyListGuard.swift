@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// Walks a binary property list before Foundation does. Its objects refer to each other by number, so a small file can
 /// hold a cycle, or a tree that is vast once shared parts are copied out.

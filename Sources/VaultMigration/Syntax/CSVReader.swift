@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// Rows of RFC 4180, with any one delimiter.
 struct CSVReader {

@@ -1,4 +1,4 @@
-import VaultSystem
+import VaultText
 
 /// A place in decoded text, with its line number.
 struct Cursor: Sendable {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// A `.env` file. Nothing in it is expanded or run.
 package struct DotEnv: Sendable {

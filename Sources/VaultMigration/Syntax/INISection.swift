@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// One `[section]` of an AWS or rclone file.
 struct INISection {

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// JSON's grammar. It builds nothing, so that memory does not grow with the number of values.
 struct JSONScanner {

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// A value in a JSON text that has been checked whole. Its parts are read from the text on demand.
 package struct JSONValue: Sendable, CustomReflectable {

@@ -1,6 +1,6 @@
 import FoundationEssentials
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The preferences file of the R2 Vault app, of which one value matters.
 package enum PropertyList {

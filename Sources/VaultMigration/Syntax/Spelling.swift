@@ -1,11 +1,7 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 extension UInt8 {
-    static var lineFeed: UInt8 { 0x0a }
-    static var carriageReturn: UInt8 { 0x0d }
-    static var tab: UInt8 { 0x09 }
-    static var space: UInt8 { 0x20 }
     static var quote: UInt8 { 0x22 }
     static var apostrophe: UInt8 { 0x27 }
     static var backslash: UInt8 { 0x5c }

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// The one step between a file's bytes and every parser.
 enum TextDecoding {

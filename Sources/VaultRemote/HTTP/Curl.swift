@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 /// HTTP through the `curl` program. Linking libcurl would slow the start of every command.
 package struct Curl: HTTPTransport {

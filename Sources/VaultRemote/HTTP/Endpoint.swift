@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// Where a store listens. The grammar is narrow, so that curl cannot read another host into it than we do.
 package struct Endpoint: Equatable, Sendable {

@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// Sends one request and returns its reply, whatever the status. It follows no redirect and never retries.
 package protocol HTTPTransport: Sendable {

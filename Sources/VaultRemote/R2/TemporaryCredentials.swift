@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// What a temporary credential may do, and for how long.
 package struct Grant: Equatable, Sendable {

@@ -1,5 +1,5 @@
 import VaultCore
-import VaultSystem
+import VaultText
 
 /// A bucket's address with the key that signs for it. Nothing here touches the network.
 package struct Bucket: Sendable {

@@ -1,5 +1,6 @@
 import VaultCore
 import VaultSystem
+import VaultText
 
 extension CredentialSet {
     /// The set that the `AWS_*` variables describe, in the aws CLI's order of precedence. Nil without both keys.

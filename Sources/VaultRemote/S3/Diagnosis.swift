@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 extension RemoteError {
     /// Stores refuse a signature made more than 15 minutes from their own time.

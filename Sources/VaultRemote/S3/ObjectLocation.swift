@@ -1,6 +1,3 @@
-import VaultCore
-import VaultSystem
-
 /// `s3://BUCKET/KEY`. As in the aws CLI, the key is taken literally and is not percent-decoded.
 package struct ObjectLocation: Equatable, Sendable, CustomStringConvertible {
     private static let scheme = "s3://"

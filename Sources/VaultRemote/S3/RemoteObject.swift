@@ -1,6 +1,5 @@
-import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// The store's name for one state of an object, quotes included.
 package struct ETag: Equatable, Sendable {

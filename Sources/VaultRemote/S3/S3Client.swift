@@ -1,6 +1,3 @@
-import VaultCore
-import VaultSystem
-
 /// Signs and sends requests to one bucket, again where the fault may pass.
 package struct S3Client: Sendable {
     private static let attempts = 5

@@ -1,6 +1,6 @@
 import VaultCore
 import VaultCrypto
-import VaultSystem
+import VaultText
 
 /// AWS Signature Version 4, as S3 uses it: the path is encoded once and never normalised.
 package struct SigV4: Sendable, CustomReflectable {

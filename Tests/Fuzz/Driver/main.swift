@@ -1,6 +1,7 @@
 import FoundationEssentials
 import Glibc
 import VaultSystem
+import VaultText
 
 // `fuzzer` lists the targets. `fuzzer TARGET CORPUS [FLAG…]` writes the seeds to CORPUS and hands over to libFuzzer.
 

@@ -1,5 +1,6 @@
 import VaultCore
 import VaultSystem
+import VaultText
 
 @testable import VaultCLI
 

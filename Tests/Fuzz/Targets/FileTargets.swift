@@ -1,5 +1,6 @@
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 @testable import VaultCore
 

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import VaultSystem
+import VaultText
 
 /// Parsers that take the same sort of input, with the rules that must hold whatever it is.
 struct FuzzTarget: Sendable, CustomStringConvertible {

@@ -2,9 +2,10 @@ import VaultCore
 import VaultEnvironment
 import VaultMigration
 import VaultSystem
+import VaultText
 
 @testable import VaultCLI
-@testable import VaultKit
+@testable import VaultEngine
 
 extension FuzzTarget {
     /// What other programs hand us: the agent's messages, git's and docker's requests, and otpauth URIs.

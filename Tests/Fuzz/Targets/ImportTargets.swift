@@ -2,6 +2,7 @@ import VaultCore
 import VaultCrypto
 import VaultMigration
 import VaultSystem
+import VaultText
 
 extension FuzzTarget {
     static let json = importer(

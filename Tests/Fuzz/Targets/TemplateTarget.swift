@@ -2,6 +2,7 @@ import VaultCore
 import VaultEnvironment
 import VaultMigration
 import VaultSystem
+import VaultText
 
 extension FuzzTarget {
     /// A template or selector, and after a 0xff the value that goes into it, into each env format and into the masker.

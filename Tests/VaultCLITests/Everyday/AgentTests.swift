@@ -4,6 +4,7 @@ import Testing
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 /// Each agent's socket lies inside its sandbox, and `deinit` ends the agent.
 final class AgentTests {

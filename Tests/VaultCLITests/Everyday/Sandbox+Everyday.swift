@@ -1,6 +1,7 @@
 import Foundation
 import TestSupport
 import VaultSystem
+import VaultText
 
 extension Sandbox {
     static let everydayPassphrase = "correct horse"

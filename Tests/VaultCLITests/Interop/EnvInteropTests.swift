@@ -1,6 +1,7 @@
 import TestSupport
 import Testing
 import VaultSystem
+import VaultText
 
 @Suite(.enabled(if: Project.runsInterop)) struct EnvInteropTests {
     let box: Sandbox

@@ -2,6 +2,7 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultCrypto
+import VaultText
 
 /// Each limit at its last allowed size and one past it. The numbers are spelled out, since they are a promise.
 struct LimitTests {

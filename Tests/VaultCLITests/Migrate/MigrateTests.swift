@@ -1,6 +1,7 @@
 import TestSupport
 import Testing
 import VaultSystem
+import VaultText
 
 @Suite struct MigrateTests {
     let box: Sandbox

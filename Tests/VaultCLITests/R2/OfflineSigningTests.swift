@@ -1,6 +1,7 @@
 import TestSupport
 import Testing
 import VaultCore
+import VaultText
 
 /// `r2 presign` and `r2 temp`, neither of which sends anything.
 @Suite struct OfflineSigningTests {

@@ -1,6 +1,7 @@
 import TestSupport
 import Testing
 import VaultSystem
+import VaultText
 
 /// `remote` and `clone`.
 @Suite struct RemoteCommandTests {

@@ -1,5 +1,6 @@
 import TestSupport
 import VaultSystem
+import VaultText
 
 extension Sandbox {
     static let remoteURL = "s3://media/team/secrets.vault"

@@ -1,6 +1,7 @@
 import TestSupport
 import Testing
 import VaultSystem
+import VaultText
 
 /// Two machines with one key, which have synced once.
 @Suite struct SyncTests {

@@ -3,6 +3,7 @@ import Testing
 import VaultCore
 import VaultCrypto
 import VaultSystem
+import VaultText
 
 /// With `--ttl`, `--scope` or `--path`, no route leads to the parent's secret or API token.
 @Suite struct ParentSecretTests {

@@ -2,6 +2,7 @@ import Foundation
 import TestSupport
 import Testing
 import VaultSystem
+import VaultText
 
 @Suite struct RunTests {
     /// `run` must look the same to a command whether it becomes it or stays as its parent.

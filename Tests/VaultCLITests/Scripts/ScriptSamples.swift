@@ -1,5 +1,6 @@
 import TestSupport
 import VaultSystem
+import VaultText
 
 enum ScriptSamples {
     static let accountId = String(repeating: "a1", count: 16)

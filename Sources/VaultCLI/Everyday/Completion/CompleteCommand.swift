@@ -1,5 +1,5 @@
-import VaultCore
 import VaultSystem
+import VaultText
 
 /// Reads the line up to the cursor on standard input. Prints the kind of offer, then one candidate a line.
 enum CompleteCommand: Command {

@@ -1,8 +1,8 @@
 import VaultCore
-import VaultCrypto
+import VaultEngine
 import VaultEnvironment
-import VaultKit
 import VaultSystem
+import VaultText
 
 /// What may stand at the cursor, worked out from the command table.
 struct Completer {

@@ -1,4 +1,4 @@
-import VaultCore
+import VaultText
 
 /// The scripts only pass the line on, through a pipe since it may hold a value, and show what comes back.
 enum Shell: String, CaseIterable {

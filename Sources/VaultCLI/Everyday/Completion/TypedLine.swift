@@ -1,5 +1,4 @@
-import VaultCore
-import VaultSystem
+import VaultText
 
 /// A command line up to the cursor, split as a shell would split it. Nothing in it is expanded or run.
 struct TypedLine {

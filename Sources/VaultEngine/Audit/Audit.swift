@@ -1,0 +1,97 @@
+import VaultCore
+import VaultCrypto
+import VaultText
+
+/// The rules of `audit`. Entries pass through one at a time, and only hashes of their values stay.
+package struct Audit {
+    /// Entries with this tag hold settings, which may be short or the same as others.
+    package static let exemptTag = "not-secret"
+    private static let warningDays: Int64 = 30
+
+    private struct Use {
+        let name: String
+        let field: String
+        let owner: String
+        let isLocal: Bool
+    }
+
+    private let now: Timestamp
+    private let maximumAge: Int?
+    private let exposure: Exposure
+    private var found: [Finding] = []
+    private var uses: [Bytes32: [Use]] = [:]
+    /// Protected entries, whose values were not looked at.
+    package private(set) var sealedCount = 0
+
+    /// `maximumAge` is in seconds.
+    package init(roster: Roster, now: Timestamp, maximumAge: Int?) {
+        (exposure, self.now, self.maximumAge) = (Exposure(roster), now, maximumAge)
+    }
+
+    package mutating func examine(_ entry: Entry, in scope: Scope) {
+        guard let version = entry.heads.last(where: { $0.content != nil }), let content = version.content else {
+            return
+        }
+        var faults = faultsOfAge(content.metadata, rotated: version.rotation.time)
+        if entry.status == .conflict { faults.append((.conflict, "two copies changed it differently")) }
+        if scope == .shared, exposure.includes(entry) { faults.append((.exposed, "a removed member could read it")) }
+        faults += (CredentialSet(content)?.oddities ?? []).map { (.malformed, $0.description) }
+        let (name, owner, isLocal) = (entry.name.text, content.metadata.owner, scope == .local)
+        if content.protection != nil {
+            sealedCount += 1
+        } else if !content.metadata.tags.contains(Self.exemptTag) {
+            for field in content.fields where Self.isSecret(field) {
+                let use = Use(name: name, field: field.name, owner: owner, isLocal: isLocal)
+                uses[Hash.blake2b(field.value), default: []].append(use)
+                // R2 makes its own keys, and a wrong one is malformed.
+                guard content.kind != .r2, Self.isNamedAsSecret(field), Strength.isWeak(field.value) else { continue }
+                faults.append((.weak, "\(field.name) is easy to guess"))
+            }
+        }
+        found += faults.map { Finding(rule: $0.0, name: name, detail: $0.1, owner: owner, isLocal: isLocal) }
+    }
+
+    /// By rule, then by name.
+    package var findings: [Finding] {
+        let all = (found + reuses).sorted {
+            $0.name.hasSameBytes(as: $1.name) ? $0.detail < $1.detail : $0.name.precedesInBytes($1.name)
+        }
+        return Finding.Rule.allCases.flatMap { rule in all.filter { $0.rule == rule } }
+    }
+
+    private func faultsOfAge(_ metadata: Metadata, rotated: Timestamp) -> [(Finding.Rule, String)] {
+        var faults: [(Finding.Rule, String)] = []
+        if let expires = metadata.expires, expires <= now.adding(seconds: Self.warningDays * 86400) {
+            faults.append(expires <= now ? (.expired, "since \(expires.date)") : (.expiring, "on \(expires.date)"))
+        }
+        if let maximumAge, rotated.adding(seconds: Int64(maximumAge)) <= now {
+            faults.append((.stale, "unchanged since \(rotated.date)"))
+        }
+        return faults
+    }
+
+    private var reuses: [Finding] {
+        uses.values.filter { $0.count > 1 }.flatMap { group -> [Finding] in
+            let names = Set(group.map(\.name))
+            return group.compactMap { use in
+                guard names.count > 1, let other = group.first(where: { $0.name != use.name }) else { return nil }
+                let detail =
+                    "\(use.field) is also in \(other.name)" + (names.count > 2 ? " and \(names.count - 2) more" : "")
+                return Finding(rule: .reused, name: use.name, detail: detail, owner: use.owner, isLocal: use.isLocal)
+            }
+        }
+    }
+
+    /// A key id is left out, since its secret tells the same story. So are switches, and short extras such as a port.
+    private static func isSecret(_ field: Field) -> Bool {
+        guard !field.isPublic, !field.isLiteral, field.name != "accessKeyId" else { return false }
+        if field.value.count >= 20 { return true }
+        return isNamedAsSecret(field) && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
+    }
+
+    private static func isNamedAsSecret(_ field: Field) -> Bool {
+        let name = Bytes(field.name.lowercased().utf8)
+        return ["value", "pin", "otp"].contains { name.elementsEqual($0.utf8) }
+            || ["pass", "secret", "token", "key"].contains { name.firstRange(of: $0.utf8) != nil }
+    }
+}

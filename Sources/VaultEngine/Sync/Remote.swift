@@ -1,0 +1,69 @@
+import VaultCore
+import VaultCrypto
+import VaultRemote
+import VaultSystem
+import VaultText
+
+/// Where one copy of a vault syncs to.
+package struct Remote: Equatable, Sendable {
+    package let location: ObjectLocation
+    /// The entry that signs the requests. Without one, the `AWS_*` variables do.
+    package let credentials: EntryName?
+
+    package init(location: ObjectLocation, credentials: EntryName?) {
+        (self.location, self.credentials) = (location, credentials)
+    }
+}
+
+/// What this machine remembers about the remote of the vault at one path.
+package struct RemoteState: Sendable {
+    private let setup: Setup
+    private let id: Bytes32
+    private let name: String
+
+    /// The id keeps a later vault at the same path from inheriting the remote.
+    package init(_ setup: Setup, path: String, id: Bytes32) {
+        (self.setup, self.id, name) = (setup, id, LocalState.name(forPath: path))
+    }
+
+    /// For the vault that `setup` finds. It needs no key.
+    package init(_ setup: Setup) throws(VaultError) {
+        let path = try setup.locateVault()
+        self.init(setup, path: path, id: try VaultFile(path).read().file.id)
+    }
+
+    /// Nil also for a record that cannot be understood, which `set` then replaces.
+    package func remote() throws(VaultError) -> Remote? {
+        let lines = try lines(of: "remotes/")
+        guard lines.count >= 2, lines[0] == id.hex, let location = try? ObjectLocation(lines[1]) else { return nil }
+        return Remote(location: location, credentials: lines.count > 2 ? try EntryName(lines[2]) : nil)
+    }
+
+    package func set(_ remote: Remote?) throws(VaultError) {
+        try save(remote.map { [id.hex, $0.location.description, $0.credentials?.text ?? ""] } ?? [], in: "remotes/")
+    }
+
+    /// The tag under which `store` was last seen to hold exactly `vault`.
+    func tag(of vault: Vault, in store: RemoteStore) -> ETag? {
+        guard let lines = try? lines(of: "synced/"), lines.dropLast() == [store.address, vault.digest.hex] else {
+            return nil
+        }
+        return lines.last.flatMap(ETag.init)
+    }
+
+    /// Losing this costs only a download, so a failure is no error.
+    func remember(_ tag: ETag, of vault: Vault, in store: RemoteStore) {
+        guard setup.remembers, tag != self.tag(of: vault, in: store) else { return }
+        try? save([store.address, vault.digest.hex, tag.text], in: "synced/")
+    }
+
+    private func lines(of folder: String) throws(VaultError) -> [String] {
+        guard let path = setup.stateFolder.map({ Path.join($0, folder + name) }), Path.exists(path) else { return [] }
+        let bytes = try system(File.reading(path).readAll(limit: 1 << 16))
+        return bytes.split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    private func save(_ lines: [String], in folder: String) throws(VaultError) {
+        try LocalState(setup).save(folder + name) { lines.flatMap { Bytes($0.utf8) + [10] } }
+    }
+}

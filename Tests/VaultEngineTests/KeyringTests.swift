@@ -1,0 +1,68 @@
+import Testing
+import VaultCrypto
+import VaultRemote
+import VaultSystem
+import VaultText
+
+@testable import VaultEngine
+
+struct KeyringTests {
+    private let id = Hash.blake2b([1])
+    private let identity = Identity(key: .random(), pin: Hash.blake2b([2]))
+
+    private func keyring(_ lifetime: UnlockPeriod) -> Keyring {
+        var keyring = Keyring()
+        _ = keyring.answer(.hold(identity, UnlockedVault(id: id, path: "/v", lifetime: lifetime)), at: 0, process: 1)
+        return keyring
+    }
+
+    /// Whether the key is handed out at each of the minutes, in turn.
+    private func served(_ lifetime: UnlockPeriod, at minutes: [Int]) -> [Bool] {
+        var keyring = keyring(lifetime)
+        return minutes.map {
+            if case .key = keyring.answer(.find(vault: id, nil), at: $0 * 60_000, process: 1) { true } else { false }
+        }
+    }
+
+    @Test func keepsAKeyForItsLifetime() {
+        #expect(served(.standard, at: [14, 28, 43]) == [true, true, false])
+        #expect(served(.fixed(seconds: 900), at: [14, 15]) == [true, false])
+        #expect(served(.untilLock, at: [1_000_000]) == [true])
+    }
+
+    @Test func aReportIsNoUse() {
+        var keyring = keyring(.standard)
+        _ = keyring.answer(.describe(index: 0), at: 899_000, process: 1)
+        keyring.expire(at: 900_000)
+        #expect(keyring.isEmpty)
+    }
+
+    @Test func aPinnedKeyServesNoOtherVault() {
+        var keyring = keyring(.standard)
+        let reply = keyring.answer(.find(vault: .zero, identity.key.publicKey), at: 0, process: 1)
+        #expect(reply.encoded.matches(AgentMessage.done.encoded))
+    }
+
+    @Test func whatParsesEncodesToTheSameBytes() throws {
+        let vault = UnlockedVault(id: id, path: "/é", lifetime: .fixed(seconds: 7))
+        let messages: [AgentMessage] = [
+            .hold(identity, vault), .find(vault: id, nil), .find(vault: id, identity.key.publicKey),
+            .describe(index: 3),
+            .stop, .done, .key(identity), .description(vault, process: 9),
+        ]
+        for message in messages {
+            let bytes = message.encoded.lend { Bytes($0) }
+            #expect(reencoded(bytes) == bytes)
+            #expect(reencoded(bytes + [0xff]) == nil)
+            for index in bytes.indices {
+                var changed = bytes
+                changed[index] ^= 2
+                for variant in [changed, Bytes(bytes[..<index])] { #expect(reencoded(variant) ?? variant == variant) }
+            }
+        }
+    }
+
+    private func reencoded(_ bytes: Bytes) -> Bytes? {
+        bytes.withUnsafeBytes { try? AgentMessage(parsing: $0) }?.encoded.lend { Bytes($0) }
+    }
+}

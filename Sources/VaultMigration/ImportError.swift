@@ -33,7 +33,19 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
     /// The outer form, such as "hex", when `line` counts in the text that it held.
     package var wrapper: String?
 
-    init(_ cause: Cause, line: Int? = nil) { (self.cause, self.line) = (cause, line) }
+    init(_ cause: Cause, line: Int? = nil) {
+        self.cause = cause
+        self.line = line
+    }
+
+    /// Readers throw this type, or the vault's own error for a rule that belongs to no one line.
+    init(from error: any Error) {
+        switch error {
+        case let error as ImportError: self = error
+        case let error as VaultError: self.init(.refused(error))
+        default: self.init(.unknownFormat)
+        }
+    }
 
     package var description: String {
         let place = [line.map { "line \($0)" }, wrapper.map { "inside the \($0)" }].compactMap { $0 }
@@ -65,6 +77,6 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
 }
 
 /// Applies one of the vault's rules to something that was read on `line`.
-func checked<Value>(line: Int?, _ rule: @autoclosure () throws(VaultError) -> Value) throws(ImportError) -> Value {
-    do { return try rule() } catch { throw ImportError(.refused(error), line: line) }
+func checked<Value>(line: Int?, _ rule: @autoclosure () throws -> Value) throws -> Value {
+    do { return try rule() } catch let error as VaultError { throw ImportError(.refused(error), line: line) }
 }

@@ -15,7 +15,10 @@ package enum JSON: Sendable {
     package static func optional(_ text: String?) -> JSON { text.flatMap { $0.isEmpty ? nil : .string($0) } ?? .null }
 
     /// Without white space.
-    package var compact: Bytes {
+    package var compact: Bytes { Self.safeToShow(compactWithRawUnicode) }
+
+    /// As most other encoders write it, for finding a value in their output. Not for printing.
+    package var compactWithRawUnicode: Bytes {
         var output = Bytes()
         write(to: &output, depth: nil)
         return output
@@ -25,8 +28,8 @@ package enum JSON: Sendable {
     package var pretty: Bytes {
         var output = Bytes()
         write(to: &output, depth: 0)
-        output.append(10)
-        return output
+        output.append(.lineFeed)
+        return Self.safeToShow(output)
     }
 
     private func write(to output: inout Bytes, depth: Int?) {
@@ -61,8 +64,30 @@ package enum JSON: Sendable {
     private static func startLine(_ output: inout Bytes, depth: Int?, afterItem: Bool) {
         if afterItem { output.append(UInt8(ascii: ",")) }
         guard let depth else { return }
-        output.append(10)
-        output += repeatElement(UInt8(ascii: " "), count: depth * 2)
+        output.append(.lineFeed)
+        output += repeatElement(.space, count: depth * 2)
+    }
+
+    /// Escapes what could drive a terminal or reorder text. Such characters stand only inside strings, so one pass
+    /// over the finished document covers keys, values and literals alike.
+    private static func safeToShow(_ document: Bytes) -> Bytes {
+        guard document.contains(where: { $0 >= .delete }) else { return document }
+        var output = Bytes()
+        output.reserveCapacity(document.count)
+        for scalar in String(decoding: document, as: UTF8.self).unicodeScalars {
+            let isLayout = scalar < " "
+            if scalar.isUnsafeToShow, !isLayout {
+                output += escape(scalar).utf8
+            } else {
+                UTF8.encode(scalar) { output.append($0) }
+            }
+        }
+        return output
+    }
+
+    /// For a scalar below U+10000.
+    private static func escape(_ scalar: Unicode.Scalar) -> String {
+        "\\u" + ("000" + String(scalar.value, radix: 16)).suffix(4)
     }
 
     private static func quote(_ text: String, to output: inout Bytes) {
@@ -70,10 +95,10 @@ package enum JSON: Sendable {
         for byte in text.utf8 {
             switch byte {
             case UInt8(ascii: "\""), UInt8(ascii: "\\"): output += [UInt8(ascii: "\\"), byte]
-            case 10: output += "\\n".utf8
-            case 13: output += "\\r".utf8
-            case 9: output += "\\t".utf8
-            case 0..<0x20, 0x7f: output += ((byte < 0x10 ? "\\u000" : "\\u00") + String(byte, radix: 16)).utf8
+            case .lineFeed: output += "\\n".utf8
+            case .carriageReturn: output += "\\r".utf8
+            case .tab: output += "\\t".utf8
+            case ..<UInt8.space, .delete: output += escape(Unicode.Scalar(byte)).utf8
             default: output.append(byte)
             }
         }

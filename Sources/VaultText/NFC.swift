@@ -1,11 +1,11 @@
-/// Unicode normalisation without ICU.
+/// Unicode normalisation. Foundation has it only with ICU, which the binary does not link.
 package enum NFC {
     /// The composed form. Nil for ASCII, which has no other, and for bytes that are not UTF-8.
-    package static func normalize(_ bytes: UnsafeRawBufferPointer) -> [UInt8]? {
-        guard bytes.contains(where: { $0 >= 0x80 }), let text = String(validating: bytes, as: UTF8.self) else {
+    package static func normalize(_ bytes: UnsafeRawBufferPointer) -> Bytes? {
+        guard bytes.contains(where: { !$0.isASCII }), let text = String(validating: bytes, as: UTF8.self) else {
             return nil
         }
-        var composed: [UInt8] = []
+        var composed: Bytes = []
         composed.reserveCapacity(bytes.count * 3)
         // The standard library's only door to its normaliser. A test pins it.
         text._withNFCCodeUnits { composed.append($0) }

@@ -42,7 +42,8 @@ package struct Timestamp: Hashable, Comparable, Sendable {
 
     /// Days from 1970 to the first of a month. Years are counted from March, which puts the leap day last.
     private static func days(toYear year: Int64, month: Int64) -> Int64 {
-        let (years, months) = month > 2 ? (year, month - 3) : (year - 1, month + 9)
+        let years = month > 2 ? year : year - 1
+        let months = (month + 9) % 12
         return years * 365 + years / 4 - years / 100 + years / 400 + (months * 153 + 2) / 5 - 719_468
     }
 

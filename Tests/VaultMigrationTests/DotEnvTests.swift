@@ -1,7 +1,6 @@
 import TestSupport
 import Testing
 import VaultCore
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration

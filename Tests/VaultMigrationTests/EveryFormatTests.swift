@@ -1,7 +1,6 @@
 import TestSupport
 import Testing
 import VaultCore
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration
@@ -21,8 +20,9 @@ struct EveryFormatTests {
             "\u{feff}" + text, text.replacing("\n", with: "\r\n"), text.replacing("\n", with: "\r"),
             "\n \n\(text)\n\n", "```text\n\(text)\n```\n", text.trimmed,
         ]
+        let wide: Bytes = ("\u{feff}" + text).unicodeScalars.flatMap { withUnsafeBytes(of: $0.value, Bytes.init) }
         let clean = try Import(text).entries
-        for bytes in texts.map(\.data) + [little, big, [0xff, 0xfe] + little, [0xfe, 0xff] + big] {
+        for bytes in texts.map(\.data) + [little, big, [0xff, 0xfe] + little, [0xfe, 0xff] + big, wide] {
             #expect(try Import(bytes).entries == clean)
         }
     }
@@ -39,6 +39,9 @@ struct EveryFormatTests {
 
     @Test func brokenEncodingsAreNamed() {
         #expect(failure { try Import([0xff, 0xfe, 0x41, 0, 0, 0xd8]) }?.cause == .notUnicode(encoding: "UTF-16"))
+        let cutShort: Bytes = [0xff, 0xfe] + "A\0=\01\02".data
+        #expect(failure { try Import(cutShort) }?.cause == .notUnicode(encoding: "UTF-16"))
+        #expect(failure { try Import("A=1\rB=".data + [0xe9]) } == ImportError(.notUnicode(encoding: "UTF-8"), line: 2))
         #expect(failure { try Import("PK\u{3}\u{4}\0\0") }?.cause == .notText)
     }
 

@@ -2,7 +2,6 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultCrypto
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration

@@ -2,7 +2,6 @@ import Foundation
 import TestSupport
 import Testing
 import VaultCore
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration
@@ -49,6 +48,20 @@ struct JSONValueTests {
             let value = try JSONValue.strict(document.pretty)
             #expect(value.compactText == document.compact)
             #expect(Self.rebuilt(value).compact == document.compact)
+        }
+    }
+
+    @Test(arguments: [
+        "\u{1b}", "\u{7f}", "\u{85}", "\u{9b}", "\u{61c}", "\u{200f}", "\u{2028}", "\u{202e}", "\u{2066}",
+    ])
+    func whatCouldDriveATerminalIsEscapedEverywhere(character: String) throws {
+        let text = "é\\" + character + "🔑"
+        let literal = JSON.string(text).compactWithRawUnicode.asText
+        let document = JSON.object([(text, .array([.string(text), .literal(literal)]))])
+        for output in [document.compact, document.pretty] {
+            #expect(output.firstRange(of: character.data) == nil)
+            #expect(output.asText.contains("é"))
+            #expect(try JSONDecoder().decode([String: [String]].self, from: Data(output)) == [text: [text, text]])
         }
     }
 

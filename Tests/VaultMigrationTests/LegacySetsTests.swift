@@ -1,7 +1,6 @@
 import Testing
 import VaultCore
 import VaultCrypto
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration

@@ -1,7 +1,6 @@
 import Foundation
 import TestSupport
 import VaultCore
-import VaultSystem
 import VaultText
 
 @testable import VaultMigration

@@ -88,8 +88,11 @@ package struct PatternList {
             }
             if !forms.contains(form) { forms.append(form) }
         }
-        if let text, case let form = Bytes(JSON.string(text).compact.dropFirst().dropLast()), form != value {
-            forms.append(form)
+        if let json = text.map(JSON.string) {
+            for quoted in [json.compactWithRawUnicode, json.compact] {
+                let form = Bytes(quoted.dropFirst().dropLast())
+                if !forms.contains(form) { forms.append(form) }
+            }
         }
         return Array(forms.dropFirst())
     }

@@ -28,7 +28,7 @@ enum CSVArchive {
     }
 
     /// The rows of an entry need not stand together, since a sheet may have been sorted.
-    static func read(_ table: inout CSVTable, into batch: inout Batch) throws(ImportError) {
+    static func read(_ table: inout CSVTable, into batch: inout Batch) throws {
         let headers = table.headers.map(\.folded)
         if let missing = columns.first(where: { !headers.contains($0) }) {
             throw ImportError(.missingField("column '\(missing)'", item: "the header"), line: table.headerLine)
@@ -41,7 +41,8 @@ enum CSVArchive {
         var places: [String: Int] = [:]
         while let row = try table.next(warnings: &batch.warnings) {
             let cells = order.map { unguarded(row.cells[$0]) }
-            let (name, kind) = (cells[0].asText, Kind(name: cells[1].asText))
+            let name = cells[0].asText
+            let kind = Kind(name: cells[1].asText)
             if let kind, places[name] == nil {
                 try checked(line: row.line, Limit.entries.check(entries.count + 1))
                 places[name] = entries.count
@@ -63,7 +64,7 @@ enum CSVArchive {
         return texts.filter { !$1.isEmpty }.map { Field($0, Bytes($1.utf8)) }
     }
 
-    private static func field(_ name: String, _ cell: Bytes, encoding: String, line: Int) throws(ImportError) -> Field {
+    private static func field(_ name: String, _ cell: Bytes, encoding: String, line: Int) throws -> Field {
         if encoding.isEmpty || encoding == "json" { return Field(name, cell, isLiteral: !encoding.isEmpty) }
         guard encoding == "base64" || encoding == "json+base64".folded else {
             throw ImportError(.expected("json, base64, json+base64 or no encoding"), line: line)
@@ -72,12 +73,16 @@ enum CSVArchive {
         return Field(name, value, isLiteral: encoding != "base64")
     }
 
-    private static func apply(_ field: Field, to content: inout Content, line: Int) throws(ImportError) {
+    private static func apply(_ field: Field, to content: inout Content, line: Int) throws {
         let before = content.metadata
         let isRepeat: Bool
         switch field.name {
-        case ":note": (content.metadata.note, isRepeat) = (field.value.asText, !before.note.isEmpty)
-        case ":owner": (content.metadata.owner, isRepeat) = (field.value.asText, !before.owner.isEmpty)
+        case ":note":
+            content.metadata.note = field.value.asText
+            isRepeat = !before.note.isEmpty
+        case ":owner":
+            content.metadata.owner = field.value.asText
+            isRepeat = !before.owner.isEmpty
         case ":tag":
             try checked(line: line, Limit.tags.check(before.tags.count + 1))
             return content.metadata.tags.append(field.value.asText)
@@ -85,12 +90,14 @@ enum CSVArchive {
             guard let date = Timestamp(iso: field.value.asText.trimmed) else {
                 throw ImportError(.expected("a date such as 2027-03-01"), line: line)
             }
-            (content.metadata.expires, isRepeat) = (date, before.expires != nil)
+            content.metadata.expires = date
+            isRepeat = before.expires != nil
         case ":position":
             guard let position = UInt32(field.value.asText.trimmed) else {
                 throw ImportError(.expected("a count as the position"), line: line)
             }
-            (content.metadata.position, isRepeat) = (position, before.position != nil)
+            content.metadata.position = position
+            isRepeat = before.position != nil
         default: return try content.add(field, line: line)
         }
         guard !isRepeat else { throw ImportError(.repeated(field.name), line: line) }

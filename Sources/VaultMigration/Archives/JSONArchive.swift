@@ -17,7 +17,7 @@ enum JSONArchive {
         root.shape == .object && root.children.contains { $0.value.string == formatName && $0.key.folded == "format" }
     }
 
-    static func read(_ root: JSONValue, into batch: inout Batch) throws(ImportError) {
+    static func read(_ root: JSONValue, into batch: inout Batch) throws {
         var parts = try Members(of: root)
         _ = parts.take("format")
         guard let number = parts.take("version")?.integer, number > 0 else { throw root.error(.expected("a version")) }
@@ -30,7 +30,8 @@ enum JSONArchive {
     }
 
     private static func json(_ entry: NamedContent) -> JSON {
-        let (content, metadata) = (entry.content, entry.content.metadata)
+        let content = entry.content
+        let metadata = entry.content.metadata
         var pairs: [(key: String, value: JSON)] = [
             ("name", .string(entry.name.text)), ("kind", .string(content.kind.name)),
             ("fields", .object(content.fields.map { ($0.name, .bytes($0.value)) })),
@@ -52,7 +53,7 @@ enum JSONArchive {
         return .object(pairs)
     }
 
-    private static func read(entry: JSONValue, into batch: inout Batch) throws(ImportError) {
+    private static func read(entry: JSONValue, into batch: inout Batch) throws {
         var parts = try Members(of: entry)
         guard let name = try parts.take("name", as: "text", \.string),
             let fields = try parts.take("fields", as: "an object", { $0.shape == .object ? $0 : nil })
@@ -102,7 +103,7 @@ enum JSONArchive {
 private struct Members {
     private var rest: [(key: String, value: JSONValue)] = []
 
-    init(of object: JSONValue) throws(ImportError) {
+    init(of object: JSONValue) throws {
         guard object.shape == .object else { throw object.error(.expected("an object")) }
         for (key, value) in object.children {
             try checked(line: value.line, Limit.fields.check(rest.count + 1))
@@ -117,7 +118,7 @@ private struct Members {
     /// Nil if the member is absent or null, and an error if `convert` cannot read it.
     mutating func take<Value>(
         _ key: String, as wanted: String, _ convert: (JSONValue) -> Value?
-    ) throws(ImportError) -> Value? {
+    ) throws -> Value? {
         guard let value = take(key), value.shape != .null else { return nil }
         guard let converted = convert(value) else { throw value.error(.expected("\(wanted) for \"\(key)\"")) }
         return converted

@@ -27,9 +27,9 @@ package struct Export: Sendable {
     package let bytes: Bytes
     package let warnings: [String]
 
-    package init(_ entries: [NamedContent], format: ExportFormat) throws(ExportError) {
+    package init(_ entries: [NamedContent], format: ExportFormat) throws {
         if let sealed = entries.first(where: { $0.content.protection != nil && format.reveals($0.content.kind) }) {
-            throw .stillProtected(sealed.name)
+            throw ExportError.stillProtected(sealed.name)
         }
         var warnings = Warnings()
         switch format {

@@ -4,7 +4,7 @@ import VaultText
 /// The R2 sets among some entries, as the array that the R2 Vault app kept.
 enum LegacyArray {
     /// Sets that came from such an array are in its order, and the others follow by name.
-    static func write(_ entries: [NamedContent], warnings: inout Warnings) throws(ExportError) -> Bytes {
+    static func write(_ entries: [NamedContent], warnings: inout Warnings) throws -> Bytes {
         for entry in entries where entry.content.kind != .r2 {
             warnings.add(.skipped, "skipped '\(entry.name)', which is not an R2 set")
         }
@@ -21,12 +21,12 @@ enum LegacyArray {
         return JSON.array(objects).pretty
     }
 
-    private static func object(for set: NamedContent) throws(ExportError) -> JSON {
+    private static func object(for set: NamedContent) throws -> JSON {
         let others = set.content.fields.filter { !SetFields.known.contains($0.name) }
         var pairs: [(key: String, value: JSON)] = []
         for field in SetFields.known.compactMap(set.content.field) + others {
             guard let text = String(ifUTF8: field.value) else {
-                throw .notText(field: field.name, in: set.name)
+                throw ExportError.notText(field: field.name, in: set.name)
             }
             // The flag comes from a file, and must not let a value add keys of its own.
             let isLiteral = field.isLiteral && (try? JSONValue.strict(field.value)) != nil

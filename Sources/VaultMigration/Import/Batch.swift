@@ -13,14 +13,14 @@ struct Batch {
     private var places: [Place] = []
 
     /// Adds an entry under the name that the file gives it. Two with one name are an error.
-    mutating func add(_ content: Content, named name: String, line: Int) throws(ImportError) {
+    mutating func add(_ content: Content, named name: String, line: Int) throws {
         let inner = Self.withoutOuterSlashes(name)
         try append(content, named: inner, at: Place(line: line, isSuggestion: false))
         if inner != name { warnings.add(.changed, line: line, "imported as '\(inner)', without a / at either end") }
     }
 
     /// Adds an entry under the nearest valid name to `name` that is free.
-    mutating func add(_ content: Content, suggesting name: String, line: Int) throws(ImportError) {
+    mutating func add(_ content: Content, suggesting name: String, line: Int) throws {
         var valid = Self.withoutOuterSlashes(name.asLabel, orSpaces: true)
         if valid.isEmpty { valid = "untitled" }
         try append(content, named: valid, at: Place(line: line, isSuggestion: true))
@@ -30,25 +30,25 @@ struct Batch {
     /// The nearest name that a field can have.
     mutating func fieldName(for key: String, line: Int) -> String {
         if (try? Label.fieldName(key)) != nil { return key }
-        let cleaned = key.asLabel.utf8.map { $0 == UInt8(ascii: ":") ? UInt8(ascii: "_") : $0 }
+        let cleaned = key.asLabel.utf8.map { $0 == .colon ? UInt8(ascii: "_") : $0 }
         let name = cleaned.isEmpty ? "_" : cleaned.asText
         warnings.add(.changed, line: line, "a field is imported as '\(name)', to make a valid name")
         return name
     }
 
-    func requireSome(_ what: String) throws(ImportError) {
+    func requireSome(_ what: String) throws {
         guard !entries.isEmpty else { throw ImportError(.nothingFound(what)) }
     }
 
-    mutating func finish(prefix: String, loneName: String?) throws(ImportError) -> [NamedContent] {
+    mutating func finish(prefix: String, loneName: String?) throws -> [NamedContent] {
         if let loneName {
             guard entries.count == 1 else { throw ImportError(.notOneEntry(count: entries.count)) }
-            entries[0].name = try checked(line: nil, EntryName(loneName))
+            entries[0].name = try EntryName(loneName)
         }
         let renumbered = try settleClashes()
-        let folder = prefix.isEmpty || prefix.utf8.last == UInt8(ascii: "/") ? prefix : prefix + "/"
+        let folder = prefix.isEmpty || prefix.utf8.last == .slash ? prefix : prefix + "/"
         for index in entries.indices where !folder.isEmpty {
-            entries[index].name = try checked(line: nil, EntryName(folder + entries[index].name.text))
+            entries[index].name = try EntryName(folder + entries[index].name.text)
         }
         for index in renumbered {
             let name = entries[index].name
@@ -61,7 +61,7 @@ struct Batch {
         return entries
     }
 
-    private mutating func append(_ content: Content, named name: String, at place: Place) throws(ImportError) {
+    private mutating func append(_ content: Content, named name: String, at place: Place) throws {
         try checked(line: place.line, Limit.entries.check(entries.count + 1))
         let name = try checked(line: place.line, EntryName(name))
         entries.append(NamedContent(name, try checked(line: place.line, content.validated())))
@@ -69,12 +69,13 @@ struct Batch {
     }
 
     /// Numbers go on from where that name left off, which keeps this linear, and never take a name that the file uses.
-    private mutating func settleClashes() throws(ImportError) -> [Int] {
+    private mutating func settleClashes() throws -> [Int] {
         var taken = Set<EntryName>(minimumCapacity: entries.count)
         let clashing = entries.indices.filter { !taken.insert(entries[$0].name).inserted }
         var lastNumbers: [EntryName: Int] = [:]
         for index in clashing {
-            let (base, line) = (entries[index].name, places[index].line)
+            let base = entries[index].name
+            let line = places[index].line
             guard places[index].isSuggestion else { throw ImportError(.repeated("an entry's name"), line: line) }
             var number = lastNumbers[base] ?? 1
             repeat {
@@ -87,7 +88,7 @@ struct Batch {
     }
 
     private static func withoutOuterSlashes(_ name: String, orSpaces: Bool = false) -> String {
-        let isOuter = { (byte: UInt8) in byte == UInt8(ascii: "/") || (orSpaces && byte == .space) }
+        let isOuter = { (byte: UInt8) in byte == .slash || (orSpaces && byte == .space) }
         var rest = name.utf8.drop(while: isOuter)
         while rest.last.map(isOuter) == true { rest = rest.dropLast() }
         return rest.asText
@@ -96,7 +97,7 @@ struct Batch {
 
 extension Content {
     /// Unlike `set`, refuses to replace a field, and to go past the limit.
-    mutating func add(_ field: Field, line: Int) throws(ImportError) {
+    mutating func add(_ field: Field, line: Int) throws {
         let count = fields.count
         try checked(line: line, Limit.fields.check(count + 1))
         set(field)

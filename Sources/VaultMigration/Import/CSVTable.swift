@@ -15,7 +15,7 @@ struct CSVTable {
     private let titleLines: [Int]
     private var reader: CSVReader
 
-    static func read(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
+    static func read(_ text: Bytes, into batch: inout Batch) throws {
         guard var table = CSVTable(text) else {
             throw ImportError(.nothingFound("header row with a password, a value or a secret access key"))
         }
@@ -35,15 +35,19 @@ struct CSVTable {
         var cursor = Cursor(text)
         var above: [Int] = []
         while !cursor.isAtEnd, above.count <= Self.mostLinesAbove {
-            let (line, content) = (cursor.line, Bytes(cursor.takeLine().prefix(Self.longestHeader)))
-            guard content.contains(where: { $0.isASCIIAlphanumeric || $0 >= 0x80 }) else { continue }
+            let line = cursor.line
+            let content = Bytes(cursor.takeLine().prefix(Self.longestHeader))
+            guard content.contains(where: { $0.isASCIIAlphanumeric || !$0.isASCII }) else { continue }
             for delimiter in CSVReader.delimiters {
                 var trial = CSVReader(Cursor(content), delimiter: delimiter)
                 guard let cells = try? trial.next()?.cells, let layout = Self.layout(of: cells.map(\.asText.folded))
                 else { continue }
                 var headers = cells.map(\.asText.withoutPadding)
                 while headers.last == "" { headers.removeLast() }
-                (self.layout, self.headers, headerLine, titleLines) = (layout, headers, line, above)
+                self.layout = layout
+                self.headers = headers
+                headerLine = line
+                titleLines = above
                 reader = CSVReader(cursor, delimiter: delimiter)
                 reader.trimsCells =
                     zip(content, content.dropFirst()).count { $0 == delimiter && $1 == .space }
@@ -56,9 +60,10 @@ struct CSVTable {
     }
 
     /// The next row, with one cell for each header.
-    mutating func next(warnings: inout Warnings) throws(ImportError) -> CSVReader.Row? {
+    mutating func next(warnings: inout Warnings) throws -> CSVReader.Row? {
         while let row = try reader.next() {
-            let (found, expected) = (row.cells.count, headers.count)
+            let found = row.cells.count
+            let expected = headers.count
             // Chrome leaves out the last cell of a login without a note. Any other short row may have shifted.
             let lacksNote = found == expected - 1 && headers.last?.folded.hasPrefix("note") == true
             guard found >= expected || lacksNote, row.cells.dropFirst(expected).allSatisfy({ $0.allSatisfy(\.isBlank) })
@@ -83,7 +88,7 @@ struct CSVTable {
     }
 
     /// The IAM console's download, or a sheet of R2 sets.
-    private static func readSets(_ table: inout CSVTable, into batch: inout Batch) throws(ImportError) {
+    private static func readSets(_ table: inout CSVTable, into batch: inout Batch) throws {
         let ownNames = ["name": "name", "username": "username", "password": "password", "consoleloginlink": "url"]
         let keys = table.headers.indices.map { ownNames[table.headers[$0].folded] ?? table.label(ofColumn: $0) }
         var position = 0

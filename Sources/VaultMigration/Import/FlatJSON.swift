@@ -2,14 +2,14 @@ import VaultCore
 
 /// An object of keys and values, as sops, Doppler and AWS Secrets Manager print. Nesting becomes folders.
 enum FlatJSON {
-    static func read(_ root: JSONValue, into batch: inout Batch) throws(ImportError) {
+    static func read(_ root: JSONValue, into batch: inout Batch) throws {
         guard root.shape == .object else { throw root.error(.expected("an object of names and values")) }
         guard root["sops"]?["mac"] == nil else { throw ImportError(.encrypted(by: "sops")) }
         for (key, value) in root.children { try read(value, named: key, into: &batch) }
         try batch.requireSome("values")
     }
 
-    private static func read(_ value: JSONValue, named name: String, into batch: inout Batch) throws(ImportError) {
+    private static func read(_ value: JSONValue, named name: String, into batch: inout Batch) throws {
         switch value.shape {
         case .string, .number, .bool:
             try batch.add(Content(value: value.bytes ?? value.compactText), named: name, line: value.line)

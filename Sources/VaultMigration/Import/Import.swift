@@ -14,7 +14,7 @@ package struct Import: Sendable {
     ) throws(ImportError) {
         let file = try Unwrapped(bytes)
         var batch = Batch()
-        do throws(ImportError) {
+        do {
             format = try Self.read(file.text, as: wanted, into: &batch)
             entries = try batch.finish(prefix: prefix, loneName: name)
         } catch {
@@ -25,7 +25,7 @@ package struct Import: Sendable {
 
     private static func read(
         _ text: Bytes, as wanted: ImportFormat?, into batch: inout Batch
-    ) throws(ImportError) -> ImportFormat {
+    ) throws -> ImportFormat {
         guard !text.allSatisfy(\.isASCIISpace) else { throw ImportError(.empty) }
         var start = Cursor(Bytes(text.prefix(256)))
         guard !start.skip(past: "\nRCLONE_ENCRYPT_V0:") else { throw ImportError(.encrypted(by: "rclone")) }
@@ -42,7 +42,7 @@ package struct Import: Sendable {
 
     private static func readJSON(
         _ root: JSONValue, as format: ImportFormat, into batch: inout Batch
-    ) throws(ImportError) -> ImportFormat {
+    ) throws -> ImportFormat {
         if format == .json, JSONArchive.matches(root) {
             try JSONArchive.read(root, into: &batch)
             return .json
@@ -55,7 +55,7 @@ package struct Import: Sendable {
         return .flatJSON
     }
 
-    private static func read(_ file: DotEnv, into batch: inout Batch) throws(ImportError) {
+    private static func read(_ file: DotEnv, into batch: inout Batch) throws {
         let names = file.variables.lazy.map(\.name)
         guard !names.contains("sops_mac") else { throw ImportError(.encrypted(by: "sops")) }
         batch.warnings = file.findings

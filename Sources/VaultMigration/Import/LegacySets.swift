@@ -14,7 +14,7 @@ enum LegacySets {
         return found.count >= 3 || (found.count == 2 && found.contains { $0 == "accountId" || $0 == "bucketName" })
     }
 
-    static func read(_ root: JSONValue, into batch: inout Batch) throws(ImportError) {
+    static func read(_ root: JSONValue, into batch: inout Batch) throws {
         guard root.shape == .array else { return try read(set: root, position: 0, into: &batch) }
         var position = 0
         for (_, set) in root.children {
@@ -24,7 +24,7 @@ enum LegacySets {
         if position == 0 { batch.warnings.add(.odd, "the list of sets is empty") }
     }
 
-    private static func read(set: JSONValue, position: Int, into batch: inout Batch) throws(ImportError) {
+    private static func read(set: JSONValue, position: Int, into batch: inout Batch) throws {
         guard set.shape == .object else { throw set.error(.expected("an object as set \(position + 1)")) }
         var fields: [Field] = []
         for (key, value) in set.children {

@@ -44,7 +44,7 @@ struct Logins {
             && [.title, .field("url"), .field("username")].contains(where: columns.contains)
     }
 
-    static func read(_ table: inout CSVTable, into batch: inout Batch) throws(ImportError) {
+    static func read(_ table: inout CSVTable, into batch: inout Batch) throws {
         let columns = try columns(of: table, batch: &batch)
         while let row = try table.next(warnings: &batch.warnings) {
             var login = Logins()
@@ -55,7 +55,7 @@ struct Logins {
         }
     }
 
-    private static func columns(of table: CSVTable, batch: inout Batch) throws(ImportError) -> [Column] {
+    private static func columns(of table: CSVTable, batch: inout Batch) throws -> [Column] {
         var columns: [Column] = []
         var seen = Set<Column>()
         var leftOut: [String] = []
@@ -74,12 +74,12 @@ struct Logins {
         return columns
     }
 
-    private mutating func take(_ cell: Bytes, from column: Column, line: Int) throws(ImportError) {
+    private mutating func take(_ cell: Bytes, from column: Column, line: Int) throws {
         switch column {
         case .title: title = cell[...].withoutPadding.asText
         case .folder: folder = cell[...].withoutPadding.asText
         // KeePassXC starts every path with the database's root group.
-        case .group: folder = cell.drop { $0 != UInt8(ascii: "/") }.dropFirst().withoutPadding.asText
+        case .group: folder = cell.drop { $0 != .slash }.dropFirst().withoutPadding.asText
         case .note: content.metadata.note = cell.asText
         case .tags:
             let tags = cell.split(maxSplits: Limit.tags.maximum) { ",;".utf8.contains($0) }
@@ -94,7 +94,7 @@ struct Logins {
         }
     }
 
-    private mutating func add(to batch: inout Batch, line: Int) throws(ImportError) {
+    private mutating func add(to batch: inout Batch, line: Int) throws {
         if !customFields.isEmpty { try addCustomFields(line: line) }
         // A note without a password is the secret itself, and must not be shown as notes are.
         if content["value"] == nil, !content.metadata.note.isEmpty {
@@ -110,12 +110,12 @@ struct Logins {
     }
 
     /// Bitwarden writes a `name: value` line for each. A cell that cannot be split so without doubt is kept whole.
-    private mutating func addCustomFields(line: Int) throws(ImportError) {
+    private mutating func addCustomFields(line: Int) throws {
         var split = content
         for text in customFields.split(
             separator: .lineFeed, maxSplits: Limit.fields.maximum, omittingEmptySubsequences: false)
         {
-            guard let colon = text.firstIndex(of: UInt8(ascii: ":")), text[colon...].starts(with: ": ".utf8),
+            guard let colon = text.firstIndex(of: .colon), text[colon...].starts(with: ": ".utf8),
                 let name = try? Label.fieldName(text[..<colon].asText), name != "value",
                 (try? split.add(Field(name, Bytes(text[colon...].dropFirst(2))), line: line)) != nil
             else { return try content.add(Field("fields", customFields), line: line) }

@@ -3,7 +3,7 @@ import VaultText
 
 /// AWS's `credentials` and `config`, and `rclone.conf`. Each section with keys becomes a set of its name.
 enum Profiles {
-    static func readAWS(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
+    static func readAWS(_ text: Bytes, into batch: inout Batch) throws {
         let sections = try INISection.all(in: text, warnings: &batch.warnings) { name in
             let words = name.utf8.split(maxSplits: 1, whereSeparator: \.isBlank).map(\.asText)
             guard words.count == 2, words[0].lowercased() == "profile" else { return name }
@@ -25,7 +25,7 @@ enum Profiles {
         try batch.requireSome("profile with an access key")
     }
 
-    static func readRclone(_ text: Bytes, into batch: inout Batch) throws(ImportError) {
+    static func readRclone(_ text: Bytes, into batch: inout Batch) throws {
         for section in try INISection.all(in: text, warnings: &batch.warnings, renamed: { $0 }) {
             guard section["type"]?.prefix(while: { !$0.isBlank }).asText.lowercased() == "s3" else {
                 batch.warnings.add(.skipped, line: section.line, "skipped '\(section.name.asLabel)', which is not S3")
@@ -39,7 +39,7 @@ enum Profiles {
         try batch.requireSome("S3 remote with an access key")
     }
 
-    private static func add(_ settings: [Field], of section: INISection, into batch: inout Batch) throws(ImportError) {
+    private static func add(_ settings: [Field], of section: INISection, into batch: inout Batch) throws {
         var content = try SetFields.content(of: settings, line: section.line, batch: &batch)
         guard content["accessKeyId"] != nil || content["secretAccessKey"] != nil else {
             return batch.warnings.add(

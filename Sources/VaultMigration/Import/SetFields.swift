@@ -22,7 +22,7 @@ enum SetFields {
     static func name(for key: String) -> String? { known.contains(key) ? key : spellings[key.folded] }
 
     /// Known fields get our spelling and lose the spaces around them. All others stay as they are.
-    static func content(of fields: [Field], line: Int, batch: inout Batch) throws(ImportError) -> Content {
+    static func content(of fields: [Field], line: Int, batch: inout Batch) throws -> Content {
         var content = Content(kind: .r2)
         for field in fields {
             // Beside a real `bucketName`, a `bucket` is just another field.
@@ -45,7 +45,7 @@ enum SetFields {
         return account.count == 12 && account.allSatisfy(\.isASCIIDigit) ? .s3 : .r2
     }
 
-    static func requireKeys(in content: Content, item: @autoclosure () -> String, line: Int) throws(ImportError) {
+    static func requireKeys(in content: Content, item: @autoclosure () -> String, line: Int) throws {
         for name in content.kind.requiredFields {
             guard let field = content.field(name), !field.isLiteral || field.value.first?.isASCIIDigit == true else {
                 throw ImportError(.missingField(name, item: item()), line: line)
@@ -65,7 +65,7 @@ enum SetFields {
 
 extension Batch {
     /// Adds an R2 set from a list that has an order but no names.
-    mutating func addUnnamedSet(_ content: Content, position: Int, line: Int) throws(ImportError) {
+    mutating func addUnnamedSet(_ content: Content, position: Int, line: Int) throws {
         var content = content
         content.metadata.position = UInt32(clamping: position)
         let bucket = CredentialSet(content)?.bucketName

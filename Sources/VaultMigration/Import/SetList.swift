@@ -6,6 +6,15 @@ package enum SetList {
     package static func entries(
         for sets: [(name: String?, content: Content)], prefix: String
     ) throws(ImportError) -> [NamedContent] {
+        do {
+            var batch = try batch(of: sets)
+            return try batch.finish(prefix: prefix, loneName: nil)
+        } catch {
+            throw ImportError(from: error)
+        }
+    }
+
+    private static func batch(of sets: [(name: String?, content: Content)]) throws -> Batch {
         var batch = Batch()
         var taken = Set<String>()
         var unnamed: [Int] = []
@@ -20,6 +29,6 @@ package enum SetList {
         for position in unnamed {
             try batch.addUnnamedSet(sets[position].content, position: position, line: position + 1)
         }
-        return try batch.finish(prefix: prefix, loneName: nil)
+        return batch
     }
 }

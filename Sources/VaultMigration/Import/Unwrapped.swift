@@ -12,13 +12,14 @@ struct Unwrapped {
     private(set) var wrapper: String?
 
     init(_ bytes: Bytes) throws(ImportError) {
-        try checked(line: nil, Limit.importBytes.check(bytes.count))
         var content = bytes
-        do throws(ImportError) {
+        do {
+            try Limit.importBytes.check(bytes.count)
             for _ in 0...Self.mostLayers {
                 text = PropertyList.isBinary(content) ? content : try TextDecoding.decode(content)
                 guard let layer = try Self.layer(of: text) else { return }
-                (wrapper, content) = layer
+                wrapper = layer.name
+                content = layer.content
             }
             throw ImportError(.unknownFormat)
         } catch {
@@ -26,13 +27,13 @@ struct Unwrapped {
         }
     }
 
-    func located(_ error: ImportError) -> ImportError {
-        var error = error
+    func located(_ thrown: any Error) -> ImportError {
+        var error = ImportError(from: thrown)
         error.wrapper = wrapper
         return error
     }
 
-    private static func layer(of text: Bytes) throws(ImportError) -> (name: String, content: Bytes)? {
+    private static func layer(of text: Bytes) throws -> (name: String, content: Bytes)? {
         if PropertyList.isBinary(text) || PropertyList.isXML(text) {
             return ("property list", try PropertyList.legacyJSON(in: text))
         }
@@ -49,7 +50,7 @@ struct Unwrapped {
             if let content = Base64.decode(packed, variant), isPayload(content) { return ("base64", content) }
         }
         // A line such as `eyes=blue` also starts like base64 of JSON, but has its `=` inside.
-        if !packed.contains(UInt8(ascii: "=")), Base64.decode(Bytes(packed.prefix(8))).map(isPayload) == true {
+        if !packed.contains(.equalsSign), Base64.decode(Bytes(packed.prefix(8))).map(isPayload) == true {
             throw ImportError(.cutShort("its base64"))
         }
         return nil

@@ -17,25 +17,30 @@ struct BinaryPropertyListGuard {
     /// Bytes that may still be visited. Honest files share their short strings, hence more than the file's size.
     private var budget: Int
 
-    static func check(_ bytes: Bytes) throws(ImportError) {
+    static func check(_ bytes: Bytes) throws {
         guard bytes.count > headerSize + trailerSize else { throw damage }
         var walk = BinaryPropertyListGuard(bytes: bytes, budget: 4 * bytes.count + (1 << 20))
         try walk.visit(walk.readTrailer(), depth: 1)
     }
 
-    private init(bytes: Bytes, budget: Int) { (self.bytes, self.budget) = (bytes, budget) }
+    private init(bytes: Bytes, budget: Int) {
+        self.bytes = bytes
+        self.budget = budget
+    }
 
     /// Gives the number of the top object.
-    private mutating func readTrailer() throws(ImportError) -> Int {
+    private mutating func readTrailer() throws -> Int {
         let trailer = bytes.count - Self.trailerSize
-        (offsetSize, referenceSize) = (Int(bytes[trailer + 6]), Int(bytes[trailer + 7]))
-        (objectCount, table) = (try number(at: trailer + 8, size: 8), try number(at: trailer + 24, size: 8))
+        offsetSize = Int(bytes[trailer + 6])
+        referenceSize = Int(bytes[trailer + 7])
+        objectCount = try number(at: trailer + 8, size: 8)
+        table = try number(at: trailer + 24, size: 8)
         guard (1...8).contains(offsetSize), (1...8).contains(referenceSize), table + objectCount * offsetSize == trailer
         else { throw Self.damage }
         return try number(at: trailer + 16, size: 8)
     }
 
-    private mutating func visit(_ object: Int, depth: Int) throws(ImportError) {
+    private mutating func visit(_ object: Int, depth: Int) throws {
         try checked(line: nil, Limit.nesting.check(depth))
         guard object < objectCount else { throw Self.damage }
         let start = try number(at: table + object * offsetSize, size: offsetSize)
@@ -51,14 +56,20 @@ struct BinaryPropertyListGuard {
     }
 
     /// An object starts with a byte that holds its type and either its length or 15, for a length that follows.
-    private func body(ofObjectAt start: Int) throws(ImportError) -> (Range<Int>, holdsReferences: Bool) {
-        let (type, low) = (bytes[start] >> 4, Int(bytes[start] & 15))
-        var (first, count) = (start + 1, low)
+    private func body(ofObjectAt start: Int) throws -> (Range<Int>, holdsReferences: Bool) {
+        let type = bytes[start] >> 4
+        let low = Int(bytes[start] & 15)
+        var first = start + 1
+        var count = low
         let unit: Int
         switch type {
         case 0: unit = 0
-        case 1...3 where low <= 4: (unit, count) = (1, 1 << low)  // integer, real, date
-        case 8: (unit, count) = (1, low + 1)  // archive reference
+        case 1...3 where low <= 4:  // integer, real, date
+            unit = 1
+            count = 1 << low
+        case 8:  // archive reference
+            unit = 1
+            count = low + 1
         case 4, 5: unit = 1  // data, ASCII
         case 6: unit = 2  // UTF-16
         case 10, 12: unit = referenceSize  // array, set
@@ -75,7 +86,7 @@ struct BinaryPropertyListGuard {
     }
 
     /// Every count and offset is below the file's size, which keeps all sums and products far from overflow.
-    private func number(at place: Int, size: Int) throws(ImportError) -> Int {
+    private func number(at place: Int, size: Int) throws -> Int {
         guard place + size <= bytes.count else { throw Self.damage }
         let value = bytes[place..<place + size].reduce(UInt64(0)) { $0 << 8 | UInt64($1) }
         guard value < bytes.count else { throw Self.damage }

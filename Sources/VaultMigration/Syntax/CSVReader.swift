@@ -1,6 +1,6 @@
 import VaultText
 
-/// Rows of RFC 4180, with any one delimiter.
+/// Rows of RFC 4180, with any one delimiter. Foundation has no reader for them.
 struct CSVReader {
     struct Row {
         let cells: [Bytes]
@@ -16,10 +16,13 @@ struct CSVReader {
     /// Set for a file that was typed with spaces around its delimiters. Otherwise a space may be part of a password.
     var trimsCells = false
 
-    init(_ cursor: Cursor, delimiter: UInt8) { (self.cursor, self.delimiter) = (cursor, delimiter) }
+    init(_ cursor: Cursor, delimiter: UInt8) {
+        self.cursor = cursor
+        self.delimiter = delimiter
+    }
 
     /// The next row that is not blank.
-    mutating func next() throws(ImportError) -> Row? {
+    mutating func next() throws -> Row? {
         while !cursor.isAtEnd {
             let line = cursor.line
             var cells = [try cell()]
@@ -36,8 +39,10 @@ struct CSVReader {
         return nil
     }
 
-    private mutating func cell() throws(ImportError) -> Bytes {
-        let (start, line, delimiter) = (cursor.offset, cursor.line, delimiter)
+    private mutating func cell() throws -> Bytes {
+        let start = cursor.offset
+        let line = cursor.line
+        let delimiter = delimiter
         cursor.take { $0.isBlank && $0 != delimiter }
         guard cursor.skip("\"") else {
             cursor.take { $0 != delimiter && $0 != .lineFeed }

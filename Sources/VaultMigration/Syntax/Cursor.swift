@@ -6,7 +6,11 @@ struct Cursor: Sendable {
     private(set) var offset: Int
     private(set) var line: Int
 
-    init(_ text: Bytes, offset: Int = 0, line: Int = 1) { (self.text, self.offset, self.line) = (text, offset, line) }
+    init(_ text: Bytes, offset: Int = 0, line: Int = 1) {
+        self.text = text
+        self.offset = offset
+        self.line = line
+    }
 
     var next: UInt8? { offset < text.count ? text[offset] : nil }
     var isAtEnd: Bool { offset >= text.count }

@@ -19,9 +19,11 @@ package struct DotEnv: Sendable {
     package var warnings: [String] { findings.lines }
 
     /// Reads a file's bytes, in any encoding that `import` takes.
-    package init(_ bytes: Bytes) throws(ImportError) { try self.init(text: TextDecoding.decode(bytes)) }
+    package init(_ bytes: Bytes) throws(ImportError) {
+        do { try self.init(text: TextDecoding.decode(bytes)) } catch { throw ImportError(from: error) }
+    }
 
-    init(text: Bytes) throws(ImportError) {
+    init(text: Bytes) throws {
         var cursor = Cursor(text)
         var places: [String: Int] = [:]
         while true {
@@ -60,17 +62,17 @@ package struct DotEnv: Sendable {
     private static func isBareToken(_ start: Cursor) -> Bool {
         var cursor = start
         let line = cursor.takeLine().withoutOuterSpace
-        guard line.count >= 16, line.last == UInt8(ascii: "="), Base64.decode(Bytes(line)) != nil else { return false }
+        guard line.count >= 16, line.last == .equalsSign, Base64.decode(Bytes(line)) != nil else { return false }
         let has = { (range: ClosedRange<Unicode.Scalar>) in line.contains { range.contains(Unicode.Scalar($0)) } }
         return has("a"..."z") && has("A"..."Z") && (has("0"..."9") || line.dropLast().last == line.last)
     }
 
     private static func word(_ cursor: inout Cursor) -> String {
         defer { cursor.skipBlanks() }
-        return cursor.take { $0.isASCIIAlphanumeric || $0 >= 0x80 || "_.-/".utf8.contains($0) }.withoutPadding.asText
+        return cursor.take { $0.isASCIIAlphanumeric || !$0.isASCII || "_.-/".utf8.contains($0) }.withoutPadding.asText
     }
 
-    private mutating func value(_ cursor: inout Cursor) throws(ImportError) -> Bytes {
+    private mutating func value(_ cursor: inout Cursor) throws -> Bytes {
         var quoted = cursor
         quoted.skipBlanks()
         guard let mark = quoted.next, mark == .quote || mark == .apostrophe else { return bareValue(&cursor) }
@@ -100,12 +102,13 @@ package struct DotEnv: Sendable {
     }
 
     private mutating func bareValue(_ cursor: inout Cursor) -> Bytes {
-        let (line, rest) = (cursor.line, cursor.takeLine())
+        let line = cursor.line
+        let rest = cursor.takeLine()
         let comment = rest.indices.dropFirst().first { rest[$0] == UInt8(ascii: "#") && rest[$0 - 1].isBlank }
         let value = rest[..<(comment ?? rest.endIndex)].withoutOuterSpace
         if value.starts(with: "“".utf8) || value.starts(with: "‘".utf8) {
             findings.add(.odd, line: line, "the value starts with a curly quote, which is kept as part of it")
-        } else if zip(value, value.dropFirst()).contains(where: { $0 == 0xc2 && $1 == 0xa0 }) {
+        } else if value.contains(where: { !$0.isASCII }), value.asText.unicodeScalars.contains("\u{a0}") {
             findings.add(.odd, line: line, "the value holds a no-break space, which is kept as part of it")
         }
         return Bytes(value)

@@ -11,7 +11,7 @@ struct INISection {
     subscript(key: String) -> Bytes? { settings.first { $0.name == key }?.value }
 
     /// Sections with the same name, after `renamed`, are joined: AWS splits a profile over two files.
-    static func all(in text: Bytes, warnings: inout Warnings, renamed: (String) -> String) throws(ImportError)
+    static func all(in text: Bytes, warnings: inout Warnings, renamed: (String) -> String) throws
         -> [INISection]
     {
         var cursor = Cursor(text)
@@ -20,7 +20,8 @@ struct INISection {
         var current: Int?
         var outer: (key: String, indent: Int)?
         while !cursor.isAtEnd {
-            let (line, indent) = (cursor.line, cursor.take(while: \.isBlank).count)
+            let line = cursor.line
+            let indent = cursor.take(while: \.isBlank).count
             let content = cursor.takeLine().withoutPadding
             if content.isEmpty || isComment(content) { continue }
             if let name = header(content).map(renamed) {
@@ -29,7 +30,8 @@ struct INISection {
                     places[name] = sections.count
                     sections.append(INISection(name: name, line: line))
                 }
-                (current, outer) = (places[name], nil)
+                current = places[name]
+                outer = nil
                 continue
             }
             guard let current else { throw ImportError(.expected("a [section]"), line: line) }
@@ -55,7 +57,7 @@ struct INISection {
         return rest.isEmpty || isComment(rest) ? line[..<end].dropFirst().withoutPadding.asText : nil
     }
 
-    private static func setting(_ text: ArraySlice<UInt8>, line: Int, warnings: inout Warnings) throws(ImportError) -> (
+    private static func setting(_ text: ArraySlice<UInt8>, line: Int, warnings: inout Warnings) throws -> (
         String, Bytes
     ) {
         guard let split = text.firstIndex(where: { "=:".utf8.contains($0) }), split > text.startIndex else {
@@ -74,7 +76,7 @@ struct INISection {
         return (text[..<split].withoutPadding.asText.lowercased(), Bytes(value))
     }
 
-    private mutating func add(_ setting: Field, line: Int) throws(ImportError) {
+    private mutating func add(_ setting: Field, line: Int) throws {
         if let earlier = settings.first(where: { $0.name == setting.name }) {
             guard earlier == setting else { throw ImportError(.repeated("a setting"), line: line) }
         } else {

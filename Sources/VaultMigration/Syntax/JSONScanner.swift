@@ -2,7 +2,8 @@ import VaultCore
 import VaultCrypto
 import VaultText
 
-/// JSON's grammar. It builds nothing, so that memory does not grow with the number of values.
+/// JSON's grammar. It builds nothing, so that memory does not grow with the number of values. `JSONDecoder` cannot
+/// serve: it loses the order of keys, the spelling of numbers and every line, and takes a repeated key in silence.
 struct JSONScanner {
     var cursor: Cursor
     /// Whether comments and trailing commas are allowed.
@@ -11,9 +12,10 @@ struct JSONScanner {
     let checksKeys: Bool
 
     /// Moves past one value and the white space before it.
-    mutating func value(depth: Int) throws(ImportError) -> JSONValue {
+    mutating func value(depth: Int) throws -> JSONValue {
         try skipFiller()
-        let (start, line) = (cursor.offset, cursor.line)
+        let start = cursor.offset
+        let line = cursor.line
         if cursor.sees("{") || cursor.sees("[") {
             try container(depth: depth + 1)
         } else if cursor.sees("\"") {
@@ -26,7 +28,7 @@ struct JSONScanner {
         return JSONValue(source: cursor.text, range: start..<cursor.offset, line: line)
     }
 
-    mutating func skipFiller() throws(ImportError) {
+    mutating func skipFiller() throws {
         cursor.skipSpace()
         while isLenient, cursor.sees("/") {
             let start = cursor
@@ -42,7 +44,7 @@ struct JSONScanner {
     }
 
     /// Moves to a container's next item, or past its end.
-    mutating func hasItem(isFirst: Bool, before closer: Unicode.Scalar) throws(ImportError) -> Bool {
+    mutating func hasItem(isFirst: Bool, before closer: Unicode.Scalar) throws -> Bool {
         try skipFiller()
         if cursor.skip(closer) { return false }
         if isFirst { return true }
@@ -52,7 +54,7 @@ struct JSONScanner {
     }
 
     /// Moves past a key and its colon.
-    mutating func key() throws(ImportError) -> Bytes {
+    mutating func key() throws -> Bytes {
         guard cursor.sees("\"") else { throw unexpected("a key in double quotes") }
         var key = Bytes()
         try string { key += $0 }
@@ -62,10 +64,10 @@ struct JSONScanner {
     }
 
     /// Moves past a string, handing over its text in pieces.
-    mutating func string(_ receive: (ArraySlice<UInt8>) -> Void) throws(ImportError) {
+    mutating func string(_ receive: (ArraySlice<UInt8>) -> Void) throws {
         cursor.advance()
         while true {
-            receive(cursor.take { $0 != .quote && $0 != .backslash && $0 >= 0x20 })
+            receive(cursor.take { $0 != .quote && $0 != .backslash && $0 >= .space })
             if cursor.skip("\"") { return }
             if cursor.next == .lineFeed { throw cursor.error(.unclosedQuote) }
             guard cursor.skip("\\") else { throw unexpected("an escape in place of a control character") }
@@ -73,7 +75,7 @@ struct JSONScanner {
         }
     }
 
-    private mutating func container(depth: Int) throws(ImportError) {
+    private mutating func container(depth: Int) throws {
         try checked(line: cursor.line, Limit.nesting.check(depth))
         let isObject = cursor.sees("{")
         cursor.advance()
@@ -82,7 +84,8 @@ struct JSONScanner {
         while try hasItem(isFirst: isFirst, before: isObject ? "}" : "]") {
             isFirst = false
             if isObject {
-                let (line, key) = (cursor.line, try key())
+                let line = cursor.line
+                let key = try key()
                 if checksKeys, !keys.insert(key).inserted { throw ImportError(.repeated("a key"), line: line) }
                 try checked(line: line, Limit.entries.check(keys.count))
             }
@@ -90,7 +93,7 @@ struct JSONScanner {
         }
     }
 
-    private mutating func number() throws(ImportError) {
+    private mutating func number() throws {
         _ = cursor.skip("-")
         if !cursor.skip("0") { try digits() }
         if cursor.skip(".") { try digits() }
@@ -100,18 +103,17 @@ struct JSONScanner {
         }
     }
 
-    private mutating func digits() throws(ImportError) {
+    private mutating func digits() throws {
         guard !cursor.take(while: \.isASCIIDigit).isEmpty else { throw unexpected("a digit") }
     }
 
-    private mutating func escaped() throws(ImportError) -> Unicode.Scalar {
+    private mutating func escaped() throws -> Unicode.Scalar {
         if cursor.skip("u") {
-            var code = try codeUnit()
-            if (0xd800..<0xdc00).contains(code), cursor.skip(word: "\\u") {
-                let low = try codeUnit()
-                if (0xdc00..<0xe000).contains(low) { code = 0x10000 + (code - 0xd800) << 10 + (low - 0xdc00) }
+            var units = [try codeUnit()]
+            if UTF16.isLeadSurrogate(units[0]), cursor.skip(word: "\\u") { units.append(try codeUnit()) }
+            guard let scalar = String(validating: units, as: UTF16.self)?.unicodeScalars.first else {
+                throw unexpected("both halves of a surrogate pair")
             }
-            guard let scalar = Unicode.Scalar(code) else { throw unexpected("both halves of a surrogate pair") }
             return scalar
         }
         for (mark, scalar) in zip("\"\\/nrtbf".unicodeScalars, "\"\\/\n\r\t\u{8}\u{c}".unicodeScalars) {
@@ -120,12 +122,12 @@ struct JSONScanner {
         throw unexpected("a JSON escape after the backslash")
     }
 
-    private mutating func codeUnit() throws(ImportError) -> UInt32 {
+    private mutating func codeUnit() throws -> UTF16.CodeUnit {
         guard let pair = Hex.decode(Bytes(cursor.text[cursor.offset...].prefix(4))), pair.count == 2 else {
             throw unexpected("four hex digits after \\u")
         }
         for _ in 0..<4 { cursor.advance() }
-        return UInt32(pair[0]) << 8 | UInt32(pair[1])
+        return UInt16(pair[0]) << 8 | UInt16(pair[1])
     }
 
     private func unexpected(_ wanted: String) -> ImportError {

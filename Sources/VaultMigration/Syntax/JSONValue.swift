@@ -9,15 +9,15 @@ package struct JSONValue: Sendable, CustomReflectable {
     package let line: Int
 
     /// Reads RFC 8259 in UTF-8 and nothing else. Two equal keys in an object are an error.
-    package static func strict(_ bytes: Bytes) throws(ImportError) -> JSONValue {
+    package static func strict(_ bytes: Bytes) throws -> JSONValue {
         try TextDecoding.requireUTF8(bytes)
         return try document(bytes, isLenient: false)
     }
 
     /// As `strict`, for decoded text that may have comments and trailing commas.
-    static func lenient(_ text: Bytes) throws(ImportError) -> JSONValue { try document(text, isLenient: true) }
+    static func lenient(_ text: Bytes) throws -> JSONValue { try document(text, isLenient: true) }
 
-    private static func document(_ text: Bytes, isLenient: Bool) throws(ImportError) -> JSONValue {
+    private static func document(_ text: Bytes, isLenient: Bool) throws -> JSONValue {
         var scanner = JSONScanner(cursor: Cursor(text), isLenient: isLenient, checksKeys: true)
         let value = try scanner.value(depth: 0)
         try scanner.skipFiller()
@@ -39,7 +39,8 @@ package struct JSONValue: Sendable, CustomReflectable {
     /// A string's text in UTF-8; nil for any other shape.
     package var bytes: Bytes? {
         guard shape == .string else { return nil }
-        var (scanner, text) = (scanner, Bytes())
+        var scanner = scanner
+        var text = Bytes()
         try? scanner.string { text += $0 }
         return text
     }
@@ -71,7 +72,8 @@ package struct JSONValue: Sendable, CustomReflectable {
 
     /// Strict JSON without white space, in which numbers and strings keep their spelling.
     var compactText: Bytes {
-        var (scanner, text) = (scanner, Bytes())
+        var scanner = scanner
+        var text = Bytes()
         while scanner.cursor.offset < range.upperBound, let byte = scanner.cursor.next {
             let start = scanner.cursor.offset
             if byte == .quote { try? scanner.string { _ in } } else { scanner.cursor.advance() }

@@ -1,6 +1,11 @@
-import FoundationEssentials
 import VaultCore
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// The preferences file of the R2 Vault app, of which one value matters.
 package enum PropertyList {
@@ -28,14 +33,14 @@ package enum PropertyList {
     }
 
     /// Any property list, in a form that cannot make Foundation's decoder run out of stack or memory.
-    package static func safeToDecode(_ bytes: Bytes) throws(ImportError) -> Bytes {
+    package static func safeToDecode(_ bytes: Bytes) throws -> Bytes {
         guard isBinary(bytes) else { return try plainElements(of: bytes) }
         try BinaryPropertyListGuard.check(bytes)
         return bytes
     }
 
     /// The legacy JSON in a binary list, or in the decoded text of an XML one.
-    static func legacyJSON(in bytes: Bytes) throws(ImportError) -> Bytes {
+    static func legacyJSON(in bytes: Bytes) throws -> Bytes {
         let safe = try safeToDecode(bytes)
         // Foundation's own errors quote the input.
         guard let preferences = try? PropertyListDecoder().decode(Preferences.self, from: Data(safe)) else {
@@ -47,7 +52,7 @@ package enum PropertyList {
 
     /// Foundation recurses once for each level, without a limit. It gets only tags whose depth was counted here, and
     /// no prologue, comment or CDATA in which it could see other tags than we do.
-    private static func plainElements(of text: Bytes) throws(ImportError) -> Bytes {
+    private static func plainElements(of text: Bytes) throws -> Bytes {
         var cursor = Cursor(text)
         var output = Bytes()
         var depth = 0
@@ -65,9 +70,9 @@ package enum PropertyList {
             if isDeclaration, depth == 0 { continue }
             guard !isDeclaration, !tag.contains(UInt8(ascii: "<")) else { throw cursor.error(.expected("a plain tag")) }
             output += text[start..<cursor.offset]
-            if tag.first == UInt8(ascii: "/") {
+            if tag.first == .slash {
                 depth -= 1
-            } else if tag.last != UInt8(ascii: "/") {
+            } else if tag.last != .slash {
                 depth += 1
             }
             try checked(line: cursor.line, Limit.nesting.check(depth))

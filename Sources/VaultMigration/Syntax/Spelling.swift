@@ -2,9 +2,11 @@ import VaultCore
 import VaultText
 
 extension UInt8 {
-    static var quote: UInt8 { 0x22 }
-    static var apostrophe: UInt8 { 0x27 }
-    static var backslash: UInt8 { 0x5c }
+    static var quote: UInt8 { UInt8(ascii: "\"") }
+    static var apostrophe: UInt8 { UInt8(ascii: "'") }
+    static var backslash: UInt8 { UInt8(ascii: "\\") }
+    /// Ctrl-Z.
+    static var endOfDOSFile: UInt8 { 0x1a }
 
     var isBlank: Bool { self == .space || self == .tab }
 }
@@ -15,7 +17,7 @@ extension Collection<UInt8> {
 
 extension ArraySlice<UInt8> {
     /// A no-break space, a zero-width space and a byte-order mark: what a copy from a web page brings along.
-    private static let invisibles: [Bytes] = [[0xc2, 0xa0], [0xe2, 0x80, 0x8b], [0xef, 0xbb, 0xbf]]
+    private static let invisibles: [Bytes] = ["\u{a0}", "\u{200b}", "\u{feff}"].map { Bytes($0.utf8) }
 
     var withoutOuterSpace: ArraySlice<UInt8> {
         var rest = drop(while: \.isASCIISpace)
@@ -26,7 +28,7 @@ extension ArraySlice<UInt8> {
     /// Without white space at either end, invisible kinds included.
     var withoutPadding: ArraySlice<UInt8> {
         var rest = withoutOuterSpace
-        while let first = rest.first, let last = rest.last, first >= 0x80 || last >= 0x80 {
+        while let first = rest.first, let last = rest.last, !first.isASCII || !last.isASCII {
             if let mark = Self.invisibles.first(where: { rest.starts(with: $0) }) {
                 rest = rest.dropFirst(mark.count).withoutOuterSpace
             } else if let mark = Self.invisibles.first(where: { rest.suffix($0.count).elementsEqual($0) }) {
@@ -48,7 +50,7 @@ extension String {
             if !scalar.isASCII {
                 if scalar.properties.isAlphabetic { letters += scalar.utf8 }
             } else if UInt8(ascii: scalar).isASCIIAlphanumeric {
-                letters.append(UInt8(ascii: scalar) | 0x20)
+                letters.append(UInt8(ascii: scalar).asciiLowercased)
             }
         }
         return letters.asText
@@ -63,7 +65,7 @@ extension String {
         for scalar in unicodeScalars {
             room -= scalar.utf8.count
             guard room >= 0 else { break }
-            scalars.append(scalar.value < 0x20 || (0x7f..<0xa0).contains(scalar.value) ? " " : scalar)
+            scalars.append(scalar.isControl ? " " : scalar)
         }
         return String(scalars).trimmed
     }

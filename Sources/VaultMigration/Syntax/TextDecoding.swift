@@ -1,66 +1,54 @@
 import VaultCore
 import VaultText
 
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
+
 /// The one step between a file's bytes and every parser.
 enum TextDecoding {
     /// Valid UTF-8 with LF line ends, and without a byte-order mark or a code fence. Lines keep their numbers.
-    static func decode(_ bytes: Bytes) throws(ImportError) -> Bytes {
-        try checked(line: nil, Limit.importBytes.check(bytes.count))
-        var text = try utf8(from: bytes)
-        var marks = 0
-        while text[marks...].starts(with: [0xef, 0xbb, 0xbf]) { marks += 3 }
-        if marks > 0 { text.removeFirst(marks) }
-        // DOS tools end a file with Ctrl-Z.
-        if text.last == 0x1a { text.removeLast() }
-        guard !text.contains(0) else { throw ImportError(.notText) }
+    static func decode(_ bytes: Bytes) throws -> Bytes {
+        try Limit.importBytes.check(bytes.count)
+        let (encoding, unitSize) = encoding(of: bytes)
+        // Foundation drops half a code unit at the end without a word, which would hide that a file is cut short.
+        guard bytes.count.isMultiple(of: unitSize), let decoded = String(bytes: bytes, encoding: encoding) else {
+            let line = encoding == .utf8 ? firstLineThatIsNotUTF8(in: bytes) : nil
+            throw ImportError(.notUnicode(encoding: "UTF-\(unitSize * 8)"), line: line)
+        }
+        var text = Bytes(Substring(decoded.unicodeScalars.drop { $0 == "\u{feff}" }).utf8)
+        if text.last == .endOfDOSFile { text.removeLast() }
+        guard !text.contains(.nul) else { throw ImportError(.notText) }
         if text.contains(.carriageReturn) { text = withLineFeeds(text) }
-        try requireUTF8(text)
         return withoutFence(text)
     }
 
-    static func requireUTF8(_ text: Bytes) throws(ImportError) {
-        guard text.contains(where: { $0 >= 0x80 }) else { return }
-        var cursor = Cursor(text)
-        while !cursor.isAtEnd {
-            let line = cursor.line
-            guard String(ifUTF8: cursor.takeLine()) != nil else {
-                throw ImportError(.notUnicode(encoding: "UTF-8"), line: line)
-            }
+    static func requireUTF8(_ text: Bytes) throws {
+        guard String(ifUTF8: text) == nil else { return }
+        throw ImportError(.notUnicode(encoding: "UTF-8"), line: firstLineThatIsNotUTF8(in: text))
+    }
+
+    /// Foundation must be told the encoding of bytes in memory: it finds one only for a file that it opens itself.
+    /// A byte-order mark names it. The last two cases are UTF-16 without a mark, which is never text in UTF-8 and
+    /// which `import` has always taken. No other encoding is tried, since a wrong one would change a secret.
+    private static func encoding(of bytes: Bytes) -> (String.Encoding, unitSize: Int) {
+        if bytes.starts(with: [0xff, 0xfe, 0, 0]) || bytes.starts(with: [0, 0, 0xfe, 0xff]) { return (.utf32, 4) }
+        if bytes.starts(with: [0xff, 0xfe]) || bytes.starts(with: [0xfe, 0xff]) { return (.utf16, 2) }
+        switch bytes.prefix(4).map({ $0 == .nul }) {
+        case [false, true, false, true]: return (.utf16LittleEndian, 2)
+        case [true, false, true, false]: return (.utf16BigEndian, 2)
+        default: return (.utf8, 1)
         }
     }
 
-    /// Without a mark, UTF-16 shows itself by the zero halves of its first two characters.
-    private static func utf8(from bytes: Bytes) throws(ImportError) -> Bytes {
-        let zeros = bytes.prefix(4).map { $0 == 0 }
-        if bytes.starts(with: [0xff, 0xfe, 0, 0]) || bytes.starts(with: [0, 0, 0xfe, 0xff]) {
-            return try transcoded(bytes, from: UTF32.self, isBigEndian: zeros[0])
-        }
-        if bytes.starts(with: [0xff, 0xfe]) || zeros == [false, true, false, true] {
-            return try transcoded(bytes, from: UTF16.self, isBigEndian: false)
-        }
-        if bytes.starts(with: [0xfe, 0xff]) || zeros == [true, false, true, false] {
-            return try transcoded(bytes, from: UTF16.self, isBigEndian: true)
-        }
-        return bytes
-    }
-
-    private static func transcoded<Encoding: Unicode.Encoding>(
-        _ bytes: Bytes, from encoding: Encoding.Type, isBigEndian: Bool
-    ) throws(ImportError) -> Bytes {
-        let width = Encoding.CodeUnit.bitWidth / 8
-        let units = (0..<bytes.count / width).lazy.map { index in
-            (0..<width).reduce(Encoding.CodeUnit.zero) { unit, place in
-                unit << 8 | Encoding.CodeUnit(bytes[index * width + (isBigEndian ? place : width - 1 - place)])
-            }
-        }
-        var text = Bytes()
-        let failed = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: true) {
-            text.append($0)
-        }
-        guard !failed, bytes.count.isMultiple(of: width) else {
-            throw ImportError(.notUnicode(encoding: "UTF-\(width * 8)"), line: text.count { $0 == .lineFeed } + 1)
-        }
-        return text
+    /// Foundation does not say where it failed.
+    private static func firstLineThatIsNotUTF8(in bytes: Bytes) -> Int {
+        var cursor = Cursor(bytes.contains(.carriageReturn) ? withLineFeeds(bytes) : bytes)
+        var line = cursor.line
+        while !cursor.isAtEnd, String(ifUTF8: cursor.takeLine()) != nil { line = cursor.line }
+        return line
     }
 
     /// A lone CR may be part of a value. It ends a line only where the file has no LF, or its first line ends so.

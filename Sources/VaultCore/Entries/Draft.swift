@@ -60,7 +60,7 @@ package struct Draft {
 
     /// The new file, opened again as any other would be. Its revision is one past the base's and past `floor`.
     package func sealed(after floor: Int = 0) throws(VaultError) -> Vault {
-        var writer = VaultWriter()
+        var writer = VaultWriter(expectedSize: edits.reduce(base?.file.pagesSize ?? 0) { $0 + $1.bytes.count })
         var pending = edits.sorted { $0.precedes($1) }[...]
         if let base {
             // A page's key is known to everyone who could open the file that it came from.
@@ -69,8 +69,9 @@ package struct Draft {
                 let count = firstIndex(below: pending.count) {
                     pending[pending.startIndex + $0].withName(base.manifest.pageIndex) > index
                 }
-                let isAbsorbed = writer.wantsNeighbour && row.place.count <= Page.capacity + 4 + CipherKey.tagSize
-                if mayCopy, count == 0, !isAbsorbed {
+                // A scrap left in front of a large entry would otherwise stay after that entry has gone.
+                let joinsNext = PageSize.isScrap(row) && pending.first?.withName(base.manifest.pageIndex) == index + 1
+                if mayCopy, count == 0, !joinsNext, !writer.wantsToAbsorb(row) {
                     writer.copy(page: index, of: base)
                 } else {
                     Self.splice(pending.prefix(count), into: try base.page(index), writer: &writer)

@@ -1,3 +1,4 @@
+import VaultCrypto
 import VaultText
 
 /// One entry as a page holds it, not decoded yet. Listing and rewriting a page need no more than this.
@@ -30,11 +31,32 @@ package struct EncodedEntry: Sendable {
     }
 }
 
+/// How many bytes of entries a writer puts in a page. Readers take any size.
+///
+/// A read opens, and a write renews, one page and the whole page table. Their sum is least when pages grow as the square
+/// root of the vault. Below 8 KiB padding would take the gain, and above 64 KiB a walk would hold too few to share out.
+struct PageSize {
+    private static let countSize = 4
+
+    /// What a newly cut page holds at most.
+    let fresh: Int
+    /// What a page may grow to before it is cut again, so that the first edit after an import splits nothing.
+    let limit: Int
+
+    init(forVaultOf bytes: Int) {
+        let best = Int(Double(bytes).squareRoot()) * 8
+        let size = min(max(best / 4096 * 4096, 8 << 10), 64 << 10)
+        fresh = size - Self.countSize
+        limit = 2 * size - Self.countSize
+    }
+
+    static func isScrap(_ row: PageRow) -> Bool { row.place.count == Padding.size(for: countSize) + CipherKey.tagSize }
+
+    func isWithinLimit(_ row: PageRow) -> Bool { row.place.count <= limit + Self.countSize + CipherKey.tagSize }
+}
+
 /// A decrypted page: entries in byte order of their names.
 struct Page: Sendable {
-    /// Room for entries in a page that holds several.
-    static let capacity = (32 << 10) - 4
-
     let entries: [EncodedEntry]
 
     init(_ plaintext: Bytes) throws(VaultError) {

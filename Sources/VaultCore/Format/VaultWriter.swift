@@ -11,17 +11,23 @@ struct VaultWriter {
         let hash: Bytes32
     }
 
+    private let pageSize: PageSize
     private var rows: [Row] = []
     private var pages = ByteSource()
     private var waiting: [EncodedEntry] = []
     private var waitingSize = 0
 
-    /// Whether the entries added since the last page would make a page so small that it should join its neighbour.
-    var wantsNeighbour: Bool { !waiting.isEmpty && waitingSize < Page.capacity / 4 }
+    /// `expectedSize` is roughly that of all the file's pages.
+    init(expectedSize: Int = 0) { pageSize = PageSize(forVaultOf: expectedSize) }
+
+    /// Whether the entries added since the last page would make a page so small that it should join this neighbour.
+    func wantsToAbsorb(_ neighbour: PageRow) -> Bool {
+        !waiting.isEmpty && waitingSize < pageSize.limit / 4 && pageSize.isWithinLimit(neighbour)
+    }
 
     mutating func add(_ entry: EncodedEntry) {
-        let isLarge = entry.bytes.count > Page.capacity
-        if isLarge || waitingSize > 64 * Page.capacity { sealWaiting() }
+        let isLarge = entry.bytes.count > pageSize.limit
+        if isLarge || waitingSize > 64 * pageSize.fresh { sealWaiting() }
         waiting.append(entry)
         waitingSize += entry.bytes.count
         if isLarge { sealWaiting() }
@@ -39,16 +45,19 @@ struct VaultWriter {
 
     /// Cuts the waiting entries into pages of about equal size, so that a split leaves room on both sides.
     private mutating func sealWaiting() {
+        let capacity = waitingSize <= pageSize.limit ? pageSize.limit : pageSize.fresh
         var start = 0
         while start < waiting.count {
-            let target = waitingSize / ((waitingSize + Page.capacity - 1) / Page.capacity)
-            var (end, size) = (start + 1, waiting[start].bytes.count)
-            while end < waiting.count, size < target, size + waiting[end].bytes.count <= Page.capacity {
+            let target = waitingSize / ((waitingSize + capacity - 1) / capacity)
+            var end = start + 1
+            var size = waiting[start].bytes.count
+            while end < waiting.count, size < target, size + waiting[end].bytes.count <= capacity {
                 size += waiting[end].bytes.count
                 end += 1
             }
             seal(waiting[start..<end])
-            (start, waitingSize) = (end, waitingSize - size)
+            start = end
+            waitingSize -= size
         }
         waiting = []
     }

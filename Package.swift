@@ -39,7 +39,7 @@ let package = Package(
         module("VaultEngine", on: belowEngine),
         module("VaultRemote", on: ["VaultCore"] + belowCore),
         module("VaultMigration", on: ["VaultCore"] + belowCore),
-        module("VaultEnvironment", on: ["VaultCore"] + belowCore),
+        module("VaultEnvironment", on: ["VaultCore", "VaultCrypto", "VaultText"]),
         module("VaultCore", on: belowCore),
         module("VaultCrypto", on: ["CSodium", "VaultText"]),
         module("VaultSystem", on: ["CShim", "VaultText"]),

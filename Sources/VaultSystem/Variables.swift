@@ -43,23 +43,15 @@ package struct Variables: Sendable {
 
     /// Every `NAME=value` item, byte for byte, but for those that open a vault. This is what a child may see.
     package var itemsWithoutKeys: [Bytes] {
-        if let given { return given.filter { !$0.withUnsafeBytes(Self.opensVault) } }
+        if let given { return given.filter { !KeyVariable.opensVault($0) } }
         var items: [Bytes] = []
         var cursor = shim_environment()
         while let pointer = cursor?.pointee {
             let item = UnsafeRawBufferPointer(start: pointer, count: strlen(pointer))
-            if !Self.opensVault(item) { items.append(Bytes(item)) }
+            if !KeyVariable.opensVault(item) { items.append(Bytes(item)) }
             cursor = cursor?.successor()
         }
         return items
-    }
-
-    /// Matches `VAULT_KEY*` and `VAULT_*PASSPHRASE*`.
-    private static func opensVault(_ item: UnsafeRawBufferPointer) -> Bool {
-        guard item.starts(with: "VAULT_".utf8) else { return false }
-        let name = item.prefix { $0 != UInt8(ascii: "=") }
-        return name.starts(with: "VAULT_KEY".utf8)
-            || name.indices.contains { name[$0...].starts(with: "PASSPHRASE".utf8) }
     }
 
     /// Where `PATH` has the program, or nil. A name with a `/` is returned as it is.

@@ -77,6 +77,16 @@ private func refusal(_ value: Bytes, _ format: EnvironmentFormat, as name: Strin
         #expect(throws: EnvironmentError.unknownFilter(line: 1)) { try fill("{{ vault://a | yaml }}", with: "") }
     }
 
+    /// Base64 makes 4 MiB of 3.
+    @Test(arguments: [("", 86), ("| base64", 64)]) func refusesAnOutputPastItsLimit(filter: String, line: Int) throws {
+        let template = try Template(Bytes(String(repeating: "{{ vault://a \(filter) }}\n", count: 400).utf8))
+        let values = Array(repeating: Bytes(repeating: 97, count: 3 << 20), count: 400)
+        let reason = Unfitness.tooLarge(limit: "a filled template holds at most 256 MiB")
+        #expect(throws: EnvironmentError.unfit(origin: "a", target: "line \(line)", reason)) {
+            try template.filled(with: values)
+        }
+    }
+
     @Test func anyTextParsesOrFailsCleanly() {
         var random = SeededGenerator(seed: 1)
         let parts = ["{{", "{", "}}", "}", "vault://", "{{vault://", "|", " ", "\n", "é"]

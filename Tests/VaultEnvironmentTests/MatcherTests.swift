@@ -28,8 +28,12 @@ private func masked(_ text: String, _ secrets: [String], chunkSize: Int = 4096, 
 /// Each finding as `line:secret`.
 private func leaks(_ text: String, _ secrets: [String], chunkSize: Int = 4096) -> [String] {
     var finder = LeakFinder(matcher(secrets, for: .scanning))
-    for chunk in chunks(of: text, size: chunkSize) { chunk.withUnsafeBytes { finder.read($0) } }
-    return finder.finish().map { "\($0.line):\($0.secret)" }
+    var found: [LeakFinder.Leak] = []
+    for chunk in chunks(of: text, size: chunkSize) {
+        chunk.withUnsafeBytes { finder.read($0) }
+        found += finder.takeLeaks()
+    }
+    return (found + finder.finish()).map { "\($0.line):\($0.secret)" }
 }
 
 private func wrapped(_ text: String, at width: Int, with end: String = "\n") -> String {
@@ -132,6 +136,30 @@ private func randomText(_ count: Int, seed: Int) -> String {
         #expect(leaks("\n" + secret, [secret]) == ["2:0"])
         #expect(leaks(wrapped(Base64.encode(Bytes(secret.utf8)), at: 76), [secret]) == ["1:0"])
         #expect(leaks(String(secret.dropLast()), [secret]).isEmpty)
+    }
+
+    @Test func handsOverALineOnceItHasEnded() {
+        var finder = LeakFinder(matcher(["token-abcdef"], for: .scanning))
+        Bytes("token-abcdef\ntoken-abcdef ".utf8).withUnsafeBytes { finder.read($0) }
+        #expect(finder.takeLeaks().map(\.line) == [1])
+        #expect(finder.takeLeaks().isEmpty)
+        Bytes("token-abcdef".utf8).withUnsafeBytes { finder.read($0) }
+        #expect(finder.finish().map(\.line) == [2])
+    }
+
+    @Test(arguments: [1, 4096]) func keepsTheOrderAroundASecretOfSeveralLines(size: Int) {
+        let secrets = ["first-line\nsecond-line", "token-abcdef"]
+        #expect(leaks("first-line\ntoken-abcdef\n\nsecond-line\n", secrets, chunkSize: size) == ["1:0", "2:1"])
+    }
+
+    @Test func aStrayFirstLineHoldsFindingsBackOnlyForAWhile() {
+        var finder = LeakFinder(matcher(["first-line\nsecond-line", "token-abcdef"], for: .scanning))
+        Bytes(("first-line\n" + String(repeating: "token-abcdef\n", count: 1500)).utf8).withUnsafeBytes {
+            finder.read($0)
+        }
+        #expect(finder.takeLeaks().map(\.line) == Array(2...1501))
+        Bytes("second-line".utf8).withUnsafeBytes { finder.read($0) }
+        #expect(finder.finish().map(\.line) == [1])
     }
 
     @Test func findsNothingWithoutSecrets() {

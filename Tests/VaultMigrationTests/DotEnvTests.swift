@@ -11,7 +11,7 @@ struct DotEnvTests {
         (#"A='\n\'"#, #"\n\"#), (#"A="\q\t\"\\" # note"#, "\\q\t\"\\"), ("A=it's", "it's"), ("A='x\n#y'", "x\n#y"),
     ])
     func readsAValue(text: String, value: String) throws {
-        #expect(try DotEnv(text.data).variables == [DotEnv.Variable(name: "A", value: value.data, line: 1)])
+        #expect(try DotEnv(text.data).variables == [DotEnv.Assignment(name: "A", value: value.data, line: 1)])
     }
 
     @Test func aBareTokenIsNotTakenForAName() throws {

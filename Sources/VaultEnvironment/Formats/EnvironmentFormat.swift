@@ -8,7 +8,8 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
     /// The text for the reader; for `github`, what goes into `$GITHUB_ENV`. Only the shells can clear a variable.
     package func render(_ variables: [Variable], secretName: String = "vault") throws(EnvironmentError) -> Bytes {
         var output = try opening(variables, secretName: secretName)
-        var (pairs, total) = ([(key: String, value: JSON)](), 0)
+        var pairs: [(key: String, value: JSON)] = []
+        var total = 0
         for variable in variables {
             guard let value = variable.value else { continue }
             let name = variable.name
@@ -17,11 +18,11 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
                 if self != .json, self != .k8s, let reason = variable.unfitnessForEnvironment { throw reason }
                 guard !keepsForItself(name) else { throw .ownVariable(name) }
                 switch self {
-                case .sh: output += "export \(name)=".utf8 + ShellQuoting.quote(value) + [10]
-                case .fish: output += "set -gx \(name) ".utf8 + Quoting.fish(value) + [10]
-                case .dotenv: output += "\(name)=".utf8 + (try Quoting.dotenv(value)) + [10]
-                case .docker: output += try Quoting.dockerLine(name, value) + [10]
-                case .systemd: output += "\(name)=".utf8 + (try Quoting.systemd(value)) + [10]
+                case .sh: output += "export \(name)=".utf8 + ShellQuoting.quote(value) + [.lineFeed]
+                case .fish: output += "set -gx \(name) ".utf8 + Quoting.fish(value) + [.lineFeed]
+                case .dotenv: output += "\(name)=".utf8 + (try Quoting.dotenv(value)) + [.lineFeed]
+                case .docker: output += try Quoting.dockerLine(name, value) + [.lineFeed]
+                case .systemd: output += "\(name)=".utf8 + (try Quoting.systemd(value)) + [.lineFeed]
                 case .github: output += try GitHubActions.assignment(name, value)
                 case .json: pairs.append((name, .string(try Quoting.text(value))))
                 case .k8s:

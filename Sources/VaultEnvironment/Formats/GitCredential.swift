@@ -7,10 +7,10 @@ package struct GitCredential: Sendable {
 
     /// Reads `key=value` lines up to the first empty one.
     package init(request: Bytes) throws(EnvironmentError) {
-        for var line in request.split(separator: 10, omittingEmptySubsequences: false) {
-            if line.last == 13 { line.removeLast() }
+        for var line in request.split(separator: .lineFeed, omittingEmptySubsequences: false) {
+            if line.last == .carriageReturn { line.removeLast() }
             if line.isEmpty { break }
-            guard let equals = line.firstIndex(of: UInt8(ascii: "=")) else {
+            guard let equals = line.firstIndex(of: .equalsSign) else {
                 throw .malformedRequest("has a line that is not key=value")
             }
             attributes.append((String(decoding: line[..<equals], as: UTF8.self), Bytes(line[(equals + 1)...])))
@@ -32,16 +32,16 @@ package struct GitCredential: Sendable {
     /// Only HTTPS goes without saying, so that its password is never offered over plain HTTP.
     private func name(withUser: Bool, withPath: Bool = true) -> EntryName? {
         guard let scheme = self["protocol"] else { return nil }
-        let (host, slash) = (self["host"] ?? [], UInt8(ascii: "/"))
+        let host = self["host"] ?? []
         // Such a host could pose as another user's or another path's entry.
-        guard !host.contains(slash), !host.contains(UInt8(ascii: "@")) else { return nil }
+        guard !host.contains(.slash), !host.contains(UInt8(ascii: "@")) else { return nil }
         var text = "git/" + (scheme.elementsEqual("https".utf8) ? "" : PercentEncoding.encode(scheme) + "://")
         if withUser {
             guard let user = self["username"] else { return nil }
             text += PercentEncoding.encode(user) + "@"
         }
         text += String(decoding: host, as: UTF8.self).lowercased()
-        for part in (withPath ? self["path"] : nil)?.split(separator: slash) ?? [] {
+        for part in (withPath ? self["path"] : nil)?.split(separator: .slash) ?? [] {
             text += "/" + String(decoding: part, as: UTF8.self)
         }
         return try? EntryName(text)
@@ -75,10 +75,11 @@ package struct GitCredential: Sendable {
         var output = Bytes()
         for (key, field) in [("username", "username"), ("password", "value"), ("oauth_refresh_token", "refreshToken")] {
             guard let value = entry.content[field] else { continue }
-            if let byte = value.first(where: { $0 == 0 || $0 == 10 || $0 == 13 }) {
-                throw .unfit(origin: "\(entry.name):\(field)", target: "git's protocol", byte == 0 ? .nul : .lineBreak)
+            if let byte = value.first(where: { $0 == .nul || $0 == .lineFeed || $0 == .carriageReturn }) {
+                throw .unfit(
+                    origin: "\(entry.name):\(field)", target: "git's protocol", byte == .nul ? .nul : .lineBreak)
             }
-            output += "\(key)=".utf8 + value + [10]
+            output += "\(key)=".utf8 + value + [.lineFeed]
         }
         if let expires = entry.content.metadata.expires { output += "password_expiry_utc=\(expires.seconds)\n".utf8 }
         return output

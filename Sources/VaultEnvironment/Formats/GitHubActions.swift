@@ -6,14 +6,15 @@ package enum GitHubActions {
     /// An `::add-mask::` for each distinct secret. Short ones are masked too, since the runner lists the whole
     /// environment in the log of every later step.
     package static func masks(for variables: [Variable]) -> Bytes {
-        var (output, seen) = (Bytes(), Set<Bytes>())
+        var output = Bytes()
+        var seen = Set<Bytes>()
         for variable in variables where variable.isSecret {
             guard let value = variable.value, !value.allSatisfy(\.isASCIISpace), seen.insert(value).inserted else {
                 continue
             }
             output += "::add-mask::".utf8
             output += value.flatMap { "%\r\n".utf8.contains($0) ? Bytes(PercentEncoding.encode([$0]).utf8) : [$0] }
-            output.append(10)
+            output.append(.lineFeed)
         }
         return output
     }

@@ -3,7 +3,9 @@ import VaultText
 
 /// How each reader of variables takes a value literally.
 enum Quoting {
-    private static let (single, double, backslash) = (UInt8(ascii: "'"), UInt8(ascii: "\""), UInt8(ascii: "\\"))
+    private static let single = UInt8(ascii: "'")
+    private static let double = UInt8(ascii: "\"")
+    private static let backslash = UInt8(ascii: "\\")
 
     static func text(_ value: Bytes) throws(Unfitness) -> String {
         guard let text = String(ifUTF8: value) else { throw .notText }
@@ -15,7 +17,7 @@ enum Quoting {
         var output = [single]
         for byte in value {
             if byte == single || byte == backslash { output.append(backslash) }
-            if byte < 0x80 || isText { output.append(byte) } else { output += "'\\X\(Hex.encode([byte]))'".utf8 }
+            if UTF8.isASCII(byte) || isText { output.append(byte) } else { output += "'\\X\(Hex.encode([byte]))'".utf8 }
         }
         return output + [single]
     }
@@ -35,19 +37,21 @@ enum Quoting {
         if !has(anyOf: "'\r"), value.last != backslash, start(ofPair: backslash, backslash) == nil {
             return [single] + value + [single]
         }
-        if !has(anyOf: "\"\\$") { return [double] + value.flatMap { $0 == 13 ? Bytes("\\r".utf8) : [$0] } + [double] }
+        if !has(anyOf: "\"\\$") {
+            return [double] + value.flatMap { $0 == .carriageReturn ? Bytes("\\r".utf8) : [$0] } + [double]
+        }
         let isTrimmed = [scalars.first, scalars.last].allSatisfy {
             $0?.properties.isWhitespace == false && $0 != "\u{feff}"
         }
         let opensQuote = value.first.map("'\"`".utf8.contains) == true
-        guard isTrimmed, !opensQuote, !has(anyOf: "#$"), value.allSatisfy({ $0 >= 0x20 }) else { throw .quoting }
+        guard isTrimmed, !opensQuote, !has(anyOf: "#$"), value.allSatisfy({ $0 >= .space }) else { throw .quoting }
         return value
     }
 
     /// Docker takes the rest of the line as it is, but for a CR at its end.
     static func dockerLine(_ name: String, _ value: Bytes) throws(Unfitness) -> Bytes {
         let line = Bytes("\(name)=\(try text(value))".utf8)
-        guard !value.contains(10), value.last != 13 else { throw .lineBreak }
+        guard !value.contains(.lineFeed), value.last != .carriageReturn else { throw .lineBreak }
         guard line.count < 64 << 10 else { throw .tooLarge(limit: "64 KiB a line") }
         return line
     }

@@ -1,4 +1,3 @@
-import VaultCore
 import VaultCrypto
 import VaultText
 
@@ -9,6 +8,18 @@ package struct Template: Sendable {
         package let line: Int
         fileprivate let filters: [Filter]
         fileprivate let range: Range<Int>
+
+        fileprivate func filtered(_ value: Bytes) throws(EnvironmentError) -> Bytes {
+            var value = value
+            for filter in filters {
+                do {
+                    value = try filter.apply(to: value)
+                } catch {
+                    throw .unfit(origin: reference, target: "the \(filter.rawValue) filter on line \(line)", error)
+                }
+            }
+            return value
+        }
     }
 
     fileprivate enum Filter: String {
@@ -16,33 +27,39 @@ package struct Template: Sendable {
 
         func apply(to value: Bytes) throws(Unfitness) -> Bytes {
             // Filters in a row multiply the size.
-            guard value.count <= Limit.importBytes.maximum / 4 else { throw .tooLarge(limit: "64 MiB") }
+            guard value.count <= Template.largestOutput / 4 else { throw .tooLarge(limit: "64 MiB") }
             switch self {
             case .json: return JSON.string(try Quoting.text(value)).compact
             case .url: return Bytes(PercentEncoding.encode(value).utf8)
             case .base64: return Bytes(Base64.encode(value).utf8)
             case .sh:
-                guard !value.contains(0) else { throw .nul }
+                guard !value.contains(.nul) else { throw .nul }
                 return ShellQuoting.quote(value)
             }
         }
     }
+
+    private static let largestOutput = 256 << 20
 
     private let text: Bytes
     package private(set) var placeholders: [Placeholder] = []
 
     package init(_ text: Bytes) throws(EnvironmentError) {
         self.text = text
-        let (open, close) = (UInt8(ascii: "{"), UInt8(ascii: "}"))
-        var (position, line) = (0, 1)
+        let open = UInt8(ascii: "{")
+        let close = UInt8(ascii: "}")
+        var position = 0
+        var line = 1
         while position + 1 < text.count {
             let start = position
             position += 1
-            if text[start] == 10 { line += 1 }
+            if text[start] == .lineFeed { line += 1 }
             guard text[start] == open, text[start + 1] == open else { continue }
-            let inside = text[(start + 2)...].drop { $0 == 0x20 || $0 == 0x09 }
+            let inside = text[(start + 2)...].drop { $0 == .space || $0 == .tab }
             guard inside.starts(with: ReferenceURL.scheme.utf8) else { continue }
-            let end = inside.indices.dropLast().first { text[$0] == 10 || (text[$0] == close && text[$0 + 1] == close) }
+            let end = inside.indices.dropLast().first {
+                text[$0] == .lineFeed || (text[$0] == close && text[$0 + 1] == close)
+            }
             guard let end, text[end] == close else { throw .unclosedPlaceholder(line: line) }
             let parts = inside[..<end].dropFirst(ReferenceURL.scheme.utf8.count)
                 .split(separator: UInt8(ascii: "|"), omittingEmptySubsequences: false)
@@ -56,21 +73,28 @@ package struct Template: Sendable {
 
     /// Takes one value for each placeholder. A value is never searched for placeholders of its own.
     package func filled(with values: [Bytes]) throws(EnvironmentError) -> Bytes {
-        var (output, done) = (Bytes(), 0)
-        for (placeholder, var value) in zip(placeholders, values) {
-            for filter in placeholder.filters {
-                do {
-                    value = try filter.apply(to: value)
-                } catch {
-                    let target = "the \(filter.rawValue) filter on line \(placeholder.line)"
-                    throw .unfit(origin: placeholder.reference, target: target, error)
-                }
-            }
+        var output = Bytes()
+        output.reserveCapacity(try size(filledWith: values))
+        var done = 0
+        for (placeholder, value) in zip(placeholders, values) {
             output += text[done..<placeholder.range.lowerBound]
-            output += value
+            output += try placeholder.filtered(value)
             done = placeholder.range.upperBound
         }
         output += text[done...]
         return output
+    }
+
+    /// Measures one value at a time, so that an output past the limit is refused before memory is spent on it.
+    private func size(filledWith values: [Bytes]) throws(EnvironmentError) -> Int {
+        var size = text.count - placeholders.reduce(0) { $0 + $1.range.count }
+        for (placeholder, value) in zip(placeholders, values) {
+            size += try placeholder.filtered(value).count
+            guard size <= Self.largestOutput else {
+                let limit = "a filled template holds at most 256 MiB"
+                throw .unfit(origin: placeholder.reference, target: "line \(placeholder.line)", .tooLarge(limit: limit))
+            }
+        }
+        return size
     }
 }

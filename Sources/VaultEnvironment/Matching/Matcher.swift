@@ -18,11 +18,11 @@ package final class Matcher {
         var storage = (consume list).storage
         // The filter reads whole words.
         storage += [0, 0]
-        (filter, prefixes) = storage.withUnsafeBytes { bytes in
-            Self.sort(&patterns, in: bytes)
-            return (Prefilter(patterns, in: bytes), Self.prefixes(of: patterns, in: bytes))
-        }
-        (self.storage, self.patterns) = (storage, patterns)
+        storage.withUnsafeBytes { Self.sort(&patterns, in: $0) }
+        filter = storage.withUnsafeBytes { Prefilter(patterns, in: $0) }
+        prefixes = storage.withUnsafeBytes { Self.prefixes(of: patterns, in: $0) }
+        self.storage = storage
+        self.patterns = patterns
     }
 
     /// Calls `found` with each position at which a pattern starts, and the longest such pattern. Returns where the
@@ -51,7 +51,8 @@ package final class Matcher {
     func prefix(of pattern: Int) -> Int? { prefixes[pattern] < 0 ? nil : Int(prefixes[pattern]) }
 
     private func firstPattern(above text: UnsafeRawBufferPointer, in storage: UnsafeRawBufferPointer) -> Int {
-        var (low, high) = (0, patterns.count)
+        var low = 0
+        var high = patterns.count
         while low < high {
             let middle = (low + high) / 2
             if Self.order(patterns[middle].bytes(in: storage), text) > 0 { high = middle } else { low = middle + 1 }

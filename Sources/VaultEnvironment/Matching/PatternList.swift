@@ -39,8 +39,9 @@ package struct PatternList {
         let core = Self.trimming(value.indices, in: value)
         guard core.count >= purpose.shortestValue else { return }
         let value = core.count == value.count ? value : Bytes(value[core])
-        let (whole, text) = (store(value), String(ifUTF8: value))
-        let lines = text != nil && value.contains(10) ? lines(of: whole) : []
+        let whole = store(value)
+        let text = String(ifUTF8: value)
+        let lines = text != nil && value.contains(.lineFeed) ? lines(of: whole) : []
         // Lines are found whatever their indentation and line ends, but a few of them do not prove a leak.
         let linesSuffice = lines.reduce(0) { $0 + $1.count } * 8 >= value.count(where: { !$0.isASCIISpace }) * 7
         if purpose == .masking || !linesSuffice { addForm([whole], of: secret) }
@@ -67,9 +68,9 @@ package struct PatternList {
             let starts = stride(from: own.lowerBound, through: own.upperBound - purpose.shortestValue, by: width)
             addForm(starts.map { $0..<min($0 + width, own.upperBound) }, of: secret)
         }
-        let (plus, slash) = (UInt8(ascii: "+"), UInt8(ascii: "/"))
-        guard isSmall, storage[own].contains(where: { $0 == plus || $0 == slash }) else { return }
-        let forURL = storage[own].map { $0 == plus ? UInt8(ascii: "-") : $0 == slash ? UInt8(ascii: "_") : $0 }
+        let plus = UInt8(ascii: "+")
+        guard isSmall, storage[own].contains(where: { $0 == plus || $0 == .slash }) else { return }
+        let forURL = storage[own].map { $0 == plus ? UInt8(ascii: "-") : $0 == .slash ? UInt8(ascii: "_") : $0 }
         addForm([store(forURL)], of: secret)
     }
 
@@ -83,7 +84,7 @@ package struct PatternList {
                 if byte.isASCIIAlphanumeric || kept.utf8.contains(byte) {
                     form.append(byte)
                 } else {
-                    form += byte == 0x20 && spaceIsPlus ? "+".utf8 : percentEncoded[Int(byte)].utf8
+                    form += byte == .space && spaceIsPlus ? "+".utf8 : percentEncoded[Int(byte)].utf8
                 }
             }
             if !forms.contains(form) { forms.append(form) }
@@ -106,9 +107,10 @@ package struct PatternList {
     }
 
     private func lines(of whole: Range<Int>) -> [Range<Int>] {
-        var (lines, start) = ([Range<Int>](), whole.lowerBound)
+        var lines: [Range<Int>] = []
+        var start = whole.lowerBound
         while start < whole.upperBound {
-            let end = storage[start..<whole.upperBound].firstIndex(of: 10) ?? whole.upperBound
+            let end = storage[start..<whole.upperBound].firstIndex(of: .lineFeed) ?? whole.upperBound
             let line = Self.trimming(start..<end, in: storage)
             if line.count >= purpose.shortestValue { lines.append(line) }
             start = end + 1

@@ -13,7 +13,8 @@ struct Prefilter {
         step = min(shortest - Pattern.shortest + 1, 4)
         // About 1 bit in 64 is set, up to 8 MiB.
         let width = min(Int.bitWidth - (patterns.count * (step + 1) * 64 | 4095).leadingZeroBitCount, 26)
-        (bits, shift) = (Array(repeating: 0, count: 1 << (width - 6)), UInt64(64 - width))
+        bits = Array(repeating: 0, count: 1 << (width - 6))
+        shift = UInt64(64 - width)
         for pattern in patterns {
             for skip in 0..<step { insert(Self.probe(storage, pattern.offset + skip)) }
             let isLong = pattern.length >= Self.reach

@@ -26,7 +26,7 @@ package struct ParentSecrets {
     package mutating func remove(from inherited: inout [Bytes]) -> [Variable] {
         var clearings: [Variable] = []
         inherited.removeAll { item in
-            let name = item.prefix { $0 != UInt8(ascii: "=") }
+            let name = item.prefix { $0 != .equalsSign }
             guard occur(in: Bytes(item.dropFirst(name.count + 1))) else { return false }
             let text = String(decoding: name, as: UTF8.self)
             clearings.append(Variable(text, nil, origin: "the environment", isSecret: false))

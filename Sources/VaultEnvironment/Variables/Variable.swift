@@ -14,7 +14,10 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     package let isSecret: Bool
 
     package init(_ name: String, _ value: Bytes?, origin: String, isSecret: Bool) {
-        (self.name, self.value, self.origin, self.isSecret) = (name, value, origin, isSecret)
+        self.name = name
+        self.value = value
+        self.origin = origin
+        self.isSecret = isSecret
     }
 
     /// The variable of one field, named after `stem`.
@@ -33,7 +36,7 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     /// Why no program's environment can hold the value.
     var unfitnessForEnvironment: Unfitness? {
         guard let value else { return nil }
-        if value.contains(0) { return .nul }
+        if value.contains(.nul) { return .nul }
         return name.utf8.count + value.count + 2 > Self.largestItem ? .tooLarge(limit: "128 KiB a variable") : nil
     }
 
@@ -78,7 +81,7 @@ package struct VariableList: Sendable {
     package func applied(to inherited: [Bytes]) -> [Bytes] {
         let names = variables.map { Bytes($0.name.utf8) }
         let kept = inherited.filter { item in
-            let name = item.prefix { $0 != UInt8(ascii: "=") }
+            let name = item.prefix { $0 != .equalsSign }
             return !names.contains { $0.count == name.count && $0.elementsEqual(name) }
         }
         return kept + zip(names, variables).compactMap { name, variable in variable.value.map { name + "=".utf8 + $0 } }

@@ -1,4 +1,3 @@
-import VaultSystem
 import VaultText
 
 /// What an argument of `run` or `env` picks.
@@ -12,13 +11,13 @@ package enum VariableSelector: Equatable, Sendable {
     case assignment(variable: String, reference: String)
 
     package init(_ text: String) {
-        if let equals = text.utf8.firstIndex(of: UInt8(ascii: "=")),
+        if let equals = text.utf8.firstIndex(of: .equalsSign),
             case let variable = String(decoding: text.utf8[..<equals], as: UTF8.self), VariableName.isValid(variable)
         {
             let reference = Bytes(text.utf8[equals...].dropFirst())
             let plain = ReferenceURL.reference(in: reference) ?? String(decoding: reference, as: UTF8.self)
             self = .assignment(variable: variable, reference: plain)
-        } else if text.utf8.last == UInt8(ascii: "/") {
+        } else if text.utf8.last == .slash {
             self = text.utf8.count == 1 ? .topLevel : .folder(text)
         } else {
             self = .name(text)
@@ -59,7 +58,7 @@ package enum VariableName {
         case "PATH", "BASH_ENV", "GCONV_PATH", "IFS", "PROMPT_COMMAND", "PS0", "PS1", "PS2", "PS4", "VAULT_FILE",
             "VAULT_ID":
             true
-        default: name.utf8.starts(with: "LD_".utf8) || Variables(items: [Bytes(name.utf8)]).itemsWithoutKeys.isEmpty
+        default: name.utf8.starts(with: "LD_".utf8) || KeyVariable.opensVault(name.utf8)
         }
     }
 }

@@ -4,7 +4,7 @@ import VaultText
 
 /// A `.env` file. Nothing in it is expanded or run.
 package struct DotEnv: Sendable {
-    package struct Variable: Equatable, Sendable, CustomReflectable {
+    package struct Assignment: Equatable, Sendable, CustomReflectable {
         package let name: String
         package let value: Bytes
         package let line: Int
@@ -13,7 +13,7 @@ package struct DotEnv: Sendable {
     }
 
     /// Each name once, in the order of first appearance, with its last value.
-    package private(set) var variables: [Variable] = []
+    package private(set) var variables: [Assignment] = []
     private(set) var findings = Warnings()
 
     package var warnings: [String] { findings.lines }
@@ -37,7 +37,7 @@ package struct DotEnv: Sendable {
             guard !Self.isBareToken(cursor), let name = Self.name(&cursor) else {
                 throw ImportError(.expected("NAME=value"), line: line)
             }
-            let variable = Variable(name: name, value: try value(&cursor), line: line)
+            let variable = Assignment(name: name, value: try value(&cursor), line: line)
             if let place = places[name] {
                 let earlier = variables[place].line
                 findings.add(.skipped, line: earlier, "skipped '\(name.asLabel)', which line \(line) sets again")

@@ -1,6 +1,6 @@
-import VaultSystem
+import Dispatch
 
-/// A store for asynchronous code. It runs on a thread of its own, so Argon2id, the disk and the network never hold
+/// A store for asynchronous code. It runs on a Dispatch queue of its own, so Argon2id, the disk and the network never hold
 /// up the cooperative pool. A call that has begun is not cancelled.
 public actor AsyncSecretStore {
     private let store: any SecretStoring
@@ -15,7 +15,7 @@ public actor AsyncSecretStore {
         options: SecretStore.Options = SecretStore.Options()
     ) async throws(SecretStoreError) -> AsyncSecretStore {
         let opened: Result<SecretStore, SecretStoreError> = await withCheckedContinuation { continuation in
-            DetachedThread.run {
+            DispatchQueue(label: "VaultKit.open").async {
                 let result = Result { () throws(SecretStoreError) in
                     try SecretStore.open(path: path, namespace: namespace, key: key, options: options)
                 }
@@ -25,7 +25,7 @@ public actor AsyncSecretStore {
         return AsyncSecretStore(try opened.get())
     }
 
-    /// The store's own thread.
+    /// The store's own queue.
     public nonisolated var unownedExecutor: UnownedSerialExecutor { executor.asUnownedSerialExecutor() }
 
     /// The stored value. Nil means that there is no entry; every other failure throws.

@@ -1,7 +1,8 @@
 import Glibc
 
-/// A lock that its holder may take again, for code that calls back into the host program. Unlike `Mutex`, its waits
-/// are visible to the thread sanitizer.
+/// A lock that its holder may take again, for code that calls back into the host program.
+///
+/// Dispatch cannot do this: a queue that is entered twice traps. `NSRecursiveLock` is not in FoundationEssentials.
 package final class RecursiveLock: @unchecked Sendable {
     private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
 

@@ -2,6 +2,9 @@ import Glibc
 import Synchronization
 
 /// Threads that end before the call returns.
+///
+/// Dispatch cannot do this job. Where no thread can be started, as under `ulimit -u` or `ulimit -v`, it waits for ever.
+/// Its threads also outlive the call, and `run --mask` forks afterwards.
 package enum Workers {
     /// Calls `work` for each item, at most `width` at a time, and returns the results in the items' order.
     package static func map<Item: Sendable, Value: Sendable>(

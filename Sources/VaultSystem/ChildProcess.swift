@@ -7,6 +7,12 @@ package struct ChildProcess: Sendable {
     package enum Ending: Equatable, Sendable {
         case exited(Int32)
         case killed(signal: Int32)
+
+        /// From the status of `waitpid`, whose macros Swift does not import.
+        init(waitStatus: Int32) {
+            let signal = waitStatus & 0x7f
+            self = signal == 0 ? .exited(waitStatus >> 8 & 0xff) : .killed(signal: signal)
+        }
     }
 
     package struct Result: Sendable {
@@ -41,7 +47,8 @@ package struct ChildProcess: Sendable {
         }
         if let folder { shim_spawn_in_folder(&actions, folder) }
         // A thread pool's workers block every signal, and the child would inherit that.
-        var (attributes, unblocked) = (posix_spawnattr_t(), sigset_t())
+        var attributes = posix_spawnattr_t()
+        var unblocked = sigset_t()
         posix_spawnattr_init(&attributes)
         defer { posix_spawnattr_destroy(&attributes) }
         sigemptyset(&unblocked)
@@ -60,7 +67,7 @@ package struct ChildProcess: Sendable {
     package func wait() throws(SystemError) -> Ending {
         var status: Int32 = 0
         try systemCall("wait for", name) { waitpid(id, &status, 0) }
-        return status & 0x7f == 0 ? .exited(status >> 8 & 0xff) : .killed(signal: status & 0x7f)
+        return Ending(waitStatus: status)
     }
 
     /// Kills the child and collects it.
@@ -76,7 +83,8 @@ package struct ChildProcess: Sendable {
     ) throws(SystemError) -> Result {
         let errors = try File.inMemory()
         var files = files
-        (files[0], files[2]) = (try File.inMemory(input), errors)
+        files[STDIN_FILENO] = try File.inMemory(input)
+        files[STDERR_FILENO] = errors
         let (child, reader) = try piped(command, variables: variables, files: files, folder: folder)
         let output: Bytes
         do {
@@ -94,7 +102,7 @@ package struct ChildProcess: Sendable {
     ) throws(SystemError) -> (child: ChildProcess, output: File) {
         let (reader, writer) = try File.pipe()
         var files = files
-        files[1] = writer
+        files[STDOUT_FILENO] = writer
         return (try ChildProcess(command, variables: variables, files: files, folder: folder), reader)
     }
 }
@@ -104,7 +112,8 @@ final class CStringList {
     let pointers: [UnsafeMutablePointer<CChar>?]
 
     init(_ items: [Bytes]) {
-        pointers = items.map { item in (item + [0]).withUnsafeBytes { $0.baseAddress.flatMap { strdup($0) } } } + [nil]
+        pointers =
+            items.map { item in (item + [.nul]).withUnsafeBytes { $0.baseAddress.flatMap { strdup($0) } } } + [nil]
     }
 
     deinit { for pointer in pointers { free(pointer) } }

@@ -22,7 +22,8 @@ extension CurrentProcess {
 
     /// Runs `body` while Ctrl-C and Ctrl-\ are for a child alone. For a process with one thread.
     package static func ignoringInterrupts<Value>(_ body: () throws -> Value) rethrows -> Value {
-        var (typed, earlier) = (sigset_t(), sigset_t())
+        var typed = sigset_t()
+        var earlier = sigset_t()
         sigemptyset(&typed)
         for number in [SIGINT, SIGQUIT] { sigaddset(&typed, number) }
         // Blocked, since a child would inherit "ignored". Ignoring them afterwards drops those that are pending.

@@ -5,7 +5,8 @@ import VaultText
 extension CurrentProcess {
     /// Becomes `command`, found as a shell finds it. Returns only the reason why it could not.
     package static func replace(with command: [Bytes], variables: [Bytes]) -> SystemError {
-        let (arguments, environment) = (CStringList(command), CStringList(variables))
+        let arguments = CStringList(command)
+        let environment = CStringList(variables)
         return withExtendedLifetime((arguments, environment)) {
             if !command.isEmpty { shim_execute(arguments.pointers, environment.pointers) }
             // The command is not named: a slip of the hand can put a secret in its place.

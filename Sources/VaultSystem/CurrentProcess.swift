@@ -10,6 +10,13 @@ package enum CurrentProcess {
         shim_reset_crash_signals()
     }
 
+    /// Passing `ulimit -f` fails the write, and passing `ulimit -v` prints one line and exits 1. Either would otherwise
+    /// end in a signal. Call it after `hideMemory`. Children are not affected.
+    package static func reportResourceLimits(program: String) {
+        shim_survive_file_size_limit()
+        shim_report_memory_limit(program)
+    }
+
     /// The arguments as they came, the program's name first. They need not be UTF-8.
     package static var arguments: [Bytes] {
         (0..<Int(CommandLine.argc)).compactMap { index in
@@ -18,6 +25,7 @@ package enum CurrentProcess {
     }
 
     package static var user: UInt32 { geteuid() }
+    static var root: UInt32 { 0 }
 
     package static func executablePath() throws(SystemError) -> String { try Path.resolved("/proc/self/exe") }
 

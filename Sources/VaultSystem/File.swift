@@ -14,18 +14,22 @@ package final class File: Sendable {
     package static var standardError: File { File(borrowing: 2, name: "standard error") }
 
     private init(borrowing descriptor: Int32, name: String) {
-        (self.descriptor, self.name, isOwned) = (descriptor, name, false)
+        self.descriptor = descriptor
+        self.name = name
+        isOwned = false
     }
 
     init(owning descriptor: Int32, name: String) throws(SystemError) {
         var descriptor = descriptor
-        if descriptor <= 2 {
+        if descriptor <= STDERR_FILENO {
             // A standard stream was closed at start. Left there, this file would receive our messages.
             let low = descriptor
             defer { close(low) }
             descriptor = try systemCall("open", name) { fcntl(low, F_DUPFD_CLOEXEC, 3) }
         }
-        (self.descriptor, self.name, isOwned) = (descriptor, name, true)
+        self.descriptor = descriptor
+        self.name = name
+        isOwned = true
     }
 
     deinit { if isOwned { close(descriptor) } }

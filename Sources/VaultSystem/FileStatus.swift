@@ -24,9 +24,14 @@ package struct FileStatus: Equatable, Sendable {
             case S_IFSOCK: .socket
             default: .other
             }
-        (size, permissions, owner, group) = (raw.st_size, raw.st_mode & 0o777, raw.st_uid, raw.st_gid)
-        (device, inode) = (raw.st_dev, raw.st_ino)
-        (changedSeconds, changedNanoseconds) = (raw.st_ctim.tv_sec, raw.st_ctim.tv_nsec)
+        size = raw.st_size
+        permissions = raw.st_mode & 0o777
+        owner = raw.st_uid
+        group = raw.st_gid
+        device = raw.st_dev
+        inode = raw.st_ino
+        changedSeconds = raw.st_ctim.tv_sec
+        changedNanoseconds = raw.st_ctim.tv_nsec
     }
 
     /// Nil where the path cannot be reached.

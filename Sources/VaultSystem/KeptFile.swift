@@ -4,11 +4,13 @@ import VaultText
 
 /// A file in memory with a path, for as long as this process and the program that it becomes.
 ///
-/// Programs such as `ssh` close their descriptors as they start, so another process, the keeper, holds the file.
-/// It is this binary started afresh, since a fork would show our key through `/proc`.
+/// Another process, the keeper, makes the file and removes it afterwards. It is this binary started afresh, since a
+/// fork would hold our key.
 package enum KeptFile {
-    /// Where the keeper has the file, says its path, and watches this process.
-    private static let (content, answer, lifetime): (Int32, Int32, Int32) = (0, 1, 2)
+    /// Where the keeper gets the content, says its path, and watches this process.
+    private static let content = STDIN_FILENO
+    private static let answer = STDOUT_FILENO
+    private static let lifetime = STDERR_FILENO
 
     /// `keeper` is the command that calls `keep`.
     package static func path(to bytes: Bytes, keeper: String) throws(SystemError) -> String {
@@ -26,7 +28,14 @@ package enum KeptFile {
         // A service manager signals all of a service's processes, and the program may need the file to shut down.
         signal(SIGTERM, SIG_IGN)
         try systemCall("open", "the keeper", shim_allow_inspection)
-        try File.standardOutput.write(Bytes(ownPath(of: content).utf8))
+        // Without a folder in memory, the path is that of the keeper's own descriptor.
+        let folder = try? KeptFolder(in: Path.workingFolder())
+        defer { withExtendedLifetime(folder) {} }
+        let real = try? folder?.add("secret", from: File.standardInput)
+        let path = if let real { real } else { try ownPath(of: content) }
+        // The command may be gone already, and the folder must still be removed.
+        signal(SIGPIPE, SIG_IGN)
+        try File.standardOutput.write(Bytes(path.utf8))
         close(answer)
         var ended = pollfd(fd: lifetime, events: Int16(POLLIN), revents: 0)
         try systemCall("wait for", "the command") { poll(&ended, 1, -1) }
@@ -34,12 +43,13 @@ package enum KeptFile {
 
     private static func handOver(_ file: File, to keeper: String) throws(SystemError) -> String? {
         let watch = try File(owning: systemCall("watch", "this process", shim_watch_self), name: "this process")
+        let parents = [Variables.process["XDG_RUNTIME_DIR"], "/dev/shm", "/tmp"].compactMap { $0 }
         let (starter, output) = try ChildProcess.piped(
             [CurrentProcess.executablePath(), keeper], variables: Variables(items: []),
-            files: [content: file, lifetime: watch], folder: "/")
+            files: [content: file, lifetime: watch], folder: parents.first(where: MemoryFolder.canLie(in:)) ?? "/")
         // This fails only while SIGCHLD is ignored, when nothing is left to collect.
         defer { _ = try? starter.wait() }
-        let path = try output.readAll(limit: 64)
+        let path = try output.readAll(limit: Int(PATH_MAX))
         return path.isEmpty ? nil : String(decoding: path, as: UTF8.self)
     }
 

@@ -9,13 +9,9 @@ package final class MemoryFolder {
 
     /// In the first of `parents` that lies in memory and can be written. Nil where there is none.
     package init?(inOneOf parents: [String], variables: Variables) {
-        let made = parents.lazy.filter { shim_is_in_memory($0) != 0 }.compactMap { parent -> String? in
-            var template = Array(Path.join(parent, "vault-edit-XXXXXX").utf8CString)
-            return template.withUnsafeMutableBufferPointer {
-                $0.baseAddress.flatMap(mkdtemp).map { String(cString: $0) }
-            }
-        }.first { _ in true }
-        guard let made else { return nil }
+        guard let parent = parents.first(where: Self.canLie(in:)),
+            let made = try? Path.makeUniqueFolder(startingWith: "vault-edit-", in: parent)
+        else { return nil }
         // No handler of ours would run after SIGKILL, but the pipe closes all the same.
         let script = #"trap '' HUP INT QUIT TERM; read -r _; command -p rm -rf -- "$0""#
         guard let pipe = try? File.pipe(),
@@ -25,7 +21,16 @@ package final class MemoryFolder {
             rmdir(made)
             return nil
         }
-        (path, self.janitor, lifeline) = (made, janitor, pipe.writer)
+        path = made
+        self.janitor = janitor
+        lifeline = pipe.writer
+    }
+
+    /// The owner of `parent` could put another folder in the place of ours, so it must be this user or root.
+    static func canLie(in parent: String) -> Bool {
+        guard Path.isAbsolute(parent), let owner = FileStatus(path: parent)?.owner else { return false }
+        let isOurs = owner == CurrentProcess.user || owner == CurrentProcess.root
+        return isOurs && shim_is_in_memory(parent) != 0 && access(parent, W_OK | X_OK) == 0
     }
 
     deinit {

@@ -24,7 +24,9 @@ package final class OutputRelay {
     package private(set) var failure: SystemError?
 
     private init(child: Int32, childEvents: File, streams: [Stream]) {
-        (self.child, self.childEvents, self.streams) = (child, childEvents, streams)
+        self.child = child
+        self.childEvents = childEvents
+        self.streams = streams
     }
 
     deinit { chunk.deallocate() }
@@ -32,7 +34,8 @@ package final class OutputRelay {
     /// Splits the process in two. The child gets nil, and its output goes to the parent's relay: through a
     /// pseudo-terminal where it would have gone to a terminal.
     package static func fork(makeFilter: () -> Filter) throws(SystemError) -> OutputRelay? {
-        var (streams, writers) = ([Stream](), [(writer: File, descriptor: Int32)]())
+        var streams: [Stream] = []
+        var writers: [(writer: File, descriptor: Int32)] = []
         for target in [File.standardOutput, File.standardError] {
             guard let status = try? target.status() else { continue }
             // One stream for both keeps their order where they lead to the same place.
@@ -68,7 +71,7 @@ package final class OutputRelay {
     /// Relays until the child has ended and its output is through.
     package func wait() throws(SystemError) -> ChildProcess.Ending {
         // Held open here, a pipe's writer would not notice that the child has closed it.
-        close(0)
+        close(STDIN_FILENO)
         var status: Int32 = 0
         while try systemCall("wait for", "the command", { waitpid(child, &status, WNOHANG) }) == 0 {
             while try !relay(timeout: -1).childChanged {}
@@ -83,7 +86,7 @@ package final class OutputRelay {
             while !streams.isEmpty { _ = try relay(timeout: -1) }
             if copy == 0 { CurrentProcess.exit(0) }
         }
-        return status & 0x7f == 0 ? .exited(status >> 8 & 0xff) : .killed(signal: status & 0x7f)
+        return ChildProcess.Ending(waitStatus: status)
     }
 
     /// Passes on one chunk of each stream that has one.

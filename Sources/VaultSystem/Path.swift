@@ -1,24 +1,23 @@
 import Glibc
+import VaultText
 
 /// Paths and folders. Paths are split by bytes, because a combining mark after a `/` joins it as one `Character`.
 package enum Path {
-    private static let slash = UInt8(ascii: "/")
-
     package static func join(_ folder: String, _ name: String) -> String {
-        folder.utf8.last == slash ? folder + name : folder + "/" + name
+        folder.utf8.last == .slash ? folder + name : folder + "/" + name
     }
 
     package static func folder(of path: String) -> String {
-        guard let index = path.utf8.lastIndex(of: slash) else { return "." }
+        guard let index = path.utf8.lastIndex(of: .slash) else { return "." }
         return index == path.startIndex ? "/" : String(decoding: path.utf8[..<index], as: UTF8.self)
     }
 
     package static func name(of path: String) -> String {
-        guard let index = path.utf8.lastIndex(of: slash) else { return path }
+        guard let index = path.utf8.lastIndex(of: .slash) else { return path }
         return String(decoding: path.utf8[path.utf8.index(after: index)...], as: UTF8.self)
     }
 
-    package static func isAbsolute(_ path: String) -> Bool { path.utf8.first == slash }
+    package static func isAbsolute(_ path: String) -> Bool { path.utf8.first == .slash }
 
     package static func workingFolder() throws(SystemError) -> String {
         try text(getcwd(nil, 0), "find", "the working folder")
@@ -29,14 +28,15 @@ package enum Path {
         var rest = path.utf8[...]
         while rest.starts(with: "./".utf8) { rest = rest.dropFirst(2) }
         let whole = isAbsolute(path) ? path : join(try workingFolder(), String(decoding: rest, as: UTF8.self))
-        var (previous, isPlain) = (UInt8(0), true)
+        var previous = UInt8.nul
+        var isPlain = true
         for byte in folder(of: whole).utf8 {
-            if previous == slash, byte == slash || byte == UInt8(ascii: ".") { isPlain = false }
+            if previous == .slash, byte == .slash || byte == UInt8(ascii: ".") { isPlain = false }
             previous = byte
         }
         guard !isPlain else { return whole }
         var parts: [Substring.UTF8View] = []
-        for part in whole.utf8.split(separator: slash) where !part.elementsEqual(".".utf8) {
+        for part in whole.utf8.split(separator: .slash) where !part.elementsEqual(".".utf8) {
             // Dropping "name/.." is only right where the name is not a symlink.
             let isUp = part.elementsEqual("..".utf8) && parts.last?.elementsEqual("..".utf8) == false
             if isUp, FileStatus(path: joined(parts), followingLinks: false)?.kind == .folder {
@@ -78,18 +78,28 @@ package enum Path {
         }
     }
 
-    /// Makes the folder and those above it, for the owner alone.
+    /// Makes the folder and those above it, for their owner alone. See `File.adoptOwner(of:)` for who that is.
     package static func makeFolders(_ path: String) throws(SystemError) {
         guard FileStatus(path: path) == nil else { return }
         let parent = folder(of: path)
         if parent != path { try makeFolders(parent) }
         do {
             try systemCall("create", path) { mkdir(path, 0o700) }
+            if CurrentProcess.user == CurrentProcess.root, let above = FileStatus(path: parent) {
+                try File.open(path, flags: O_RDONLY | O_DIRECTORY | O_NOFOLLOW).adoptOwner(of: above)
+            }
         } catch {
             guard error.isAlreadyThere else { throw error }
         }
         // A file flushed into a new folder is only as durable as the folder's own name.
         try? File.open(parent, flags: O_RDONLY | O_DIRECTORY).synchronize()
+    }
+
+    /// Makes a folder for this user alone, with a name that nobody could have guessed.
+    static func makeUniqueFolder(startingWith prefix: String, in parent: String) throws(SystemError) -> String {
+        var template = Array(join(parent, prefix + "XXXXXX").utf8CString)
+        try systemCall("create a folder in", parent) { mkdtemp(&template) == nil ? -1 : 0 }
+        return try text(strdup(template), "create a folder in", parent)
     }
 
     package static func remove(_ path: String) throws(SystemError) {
@@ -100,9 +110,9 @@ package enum Path {
     package static func accountHome() -> String? {
         guard let table = try? File.reading("/etc/passwd").readAll(limit: 1 << 24) else { return nil }
         let user = String(geteuid()).utf8
-        for line in table.split(separator: 10) {
-            let columns = line.split(separator: UInt8(ascii: ":"), omittingEmptySubsequences: false)
-            if columns.count >= 6, columns[2].elementsEqual(user), columns[5].first == slash {
+        for line in table.split(separator: .lineFeed) {
+            let columns = line.split(separator: .colon, omittingEmptySubsequences: false)
+            if columns.count >= 6, columns[2].elementsEqual(user), columns[5].first == .slash {
                 return String(validating: columns[5], as: UTF8.self)
             }
         }

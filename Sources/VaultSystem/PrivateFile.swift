@@ -3,7 +3,8 @@ import VaultText
 
 /// Writes plaintext that the user asked for: mode 0600, whole or not at all.
 package enum PrivateFile {
-    /// The content goes to an inode without a name, so a killed writer leaves no part of it behind.
+    /// The content goes to an inode without a name, so a killed writer leaves no part of it behind. Where the file
+    /// system has none, it is staged under a name, as docs/security.md says: writing in place could destroy a key.
     /// Without `replacing`, an existing file is an error with `isAlreadyThere`.
     package static func write(_ content: UnsafeRawBufferPointer, to path: String, replacing: Bool) throws(SystemError) {
         if replacing, let kind = FileStatus(path: path)?.kind, kind != .regular {
@@ -14,7 +15,7 @@ package enum PrivateFile {
         let folder = try LockedFolder(Path.folder(of: target))
         let unnamed: Int32 = 0o20_000_000 | O_DIRECTORY
         guard Path.exists("/proc/self/fd"), let file = try? File.open(folder.path, flags: O_WRONLY | unnamed) else {
-            let staged = try StagedFile(for: Path.name(of: target), in: folder)
+            let staged = try StagedFile(privateFor: Path.name(of: target), in: folder)
             try staged.file.write(content)
             try staged.flush()
             return try replacing ? staged.replace() : staged.create()
@@ -23,7 +24,7 @@ package enum PrivateFile {
         try file.synchronize()
         // Linux cannot link over a name, so a replacement has a second name for the length of one call.
         let isReplacement = replacing && Path.exists(target)
-        let name = isReplacement ? Path.join(folder.path, ".vault-output.tmp") : target
+        let name = isReplacement ? StagedFile.path(for: Path.name(of: target), in: folder) : target
         if isReplacement { try Path.remove(name) }
         try systemCall("create", target) {
             linkat(AT_FDCWD, "/proc/self/fd/\(file.descriptor)", AT_FDCWD, name, AT_SYMLINK_FOLLOW)

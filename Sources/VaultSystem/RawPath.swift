@@ -13,7 +13,7 @@ package struct RawPath: Sendable {
     /// Below `.`, the name stands alone.
     package func appending(_ name: some Sequence<UInt8>) -> RawPath {
         if bytes.elementsEqual(".".utf8) { return RawPath(name) }
-        return RawPath(bytes + (bytes.last == UInt8(ascii: "/") ? "" : "/").utf8 + name)
+        return RawPath(bytes + (bytes.last == .slash ? "" : "/").utf8 + name)
     }
 
     package func status(followingLinks: Bool) throws(SystemError) -> FileStatus {

@@ -1,31 +1,46 @@
+import CShim
 import Glibc
 
-/// The next content of a file, written beside it and then put in its place whole. For sealed or public data only:
-/// the staged copy has a name, and outlives a killed writer until the next write replaces it.
+/// The next content of a file, written beside it and then put in its place whole. The staged copy has a name, and
+/// outlives a killed writer until the next write replaces it. So secrets in the clear go through `PrivateFile`.
 package final class StagedFile {
     package let file: File
     private let folder: LockedFolder
     private let target: String
     private var isStaged = true
 
-    /// The lock makes the fixed temporary name safe. The file keeps the mode and, where allowed, owner of `original`.
-    package init(for name: String, in folder: LockedFolder, like original: FileStatus? = nil) throws(SystemError) {
-        self.folder = folder
-        target = Path.join(folder.path, name)
-        let stem = String(decoding: name.utf8.prefix(200), as: UTF8.self)
-        let temporary = Path.join(folder.path, ".\(stem).tmp")
-        try Path.remove(temporary)
-        file = try File.open(temporary, flags: O_WRONLY | O_CREAT | O_EXCL, action: "create")
-        var mode = original?.permissions ?? 0o600
-        if let original, case let made = try file.status(), made.owner != original.owner || made.group != original.group
-        {
-            let keptGroup =
-                fchown(file.descriptor, original.owner, original.group) == 0
-                || fchown(file.descriptor, uid_t.max, original.group) == 0
-            if !keptGroup { mode &= ~0o070 }
+    /// Those who could use `original` can use the new file, and nobody else. Without one, it is for its owner alone.
+    package convenience init(
+        for name: String, in folder: LockedFolder, like original: FileStatus? = nil
+    ) throws(SystemError) {
+        try self.init(privateFor: name, in: folder)
+        if let original {
+            try file.copyAccess(from: target, status: original)
+        } else if CurrentProcess.user == CurrentProcess.root {
+            file.adoptOwner(of: try folder.handle.status())
         }
-        // Some file systems have no modes. The file was made 0600, so a failure here widens nothing.
-        fchmod(file.descriptor, mode)
+    }
+
+    /// For this user alone, whoever owns the folder.
+    init(privateFor name: String, in folder: LockedFolder) throws(SystemError) {
+        let target = Path.join(folder.path, name)
+        let staged = Self.path(for: name, in: folder)
+        do {
+            try Path.remove(staged)
+            file = try File.open(staged, flags: O_WRONLY | O_CREAT | O_EXCL, action: "create")
+        } catch {
+            // The folder around a mounted file is often closed to us, and opening it up would not help.
+            throw shim_is_mount_point(target) != 0 ? SystemError("replace", target, code: EBUSY) : error
+        }
+        self.folder = folder
+        self.target = target
+        // The umask may have taken the owner's own bits. Some file systems have no modes.
+        fchmod(file.descriptor, 0o600)
+    }
+
+    /// The folder's lock makes a fixed name safe.
+    static func path(for name: String, in folder: LockedFolder) -> String {
+        Path.join(folder.path, ".\(String(decoding: name.utf8.prefix(200), as: UTF8.self)).tmp")
     }
 
     deinit { if isStaged { unlink(file.name) } }

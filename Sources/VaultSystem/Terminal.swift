@@ -30,7 +30,7 @@ package struct Terminal: Sendable {
         }
         try write(prompt)
         var count = 0
-        while count == 0 || buffer[count - 1] != 10 {
+        while count == 0 || buffer[count - 1] != .lineFeed {
             let more = try file.read(into: UnsafeMutableRawBufferPointer(rebasing: buffer[count...]))
             if more == 0 { return count == 0 ? nil : count }
             count += more

@@ -56,8 +56,8 @@ package struct Variables: Sendable {
 
     /// Where `PATH` has the program, or nil. A name with a `/` is returned as it is.
     package func find(program: String) -> String? {
-        if program.utf8.contains(UInt8(ascii: "/")) { return program }
-        let folders = (self["PATH"] ?? "/usr/local/bin:/usr/bin:/bin").utf8.split(separator: UInt8(ascii: ":"))
+        if program.utf8.contains(.slash) { return program }
+        let folders = (self["PATH"] ?? "/usr/local/bin:/usr/bin:/bin").utf8.split(separator: .colon)
         return folders.lazy.map { Path.join(String(decoding: $0, as: UTF8.self), program) }
             .first { access($0, X_OK) == 0 && FileStatus(path: $0)?.kind == .regular }
     }

@@ -3,11 +3,16 @@
 #pragma once
 
 #include <spawn.h>
+#include <sys/xattr.h>
 
 int shim_forbid_inspection(void);
 int shim_allow_inspection(void);
 int shim_watch_self(void);
 void shim_reset_crash_signals(void);
+void shim_survive_file_size_limit(void);
+void shim_report_memory_limit(const char *_Nonnull program);
+int shim_is_mount_point(const char *_Nonnull path);
+int shim_remove_tree(const char *_Nonnull path);
 int shim_memory_file(const char *_Nonnull name);
 int shim_is_in_memory(const char *_Nonnull path);
 long shim_copy_range(int source, long *_Nonnull offset, int target, long count);

@@ -44,7 +44,9 @@ struct Failure: Explainable {
     var hint: String?
 
     init(_ status: ExitStatus, _ message: String, hint: String?) {
-        (self.status, self.message, self.hint) = (status, message, hint)
+        self.status = status
+        self.message = message
+        self.hint = hint
     }
 
     init(_ error: any Error) {
@@ -60,12 +62,18 @@ struct Failure: Explainable {
 }
 
 extension SystemError: Explainable {
-    var failure: Failure {
-        if isOverLimit { return Failure(.badInput, description, hint: "The limits are listed in `vault help`.") }
-        if isDiskFull { return Failure(.failed, description, hint: "Free some space, and run the command again.") }
-        if isTimeout {
-            return Failure(.failed, description, hint: "Another writer has held the lock for 30 s. Try again.")
-        }
-        return Failure(.failed, description, hint: "Check the path and its permissions.")
+    var failure: Failure { Failure(isOverLimit ? .badInput : .failed, description, hint: hint) }
+
+    private var hint: String {
+        if isOverLimit { return "The limits are listed in `vault help`." }
+        if isDiskFull { return "Free some space, and run the command again." }
+        if isTimeout { return "Another writer has held the lock for 30 s. Try again." }
+        if isPastFileSizeLimit { return "Raise the limit on a file's size, which `ulimit -f` shows." }
+        if isOutOfDescriptors { return "Raise the limit on open files, which `ulimit -n` shows." }
+        if isOutOfProcesses { return "Raise the limit on processes: `ulimit -u`, or the container's." }
+        if isOutOfMemory { return "Free some memory, or raise the limit that `ulimit -v` shows." }
+        if isMountPoint { return "A write replaces the whole file. Mount the folder that holds it instead." }
+        if isReadOnlyFileSystem { return "Mount it for writing, or use a path elsewhere." }
+        return isAboutPath ? "Check the path and its permissions." : "Mend that cause, and run the command again."
     }
 }

@@ -9,7 +9,9 @@ package enum Program {
         let words = CurrentProcess.arguments
         let invoked = Path.name(of: String(decoding: words.first ?? [], as: UTF8.self))
         let helper = helperCommand(invokedAs: invoked)
-        let context = Context(program: helper.isEmpty && !invoked.isEmpty ? invoked : "vault", variables: .process)
+        let program = helper.isEmpty && !invoked.isEmpty ? invoked : "vault"
+        CurrentProcess.reportResourceLimits(program: program)
+        let context = Context(program: program, variables: .process)
         CurrentProcess.exit(run(helper + words.dropFirst(), in: context).rawValue)
     }
 

@@ -3,6 +3,9 @@ import Testing
 import VaultSystem
 
 @Suite struct RunFileTests {
+    /// The keeper is the process that holds the lock on the file's folder.
+    static let findKeeper = #"keeper=$(grep ":$(stat -c %i ${KEY%/*}) " /proc/locks | awk '{print $5}'); "#
+
     let box: Sandbox
 
     init() throws {
@@ -19,15 +22,39 @@ import VaultSystem
         #expect(try run(closeAll + "; cat $KEY").text == "s3cret-key")
     }
 
-    @Test func theFileEndsWithTheCommand() throws {
-        let path = try run("test -e $KEY && printf %s $KEY").text
-        #expect(path.hasPrefix("/proc/"))
-        try box.waitUntil("the file is gone") { !Path.exists(path) }
+    @Test func thePathIsRealPrivateAndInMemory() throws {
+        let script = #"test "$(realpath $KEY)" = $KEY && stat -c '%F %a' $KEY ${KEY%/*} && stat -fc %T $KEY"#
+        #expect(try run(script).lines == ["regular file 600", "directory 700", "tmpfs"])
+    }
+
+    @Test(arguments: ["exit 0", "kill -KILL $$", "kill -KILL 0", "mkdir $KEY.d; cp $KEY $KEY.d/copy"])
+    func theFolderEndsWithTheCommand(ending: String) throws {
+        let script = "test -e $KEY && printf %s $KEY; " + ending
+        let path = try box.run(["vault", "run", "--file", "KEY=key", "--", "bash", "-c", script]).text
+        try #require(path.hasPrefix("/dev/shm/"))
+        try box.waitUntil("the folder is gone") { !Path.exists(Path.folder(of: path)) }
     }
 
     @Test func theKeeperHasNoVariablesAndIsNoChildOfTheCommand() throws {
-        let script = "keeper=${KEY%/fd/*}; wc -c <$keeper/environ; grep -c \"^PPid:.$$\\$\" $keeper/status; true"
+        let script = Self.findKeeper + #"wc -c </proc/$keeper/environ; grep -c "^PPid:.$$\$" /proc/$keeper/status; :"#
         #expect(try run(script).lines == ["0", "0"])
+    }
+
+    @Test func whatAKilledKeeperLeftIsRemovedByTheNextOne() throws {
+        let path = try run(Self.findKeeper + "kill -KILL $keeper && printf %s $KEY").text
+        try box.waitUntil("the folder is gone") {
+            (try? run("true")) != nil && !Path.exists(Path.folder(of: path))
+        }
+    }
+
+    @Test func aFileInUseIsLeftAloneByTheNextKeeper() throws {
+        box.variables["INNER"] = box.variables["VAULT_KEY"]
+        #expect(try run("VAULT_KEY=$INNER vault run --file B=key -- true && cat $KEY").text == "s3cret-key")
+    }
+
+    @Test func withNoFolderInMemoryThePathIsTheKeepersDescriptor() throws {
+        let none = ["strace", "-f", "-o", "/dev/null", "-e", "inject=statfs:error=ENOSYS"]
+        #expect(try run("[[ $KEY = /proc/*/fd/0 ]] && cat $KEY", under: none).text == "s3cret-key")
     }
 
     @Test func onAnOldKernelTheCommandHoldsTheFile() throws {

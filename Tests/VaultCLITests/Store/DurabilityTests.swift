@@ -54,7 +54,7 @@ import VaultSystem
 
     @Test func aDiskThatFillsHalfWayChangesNothing() throws {
         let writer = try box.shell("trap '' XFSZ; ulimit -f 40; vault set kept --generate --length 100000")
-        #expect(writer.status == 1 && writer.errors.contains("Free some space"))
+        #expect(writer.status == 1 && writer.errors.contains("ulimit -f"))
         #expect(try box.get("kept") == "old")
         #expect(try box.list() == ["secrets.vault"])
     }

@@ -13,7 +13,7 @@ TOOLS = $(CURDIR)/.build/tools
 WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"
 ARCHIVE = vault-$$("$(BINARY)" --version | cut -d' ' -f2)-linux-$$(uname -m)
 
-.PHONY: build demo test interop lint format docs bench fuzz coverage install dist clean
+.PHONY: build demo test compat interop lint format docs bench fuzz coverage install dist clean
 
 build:
 	@.ci/setup build
@@ -25,6 +25,12 @@ demo: build
 test: build
 	@.ci/setup test
 	VAULT_BINARY="$(BINARY)" swift test --skip InteropTests
+
+# Holds this build to what the release offered and stored: see Tests/Compat.
+compat: build
+	@.ci/setup test compat
+	Tests/Compat/symbols.sh .build/compat
+	python3 Tests/Compat/check.py "$(BINARY)" .build/compat
 
 interop: build
 	@.ci/setup test interop

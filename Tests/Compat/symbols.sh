@@ -1,0 +1,11 @@
+#!/bin/sh
+# symbols.sh FOLDER: writes VaultKit's public declarations there. `swift package diagnose-api-breaking-changes` would
+# need the release's sources, and also reports `package` symbols, which are not promised.
+set -eu
+swift build --target VaultKit
+built=$(swift build --show-bin-path)
+mkdir -p "$1"
+rm -f "$1"/*.symbols.json
+swift symbolgraph-extract -module-name VaultKit -minimum-access-level public -skip-synthesized-members \
+    -target "$(swiftc -print-target-info | sed -n 's/.*"triple": "\(.*\)".*/\1/p' | head -n 1)" \
+    -I "$built/Modules" -I "$built/CShim.build" -I Sources/CSodium -module-cache-path "$1/cache" -output-dir "$1"

@@ -85,7 +85,6 @@ package final class Running: Sendable {
     package func send(signal: Int32) { kill(id, signal) }
 
     /// Waits for the end. A command that hangs is killed, so that it fails its own test and not the whole run.
-    @discardableResult
     package func finish(within seconds: Int = 300) throws -> Outcome {
         var (status, pause): (Int32, UInt32) = (0, 200)
         let deadline = Clock.elapsedMilliseconds() + seconds * 1000

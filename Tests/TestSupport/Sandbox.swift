@@ -66,18 +66,15 @@ package final class Sandbox: @unchecked Sendable {
     }
 
     /// Runs the binary. Without `input`, standard input is `/dev/null`. A nil in `with` unsets that variable.
-    @discardableResult
     package func vault(_ arguments: String..., input: String? = nil, with: [String: String?] = [:]) throws -> Outcome {
         try run(["vault"] + arguments, input: input.map { Bytes($0.utf8) }, with: with)
     }
 
     /// Runs a script with `sh -e`.
-    @discardableResult
     package func shell(_ script: String, with: [String: String?] = [:]) throws -> Outcome {
         try run(["sh", "-ec", script], with: with)
     }
 
-    @discardableResult
     package func run(_ command: [String], input: Bytes? = nil, with: [String: String?] = [:]) throws -> Outcome {
         try start(command, input: input, with: with).finish()
     }

@@ -92,8 +92,8 @@ final class SecretStoreTests {
     }
 
     @Test func aConflictIsAnError() throws {
-        try box.shell("cp secrets.vault copy.vault; echo a | vault set app/text")
-        try box.shell("echo b | vault --vault copy.vault set app/text")
+        try box.shell("cp secrets.vault copy.vault; echo a | vault set app/text").succeed()
+        try box.shell("echo b | vault --vault copy.vault set app/text").succeed()
         #expect(try box.vault("merge", "copy.vault").status == 6)
         let store = try box.store()
         #expect(try store.contains(text))
@@ -105,7 +105,7 @@ final class SecretStoreTests {
         let store = try box.store()
         try box.write("secrets.vault", Array(box.read("secrets.vault").dropLast()))
         #expect(failure { try store.get(text) }?.kind == "damaged")
-        try box.shell("rm secrets.vault")
+        try box.shell("rm secrets.vault").succeed()
         #expect(failure { try store.get(text) }?.kind == "noVault")
         let error: any Error = try #require(failure { try box.store() })
         #expect(error.localizedDescription == "there is no vault at \(box.vaultPath)")
@@ -119,7 +119,7 @@ final class SecretStoreTests {
 
     @Test func warnsOfAnOlderCopy() throws {
         let warnings = Log()
-        try box.shell("cp secrets.vault old; echo a | vault set a; mv old secrets.vault")
+        try box.shell("cp secrets.vault old; echo a | vault set a; mv old secrets.vault").succeed()
         _ = try box.store { $0.onWarning = { warnings.add($0) } }
         #expect(warnings.take().map { $0.contains("older copy") } == [true])
     }

@@ -76,10 +76,14 @@ struct CheckTests {
 
     @Test func workersKeepTheOrderAndRunTogether() {
         let arrived = Mutex(0)
+        let deadline = Clock.elapsedMilliseconds() + 60_000
         let squares = Workers.map(Array(0..<20), width: 4) { number in
             arrived.withLock { $0 += 1 }
-            while arrived.withLock({ $0 }) < 4 { Clock.sleep(milliseconds: 1) }
-            return number * number
+            while arrived.withLock({ $0 }) < 4, Clock.elapsedMilliseconds() < deadline {
+                Clock.sleep(milliseconds: 1)
+            }
+            let hadCompany = arrived.withLock { $0 } >= 4
+            return hadCompany ? number * number : -1
         }
         #expect(squares == (0..<20).map { $0 * $0 })
     }

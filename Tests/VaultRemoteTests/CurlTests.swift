@@ -49,8 +49,9 @@ struct CurlTests {
             let script = "#!/bin/sh\nprintf 'HTTP/1.1 200 OK\\r\\n\\r\\n%s|%s' \"$*\" \"$VAULT_KEY\"\n"
             // A child writes the script: a descriptor of ours, copied by another test's child, would keep it busy.
             let install = ["sh", "-c", "cat > curl && chmod +x curl"]
-            _ = try ChildProcess.run(
+            let installed = try ChildProcess.run(
                 install, variables: .process, input: Bytes(script.utf8), folder: folder, outputLimit: 0)
+            try #require(installed.succeeded)
             #expect(try send(["PATH": folder, "VAULT_KEY": "key"]).body == Bytes("-q --config -|".utf8))
         }
         #expect(failure { try send(["PATH": "/nonexistent"]) } == .noCurl)

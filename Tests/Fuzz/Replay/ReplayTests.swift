@@ -1,3 +1,4 @@
+import FoundationEssentials
 import TestSupport
 import Testing
 
@@ -8,9 +9,17 @@ struct ReplayTests {
         for (index, seed) in try target.seeds().enumerated() { #expect(try target.run(seed), "seed \(index)") }
     }
 
+    /// The inputs are past faults and awkward cases. A name that starts with `accepted-` or `refused-` says which.
     @Test(arguments: FuzzTarget.all)
-    func pastFaultsStayFixed(target: FuzzTarget) throws {
-        for input in try target.findings() { #expect(throws: Never.self) { try target.run(input) } }
+    func keptInputsBreakNoRule(target: FuzzTarget) throws {
+        let folder = "fuzz/\(target.name)/"
+        let names = (try? FileManager.default.contentsOfDirectory(atPath: Fixtures.folder + folder)) ?? []
+        #expect(!names.isEmpty, "Tests/Fixtures/\(folder) needs an input to replay")
+        for name in names.sorted() {
+            let isAccepted = try target.run(Fixtures.read(folder + name))
+            if name.hasPrefix("accepted-") { #expect(isAccepted, "\(name)") }
+            if name.hasPrefix("refused-") { #expect(!isAccepted, "\(name)") }
+        }
     }
 
     @Test(arguments: FuzzTarget.all)

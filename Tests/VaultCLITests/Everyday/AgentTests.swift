@@ -27,7 +27,6 @@ final class AgentTests {
     init() throws { box = try Sandbox.behindPassphrase() }
     deinit { _ = try? box.vault("lock") }
 
-    @discardableResult
     private func unlock(_ options: String...) throws -> Outcome {
         try box.run(["vault", "unlock"] + options, with: ["VAULT_PASSPHRASE": Sandbox.everydayPassphrase])
     }

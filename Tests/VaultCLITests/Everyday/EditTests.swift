@@ -11,7 +11,6 @@ struct EditTests {
         try box.put("db", "old")
     }
 
-    @discardableResult
     private func edit(_ arguments: String..., script: String) throws -> Outcome {
         try box.installScript("editor", script)
         return try box.run(["vault", "edit"] + arguments, with: ["EDITOR": "editor"])
@@ -34,7 +33,7 @@ struct EditTests {
         let folder = Path.folder(of: try box.text("path"))
         #expect(Path.exists(folder))
         running.send(signal: SIGKILL)
-        try running.finish()
+        #expect(try running.finish().signal == SIGKILL)
         try box.waitUntil("the folder is gone") { !Path.exists(folder) }
     }
 

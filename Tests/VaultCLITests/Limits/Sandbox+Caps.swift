@@ -5,7 +5,6 @@ import VaultCore
 extension Sandbox {
     /// Runs a script in which `vault` has little memory, and is stopped if it runs away. Memory is the tight cap, since
     /// the time also has to suit a busy machine.
-    @discardableResult
     func capped(_ script: String, mebibytes: Int = 256) throws -> Outcome {
         try shell("vault() (ulimit -v \(mebibytes << 10); exec timeout 240 vault \"$@\")\n" + script)
     }

@@ -15,7 +15,6 @@ extension Sandbox {
     }
 
     /// Adds an `r2` set whose endpoint is stored, so that no request can leave loopback.
-    @discardableResult
     func addSet(
         _ name: String = "r2/media", at endpoint: String, keyId: String = StandInStore.keyId,
         secret: String = StandInStore.secret, bucket: String = StandInStore.bucket, _ more: [String] = []

@@ -11,14 +11,12 @@ import VaultText
         try box.shell("ln -s vault ../bin/git-credential-vault; ln -s vault ../bin/docker-credential-vault").succeed()
     }
 
-    @discardableResult
     private func git(_ action: String, _ lines: String..., helper: String = "vault") throws -> Outcome {
         try box.run(
             ["git", "-c", "credential.helper=" + helper, "credential", action],
             input: Bytes((lines.joined(separator: "\n") + "\n\n").utf8), with: ["GIT_TERMINAL_PROMPT": "0"])
     }
 
-    @discardableResult
     private func docker(_ action: String, _ input: String = "") throws -> Outcome {
         try box.run(["docker-credential-vault", action], input: Bytes(input.utf8))
     }

@@ -26,6 +26,7 @@ import Testing
     @Test(arguments: [true, false])
     func salvageSavesAllOutsideTheDamagedPage(isCut: Bool) throws {
         try box.shell("for n in 1 2 3 4 5 6; do vault add e$n --generate --length 20000; done; cp secrets.vault backup")
+            .succeed()
         let values = try (1...6).map { try box.get("e\($0)") }
         var file = try box.read("secrets.vault")
         if isCut { file.removeLast(100) } else { file[file.count - 100] ^= 1 }

@@ -68,10 +68,12 @@ import VaultSystem
     }
 
     @Test func aFileReplacedDuringTheWriteIsNotLost() throws {
-        try box.shell("cp secrets.vault ../other; echo theirs | vault --vault ../other add pulled")
-        let slow = ["strace", "-o", "../trace", "-e", "inject=fsync:delay_exit=2s:when=1", "vault", "set", "kept"]
-        let writer = try box.start(slow, input: Array("new".utf8))
-        try box.shell("until [ -e .secrets.vault.tmp ]; do sleep 0.01; done; mv ../other secrets.vault")
+        try box.shell("cp secrets.vault ../other; echo theirs | vault --vault ../other add pulled").succeed()
+        // The writer stands still between its flush and its rename, for as long as the replacement takes.
+        let held = ["strace", "-o", "../trace", "-e", "inject=fsync:signal=STOP:when=1", "vault", "set", "kept"]
+        let writer = try box.start(held, input: Array("new".utf8))
+        try box.waitUntil("the writer stopped") { (try? box.text("../trace"))?.contains("stopped by SIGSTOP") == true }
+        try box.shell("test -e .secrets.vault.tmp; mv ../other secrets.vault; kill -CONT -\(writer.id)").succeed()
         try writer.finish().succeed()
         #expect(try [box.get("kept"), box.get("pulled")] == ["new", "theirs"])
     }
@@ -85,7 +87,7 @@ import VaultSystem
     }
 
     @Test func aSymlinkAndAModeAreKept() throws {
-        try box.shell("mkdir real; mv secrets.vault real/v; chmod 640 real/v; ln -s real/v secrets.vault")
+        try box.shell("mkdir real; mv secrets.vault real/v; chmod 640 real/v; ln -s real/v secrets.vault").succeed()
         try box.put("kept", "new")
         #expect(FileStatus(path: box.vaultPath, followingLinks: false)?.kind == .link)
         #expect(FileStatus(path: box.path("real/v"))?.permissions == 0o640)

@@ -24,7 +24,6 @@ extension Sandbox {
         try other.write(name, read("secrets.vault"))
     }
 
-    @discardableResult
     func merge(from other: Sandbox, _ options: String...) throws -> Outcome {
         try other.send(to: self, as: "theirs")
         return try run(["vault", "merge", "theirs"] + options)

@@ -99,6 +99,7 @@ import VaultSystem
 
     @Test func anOlderRevisionWarnsAndTheNextWriteGoesPastTheHighest() throws {
         try owner.shell("cp secrets.vault old; for n in 1 2 3; do echo $n | vault set x; done; cp old secrets.vault")
+            .succeed()
         #expect(try owner.vault("get", "x").succeed().errors.contains("revision 2, where 5"))
         try owner.put("x", "next")
         #expect(try owner.info().revision == 6)

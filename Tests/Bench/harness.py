@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -25,13 +26,27 @@ def legacy_sets(count: int) -> list[dict[str, str]]:
     ]
 
 
-class Bench:
-    """Commands run in `folder`, with `vault` on PATH and VAULT_KEY set."""
+def drop_from_page_cache(path: str) -> None:
+    """A program that was just written starts sooner than one read back from disk, which is what a user has."""
+    with open(path, "rb") as file:
+        os.fsync(file.fileno())
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
-    def __init__(self, folder: Path, binary: Path) -> None:
+
+def milliseconds(value: float) -> str:
+    return f"{value:.2f} ms" if value < 10 else f"{value:,.0f} ms"
+
+
+class Bench:
+    """Commands run in `folder`, with `vault` on PATH and VAULT_KEY set. So is `baseline`, if there is one."""
+
+    def __init__(self, folder: Path, binary: Path, baseline: Path | None) -> None:
         self.folder = folder
         (folder / "bin").mkdir()
-        (folder / "bin/vault").symlink_to(binary)
+        # Copies, since the page cache keeps a file that another process is running.
+        shutil.copy(binary, folder / "bin/vault")
+        if baseline:
+            shutil.copy(baseline, folder / "bin/baseline")
         self.env = {"HOME": str(folder), "PATH": f"{folder}/bin:{os.environ['PATH']}", "LANG": "C.UTF-8"}
         self.env["VAULT_KEY"] = self.shell("vault keygen").strip()
         self.shell("age-keygen -o age.key")
@@ -53,20 +68,37 @@ class Bench:
             raise RuntimeError(f"{script}: exit {done.returncode}: {done.stderr}")
         return done.stdout
 
-    def vault_of(self, count: int) -> str:
-        """The name of a vault with `count` R2 sets, made on first use. Copy it before changing it."""
-        name = f"sets-{count}.vault"
+    def vault_of(self, count: int, program: str = "vault") -> str:
+        """The name of a vault with `count` R2 sets, made by `program` on first use. Copy it before changing it."""
+        name = f"{program}-sets-{count}.vault"
         if not (self.folder / name).exists():
             (self.folder / f"sets-{count}.json").write_text(json.dumps(legacy_sets(count)))
-            self.shell(f"vault init {name}; vault --vault {name} import sets-{count}.json")
+            self.shell(f"{program} init {name}; {program} --vault {name} import sets-{count}.json")
         return name
+
+    def vault_with(self, secrets: dict[str, str], title: str, program: str = "vault") -> str:
+        """The name of a vault of `secrets`, made by `program` on the first use of `title`."""
+        name = f"{program}-{title}.vault"
+        if not (self.folder / name).exists():
+            (self.folder / f"{title}.json").write_text(json.dumps(secrets))
+            self.shell(f"{program} init {name}; {program} --vault {name} import {title}.json")
+        return name
+
+    def drop_programs(self, *commands: str) -> None:
+        """Drops each program that the commands name. The warm-up reads them back."""
+        words = {word for command in commands for word in shlex.split(command)}
+        for path in filter(None, (shutil.which(word, path=self.env["PATH"]) for word in words)):
+            drop_from_page_cache(path)
 
     def time(self, *commands: str, runs: int = 300, prepare: str | None = None, options: str = "") -> list[float]:
         """Median milliseconds of whole processes, run without a shell, taking turns so that drift hits all alike."""
+        self.drop_programs(*commands)
         rounds = min(runs, 20)
-        line = f"hyperfine -N --warmup {runs // 100} --runs {runs // rounds} --export-json times.json {options}"
+        line = f"hyperfine -N --export-json times.json {options}"
         if prepare:
             line += f" --prepare {shlex.quote('sh -ec ' + shlex.quote(prepare))}"
+        self.shell(f"{line} --runs 1 {shlex.join(commands)}")
+        line += f" --warmup {runs // 100} --runs {runs // rounds}"
         samples: list[list[float]] = [[] for _ in commands]
         for _ in range(rounds):
             self.shell(f"{line} {shlex.join(commands)}")
@@ -79,8 +111,8 @@ class Bench:
         return int((self.folder / "peak.txt").read_text()) / 1024
 
     def ratio(self, work: str, ours: float, peer: str, theirs: float, at_most: float) -> None:
-        figure = f"{ours:.2f} ms = {ours / theirs:.2f} × {peer} ({theirs:.2f} ms)"
+        figure = f"{milliseconds(ours)} = {ours / theirs:.2f} × {peer} ({milliseconds(theirs)})"
         self.row(work, figure, f"{at_most} ×", ours / theirs <= at_most)
 
     def row(self, work: str, figure: str, target: str, is_met: bool) -> None:
-        print(f"| {work} | {figure} | {target} | {'met' if is_met else 'MISSED'} |", flush=True)
+        print(f"| {work} | {figure} | {target} | {'met' if is_met else '**missed**'} |", flush=True)

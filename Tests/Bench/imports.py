@@ -28,6 +28,7 @@ def archive(sets: Sets) -> bytes:
 
 
 WRITERS: dict[str, Callable[[Sets], bytes]] = {
+    "legacy array": as_json,
     "legacy sets of one bucket": lambda sets: as_json([fields | {"bucketName": "media"} for fields in sets]),
     "hex": lambda sets: as_json(sets).hex().encode(),
     "binary plist": plist(plistlib.FMT_BINARY),

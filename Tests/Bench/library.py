@@ -12,6 +12,7 @@ def run(bench: Bench) -> None:
     count = 10_000
     program = shlex.quote(str(Path(os.environ["VAULT_LIBRARY_BENCH"]).resolve()))
     command = f"VAULT_FILE={bench.vault_of(count)} {program} {count}"
+    bench.drop_programs(program)
     ours = statistics.median(float(bench.shell(command)) for _ in range(15))
     (age,) = bench.time(bench.age)
-    bench.ratio("library, 10,000 reads of 10,000 sets", ours, "`age -d`", age, 20)
+    bench.ratio("Library, 10,000 reads of 10,000 sets", ours, "`age -d`", age, 20)

@@ -1,19 +1,36 @@
-"""Runs benchmarks: run.py BINARY [NAME...]. Each other file here has a `run(bench)`."""
+"""Runs benchmarks, and prints the rows of docs/performance.md. Each other file here has a `run(bench)`."""
 
+import argparse
 import importlib
-import sys
 import tempfile
 from pathlib import Path
 
 from harness import Bench
 
+HEADLINES = ["store", "agent", "teams", "environment", "git", "library"]
+
 
 def main() -> None:
-    found = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in ("run", "harness"))
+    found = {path.stem for path in Path(__file__).parent.glob("*.py")} - {"run", "harness"}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("binary", type=Path)
+    parser.add_argument("names", nargs="*", help="files to run, parted by spaces or commas; `headlines` is several")
+    parser.add_argument("--baseline", type=Path, help="another build of vault, for baseline.py")
+    arguments = parser.parse_intermixed_args()
+
+    asked = " ".join(arguments.names).replace(",", " ").replace("headlines", " ".join(HEADLINES)).split()
+    names = asked or HEADLINES + sorted(found - {*HEADLINES, "baseline"})
+    if arguments.baseline:
+        names.append("baseline")
+    elif "baseline" in names:
+        parser.error("baseline needs BASELINE=PATH")
+    if unknown := set(names) - found:
+        parser.error(f"no benchmark {', '.join(sorted(unknown))}; there are headlines, {', '.join(sorted(found))}")
+
     with tempfile.TemporaryDirectory(prefix="vault-bench-") as folder:
-        bench = Bench(Path(folder), Path(sys.argv[1]).resolve())
+        bench = Bench(Path(folder), arguments.binary, arguments.baseline)
         print("| Work | Measured | Target | |\n|---|---|---|---|")
-        for name in sys.argv[2:] or found:
+        for name in dict.fromkeys(names):
             importlib.import_module(name).run(bench)
 
 

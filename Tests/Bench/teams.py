@@ -1,19 +1,25 @@
 """Merging, and reading a vault with a long roster."""
 
 from harness import Bench
+from store import CHANGE
+
+
+def make_sides(bench: Bench, program: str) -> str:
+    """Makes two copies that differ in 10 sets. Returns the script that puts ours in place as PROGRAM-work.vault."""
+    for side, offset in (("ours", 0), ("theirs", 1000)):
+        name = f"{program}-{side}.vault"
+        bench.shell(f"cp {bench.vault_of(10_000, program)} {name}")
+        for index in range(offset, 10_000, 2000):
+            bench.shell(f"{program} --vault {name} set r2/bucket-{index:06} --generate --hex --length 64")
+    return f"cp {program}-ours.vault {program}-work.vault; sync {program}-work.vault"
 
 
 def run(bench: Bench) -> None:
-    change = "--generate --hex --length 64"
-    for side, offset in (("ours", 0), ("theirs", 1000)):
-        bench.shell(f"cp {bench.vault_of(10_000)} {side}.vault")
-        for index in range(5):
-            bench.shell(f"vault --vault {side}.vault set r2/bucket-{index * 2000 + offset:06} {change}")
     merge, one = bench.time(
-        "vault --vault work.vault merge theirs.vault",
-        f"vault --vault work.vault set r2/bucket-000500 {change}",
+        "vault --vault vault-work.vault merge vault-theirs.vault",
+        f"vault --vault vault-work.vault {CHANGE}",
         runs=100,
-        prepare="cp ours.vault work.vault; sync work.vault",
+        prepare=make_sides(bench, "vault"),
     )
     bench.ratio("`merge`, 10,000 sets that differ in 10", merge, "one `set`", one, 5)
 

@@ -58,4 +58,4 @@ def run(bench: Bench) -> None:
         (bench.folder / "small.in").write_bytes(write(sets[:SMALL]))
         commands = (f"vault --vault imported.vault import {file}" for file in ("large.in", "small.in"))
         many, few = bench.time(*commands, runs=5, prepare="rm -f imported.vault; vault init imported.vault")
-        bench.ratio(f"`import`, {name}, {LARGE:,} entries", many, f"{SMALL:,}", few, 12)
+        bench.ratio(f"`import`, {name}, {LARGE:,} entries", many, "a tenth", few, 12)

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import Bench
 
 HEADLINES = ["store", "agent", "teams", "environment", "git", "library"]
+GROWTH = ["scaling", "imports"]
 
 
 def main() -> None:
@@ -19,7 +20,7 @@ def main() -> None:
     arguments = parser.parse_intermixed_args()
 
     asked = " ".join(arguments.names).replace(",", " ").replace("headlines", " ".join(HEADLINES)).split()
-    names = asked or HEADLINES + sorted(found - {*HEADLINES, "baseline"})
+    names = asked or HEADLINES + sorted(found - {*HEADLINES, *GROWTH, "baseline"}) + GROWTH
     if arguments.baseline:
         names.append("baseline")
     elif "baseline" in names:

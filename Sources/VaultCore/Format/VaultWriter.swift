@@ -7,7 +7,8 @@ struct VaultWriter {
         let firstName: Bytes
         let counts: (live: Int, conflicts: Int)
         let size: Int
-        let key: CipherKey
+        /// A copied page's key stays in its manifest until it is written: each one held would take locked memory.
+        let key: () -> CipherKey
         let hash: Bytes32
     }
 
@@ -39,7 +40,7 @@ struct VaultWriter {
         rows.append(
             Row(
                 firstName: vault.manifest.firstName(of: row), counts: (row.liveCount, row.conflictCount),
-                size: row.place.count, key: vault.manifest.key(of: row), hash: row.hash))
+                size: row.place.count, key: { vault.manifest.key(of: row) }, hash: row.hash))
         pages.append(vault.file.source, range: vault.range(of: row))
     }
 
@@ -68,7 +69,7 @@ struct VaultWriter {
         rows.append(
             Row(
                 firstName: Bytes(entries.first?.nameBytes ?? []), counts: Page.counts(of: entries), size: box.count,
-                key: key, hash: Hash.blake2b(box)))
+                key: { key }, hash: Hash.blake2b(box)))
         pages.append(ByteSource(box))
     }
 
@@ -89,7 +90,9 @@ struct VaultWriter {
             buffer.initializeMemory(as: UInt8.self, repeating: 0)
             buffer.copyBytes(from: body)
             for (row, offset) in zip(rows, keyOffsets) {
-                row.key.secret.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[offset...]).copyMemory(from: $0) }
+                row.key().secret.lend {
+                    UnsafeMutableRawBufferPointer(rebasing: buffer[offset...]).copyMemory(from: $0)
+                }
             }
             let hash = Hash.blake2b(UnsafeRawBufferPointer(rebasing: buffer[..<body.count]))
             let signature = signer.sign(Manifest.digest(checksum: header.checksum, hash: hash))

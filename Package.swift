@@ -19,10 +19,11 @@ func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
 let fuzzing: Target =
     Context.environment["VAULT_FUZZER"] == nil
     ? .testTarget(
-        name: "FuzzTests", dependencies: ["VaultCLI", "VaultEngine", "TestSupport"] + belowEngine, path: "Tests/Fuzz",
+        name: "FuzzTests", dependencies: ["VaultCLI", "VaultProject", "VaultEngine", "TestSupport"] + belowEngine,
+        path: "Tests/Fuzz",
         exclude: ["run.sh", "Driver"], swiftSettings: strict)
     : .executableTarget(
-        name: "fuzzer", dependencies: ["VaultCLI", "VaultEngine"] + belowEngine, path: "Tests/Fuzz",
+        name: "fuzzer", dependencies: ["VaultCLI", "VaultProject", "VaultEngine"] + belowEngine, path: "Tests/Fuzz",
         exclude: ["run.sh", "Replay"],
         swiftSettings: strict)
 
@@ -34,8 +35,10 @@ let package = Package(
     ],
     targets: [
         .executableTarget(name: "vault", dependencies: ["VaultCLI", "CStartup"], swiftSettings: strict),
-        module("VaultCLI", on: ["VaultEngine"] + belowEngine),
+        module("VaultCLI", on: ["VaultProject", "VaultEngine"] + belowEngine),
         module("VaultKit", on: ["VaultEngine"] + belowEngine),
+        // Only this needs libyaml, so VaultKit must never depend on it.
+        module("VaultProject", on: ["CYAML", "VaultEngine"] + belowEngine),
         module("VaultEngine", on: belowEngine),
         module("VaultRemote", on: ["VaultCore"] + belowCore),
         module("VaultMigration", on: ["VaultCore"] + belowCore),
@@ -47,6 +50,7 @@ let package = Package(
         .target(name: "CShim"),
         .target(name: "CStartup"),
         .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
+        .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"])]),
 
         .target(
             name: "TestSupport", dependencies: ["VaultCore", "CShim"] + belowCore, path: "Tests/TestSupport",
@@ -54,8 +58,9 @@ let package = Package(
         fuzzing,
         .executableTarget(
             name: "LibraryBench", dependencies: ["VaultKit"], path: "Tests/LibraryBench", swiftSettings: strict),
-        tests("VaultCLITests", of: ["VaultCLI", "VaultEngine"] + belowEngine),
+        tests("VaultCLITests", of: ["VaultCLI", "VaultProject", "VaultEngine"] + belowEngine),
         tests("VaultKitTests", of: ["VaultKit", "VaultEngine"] + belowEngine),
+        tests("VaultProjectTests", of: ["VaultProject", "VaultEngine"] + belowEngine),
         tests("VaultEngineTests", of: ["VaultEngine"] + belowEngine),
         tests("VaultCoreTests", of: ["VaultCore"] + belowCore),
         tests("VaultEnvironmentTests", of: ["VaultEnvironment", "VaultCore"] + belowCore),

@@ -41,9 +41,9 @@ package enum Limit: Sendable, CaseIterable {
 
 extension File {
     /// Reads to the end, or stops as soon as there is more than `limit` and `slack` allow.
-    package func readAll(within limit: Limit, slack: Int = 0) throws(VaultError) -> Bytes {
-        do { return try readAll(limit: limit.maximum + slack) } catch {
-            throw error.isOverLimit ? .pastLimit(limit) : .system(error)
+    package func readAll(within limit: Limit, slack: Int = 0) throws -> Bytes {
+        do { return try readAll(limit: limit.maximum + slack) } catch  where error.isOverLimit {
+            throw VaultError.pastLimit(limit)
         }
     }
 }

@@ -2,7 +2,7 @@
 extension VaultError: CustomStringConvertible {
     package var description: String {
         switch self {
-        case .system(let error): error.description
+
         case .noVault(let path): path.map { "there is no vault at \($0)" } ?? "no vault was found"
         case .noHome: "there is no home folder to keep this in"
         case .outOfMemory: "there is not enough memory to hash the passphrase"
@@ -12,6 +12,14 @@ extension VaultError: CustomStringConvertible {
         case .noVersion(let number, let name): "'\(name)' keeps no value as version \(number)"
         case .nothingToRestore(let name): "'\(name)' keeps no earlier value"
         case .noMember(let name): "there is no member '\(name)'"
+        case .emptyFolder("/"): "there is no entry outside a folder"
+        case .emptyFolder(let prefix): "there is no entry under '\(prefix)'"
+        case .onlyLocal(let name): "there is no shared entry '\(name)'"
+        case .wouldErase(let name, let count):
+            "protecting '\(name)' again erases \(count) \(count == 1 ? "value" : "values") that it has held in the clear"
+        case .importClash(let first, let others):
+            "'\(first)' \(others == 0 ? "is" : "and \(others) more are") already there, with other fields"
+        case .outsideGrants(let name): "'\(name.withoutAssignedValue)' is outside the folders that you have access to"
         case .locked(let reason): reason.description
         case .damaged(let damage): "the vault is damaged: \(damage.description)"
         case .notAVault: "the file is not a vault"
@@ -92,6 +100,8 @@ extension Distrust {
         case .forkNeedsOwner: "both copies changed the members, and only an owner on both sides can merge that"
         case .pinnedKeyCannotFound: "a pin names another vault, so no new vault can be made with it"
         case .plaintextAtKnownPath: "a sealed vault was at this path before, and plaintext has replaced it"
+        case .damagedState:
+            "this machine's record of the members is damaged, and may know of a removal that the file lacks"
         case .unreadableState(let path): "this machine's record of trust cannot be read: \(path)"
         }
     }

@@ -1,8 +1,6 @@
-import VaultSystem
-
 /// Why a vault could not be opened, read or changed. No case holds a value or a key.
 package enum VaultError: Error, Equatable, Sendable {
-    case system(SystemError)
+
     case noVault(path: String?)
     case noHome
     case outOfMemory
@@ -14,6 +12,10 @@ package enum VaultError: Error, Equatable, Sendable {
     case noVersion(Int, of: EntryName)
     case nothingToRestore(EntryName)
     case noMember(String)
+    /// With its last `/`. On its own, that stands for the entries outside any folder.
+    case emptyFolder(String)
+    /// A shared entry was asked for, and only a local one has the name.
+    case onlyLocal(EntryName)
 
     case locked(LockReason)
 
@@ -28,9 +30,15 @@ package enum VaultError: Error, Equatable, Sendable {
     case inConflict(EntryName)
     case ambiguousReference(String)
     case unfinishedGitMerge
+    /// The change would erase this many kept values of the entry, and nobody agreed to that.
+    case wouldErase(EntryName, count: Int)
+    /// Entries that an import would replace unasked.
+    case importClash(first: EntryName, others: Int)
 
     case untrusted(Distrust)
     case roleTooLow(needed: Role)
+    /// An entry or folder that the member has no grant for, whether or not it exists.
+    case outsideGrants(String)
 
     case invalid(Invalid)
     case pastLimit(Limit)
@@ -74,6 +82,7 @@ package enum Distrust: Equatable, Sendable {
     case pinnedKeyCannotFound
     case plaintextAtKnownPath
     case unreadableState(path: String)
+    case damagedState
 }
 
 package enum Invalid: Equatable, Sendable {
@@ -86,10 +95,4 @@ package enum Invalid: Equatable, Sendable {
     case pin
     case selfRemoval
     case notAPassphraseMember
-}
-
-/// Runs a system call on behalf of a vault operation.
-@inline(__always)
-package func system<Value>(_ body: @autoclosure () throws(SystemError) -> Value) throws(VaultError) -> Value {
-    do { return try body() } catch { throw .system(error) }
 }

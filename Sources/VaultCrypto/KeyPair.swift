@@ -8,7 +8,10 @@ package struct PublicKey: Hashable, Sendable {
     package let encryption: Bytes32
     package let signing: Bytes32
 
-    package init(encryption: Bytes32, signing: Bytes32) { (self.encryption, self.signing) = (encryption, signing) }
+    package init(encryption: Bytes32, signing: Bytes32) {
+        self.encryption = encryption
+        self.signing = signing
+    }
 
     package var bytes: [UInt8] { encryption.bytes + signing.bytes }
 
@@ -30,13 +33,13 @@ package struct PublicKey: Hashable, Sendable {
     }
 }
 
-/// A member's key: a seed, and the two pairs derived from it.
-package struct KeyPair: Sendable {
+/// The usual kind of key: a seed, and the two pairs derived from it.
+package struct KeyPair: MemberKey {
     package static let seedSize = 32
 
     package let seed: SecretBytes
     package let publicKey: PublicKey
-    let encryption: SecretBytes
+    private let encryption: SecretBytes
     private let signing: SecretBytes
 
     package init(seed: SecretBytes) {
@@ -60,14 +63,9 @@ package struct KeyPair: Sendable {
         }
     }
 
-    /// A hash that only this key's holder can compute, so that it can be shown without inviting guesses.
-    package func privateDigest(of message: [UInt8]) -> Bytes32 {
-        Hash.blake2b(message, key: seed.subkey(3, context: "vault1id"))
+    package var stored: StoredKey { .seed(seed) }
+
+    package func open(firstOf boxes: [[UInt8]]) -> SecretBytes? {
+        SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption)
     }
-
-    /// This key's seed, for the holder of `successor` alone.
-    package func sealed(to successor: PublicKey) -> [UInt8]? { SealedBox.seal(seed, to: [successor])?.first }
-
-    /// The key that was sealed to this one.
-    package func openKey(_ box: [UInt8]) -> KeyPair? { SealedBox.open(firstOf: [box], with: self).map(KeyPair.init) }
 }

@@ -15,7 +15,7 @@ package struct ManifestKey: Sendable {
     package func sealed(to recipients: [PublicKey]) -> [[UInt8]]? { SealedBox.seal(secret, to: recipients) }
 
     /// The key from the first of the boxes that is for `owner`.
-    package static func opening(_ boxes: [[UInt8]], with owner: KeyPair) -> ManifestKey? {
-        SealedBox.open(firstOf: boxes, with: owner).map(ManifestKey.init)
+    package static func opening(_ boxes: [[UInt8]], with owner: any MemberKey) -> ManifestKey? {
+        owner.open(firstOf: boxes).map(ManifestKey.init)
     }
 }

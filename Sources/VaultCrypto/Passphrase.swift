@@ -10,11 +10,15 @@ package struct KDFCost: Hashable, Sendable {
     package static let moderate = KDFCost(checkedPasses: 3, mebibytes: 256)
     package static let sensitive = KDFCost(checkedPasses: 4, mebibytes: 1024)
 
-    private init(checkedPasses: UInt32, mebibytes: UInt32) { (passes, kibibytes) = (checkedPasses, mebibytes << 10) }
+    private init(checkedPasses: UInt32, mebibytes: UInt32) {
+        passes = checkedPasses
+        kibibytes = mebibytes << 10
+    }
 
     package init?(passes: UInt32, kibibytes: UInt32) {
         guard passes >= 2, passes <= 10, kibibytes >= 64 << 10, kibibytes <= 1024 << 10 else { return nil }
-        (self.passes, self.kibibytes) = (passes, kibibytes)
+        self.passes = passes
+        self.kibibytes = kibibytes
     }
 }
 
@@ -27,7 +31,8 @@ package struct KDFParameters: Hashable, Sendable {
 
     package init(salt: [UInt8] = Random.bytes(saltSize), cost: KDFCost) {
         precondition(salt.count == Self.saltSize)
-        (self.salt, self.cost) = (salt, cost)
+        self.salt = salt
+        self.cost = cost
     }
 }
 

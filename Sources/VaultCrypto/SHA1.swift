@@ -26,7 +26,11 @@ extension Hash {
             let recent = schedule[round - 3] ^ schedule[round - 8]
             schedule.append(rotated(recent ^ schedule[round - 14] ^ schedule[round - 16], by: 1))
         }
-        var (a, b, c, d, e) = (state[0], state[1], state[2], state[3], state[4])
+        var a = state[0]
+        var b = state[1]
+        var c = state[2]
+        var d = state[3]
+        var e = state[4]
         for round in 0..<80 {
             let (mixed, constant): (UInt32, UInt32)
             switch round {

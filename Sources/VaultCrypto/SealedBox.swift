@@ -23,14 +23,14 @@ package enum SealedBox {
         return boxes
     }
 
-    static func open(firstOf boxes: [[UInt8]], with owner: KeyPair) -> SecretBytes? {
+    static func open(firstOf boxes: [[UInt8]], for recipient: PublicKey, secretKey: SecretBytes) -> SecretBytes? {
         var sender: [UInt8] = []
         var opener: (key: SecretBytes, nonce: [UInt8])?
         for box in boxes where box.count == size {
             if sender.isEmpty || !box.starts(with: sender) {
                 sender = [UInt8](box[..<32])
-                opener = sharedKey(sender, owner.encryption).map {
-                    ($0, nonce(sender, owner.publicKey.encryption.bytes))
+                opener = sharedKey(sender, secretKey).map {
+                    ($0, nonce(sender, recipient.encryption.bytes))
                 }
             }
             guard let opener else { continue }

@@ -68,7 +68,8 @@ package struct OneTimePassword: Sendable {
     }
 
     private static func unescaped(_ text: ArraySlice<UInt8>) -> Bytes {
-        var (rest, bytes) = (text, Bytes())
+        var rest = text
+        var bytes = Bytes()
         while let byte = rest.popFirst() {
             if byte == UInt8(ascii: "%"), let escaped = Hex.decode(Bytes(rest.prefix(2)))?.first {
                 bytes.append(escaped)
@@ -83,7 +84,9 @@ package struct OneTimePassword: Sendable {
     private static func base32(_ text: Bytes) throws(Fault) -> Bytes {
         var symbols = text.filter { !$0.isASCIISpace && $0 != UInt8(ascii: "-") }
         while symbols.last == UInt8(ascii: "=") { symbols.removeLast() }
-        var (bytes, pending, bits) = (Bytes(), 0, 0)
+        var bytes = Bytes()
+        var pending = 0
+        var bits = 0
         for symbol in symbols {
             switch symbol {
             case UInt8(ascii: "a")...UInt8(ascii: "z"): pending = pending << 5 | Int(symbol - UInt8(ascii: "a"))

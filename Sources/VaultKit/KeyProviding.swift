@@ -35,7 +35,7 @@ public struct KeySource: KeyProviding, CustomReflectable {
     public var customMirror: Mirror { Mirror(self, children: []) }
 
     /// Nil for the agent.
-    fileprivate func credential(_ variables: Variables) throws(VaultError) -> Credential? {
+    fileprivate func credential(_ variables: Variables) throws -> Credential? {
         let credential: Credential? =
             switch origin {
             case .text(let text): try Credential(keyText: text, source: "the key text")
@@ -45,7 +45,7 @@ public struct KeySource: KeyProviding, CustomReflectable {
             case .agent: nil
             }
         guard case .lockedKey(let locked) = credential, let keyPassphrase else { return credential }
-        guard let key = try locked.open(with: keyPassphrase) else { throw .locked(.wrongPassphrase) }
+        guard let key = try locked.open(with: keyPassphrase) else { throw VaultError.locked(.wrongPassphrase) }
         return .key(PinnedKey(key))
     }
 }
@@ -75,17 +75,14 @@ extension KeyProviding where Self == KeySource {
 
 extension Setup {
     /// Asks `provider` about the vault that this finds, and gives its answer to no other.
-    mutating func takeKey(from provider: any KeyProviding) throws(SecretStoreError) {
-        let id = try translated(VaultFile(locateVault()).read().file.id)
+    mutating func takeKey(from provider: any KeyProviding) throws {
+        let id = try vaultID()
         let source: KeySource
         do { source = try provider.key(forVault: id.hex) } catch {
             // The program's own error may hold a secret.
-            throw error as? SecretStoreError ?? .locked(reason: "the key provider threw \(type(of: error))")
+            throw error as? SecretStoreError
+                ?? SecretStoreError.locked(reason: "the key provider threw \(type(of: error))")
         }
-        let found = try translated(source.credential(variables))
-        credential = { file throws(VaultError) in
-            guard file.id == id else { throw .untrusted(.otherVaultAtPath) }
-            return found
-        }
+        provide(try source.credential(variables), forVault: id)
     }
 }

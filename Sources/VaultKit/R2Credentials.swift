@@ -20,8 +20,13 @@ public struct R2Credentials: Sendable {
         accountId: String, accessKeyId: String, secretAccessKey: String, bucketName: String, id: String? = nil,
         customDomain: String? = nil, jurisdiction: String? = nil
     ) {
-        (self.accountId, self.accessKeyId, self.secretAccessKey) = (accountId, accessKeyId, secretAccessKey)
-        (self.bucketName, self.id, self.customDomain, self.jurisdiction) = (bucketName, id, customDomain, jurisdiction)
+        self.accountId = accountId
+        self.accessKeyId = accessKeyId
+        self.secretAccessKey = secretAccessKey
+        self.bucketName = bucketName
+        self.id = id
+        self.customDomain = customDomain
+        self.jurisdiction = jurisdiction
     }
 
     /// Nil if one of the properties would not be text.
@@ -121,7 +126,8 @@ extension R2Credentials: Codable {
     public init(from decoder: any Decoder) throws {
         let object = try decoder.container(keyedBy: FieldName.self)
         for name in Self.ownFields {
-            let (key, isRequired) = (FieldName(stringValue: name), Kind.r2.requiredFields.contains(name))
+            let key = FieldName(stringValue: name)
+            let isRequired = Kind.r2.requiredFields.contains(name)
             self[name] =
                 isRequired
                 ? try object.decode(String.self, forKey: key) : try object.decodeIfPresent(String.self, forKey: key)

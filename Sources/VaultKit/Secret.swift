@@ -15,7 +15,10 @@ public struct Secret<Value: Codable & Sendable>: Sendable {
     private let last = LastError()
 
     /// Ties the property to `key` in `store`. Nothing is cached.
-    public init(_ key: SecretKey<Value>, store: any SecretStoring) { (self.key, self.store) = (key, store) }
+    public init(_ key: SecretKey<Value>, store: any SecretStoring) {
+        self.key = key
+        self.store = store
+    }
 
     /// The stored value, or nil if there is none or the read failed.
     public var wrappedValue: Value? {
@@ -28,7 +31,8 @@ public struct Secret<Value: Codable & Sendable>: Sendable {
         // Without this, `token?.scope = "read"` would assign the nil of a failed read, and so delete the entry.
         nonmutating _modify {
             var value = wrappedValue
-            let (wasPresent, wasRead) = (value != nil, lastError == nil)
+            let wasPresent = value != nil
+            let wasRead = lastError == nil
             defer { if wasPresent || (wasRead && value != nil) { wrappedValue = value } }
             yield &value
         }

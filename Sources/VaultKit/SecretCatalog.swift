@@ -38,7 +38,7 @@ public struct SecretCatalog: Sendable {
         try await store.perform { try report(in: &$0) }
     }
 
-    private func report(in transaction: inout SecretTransaction) throws(SecretStoreError) -> SecretReport {
+    private func report(in transaction: inout SecretTransaction) throws -> SecretReport {
         var rows: [SecretReport.Row] = []
         for item in items {
             let name = try EntryName(item.name, in: item.namespace ?? transaction.namespace)
@@ -55,19 +55,21 @@ public struct SecretCatalog: Sendable {
 struct Registry {
     private var items: [EntryName: SecretCatalog.Item] = [:]
 
-    func adding(_ catalog: SecretCatalog, namespace: String?) throws(SecretStoreError) -> Registry {
+    func adding(_ catalog: SecretCatalog, namespace: String?) throws -> Registry {
         var result = self
         for item in catalog.items {
             let name = try EntryName(item.name, in: item.namespace ?? namespace)
-            guard result.items.updateValue(item, forKey: name) == nil else { throw .duplicateKey(name: name.text) }
+            guard result.items.updateValue(item, forKey: name) == nil else {
+                throw SecretStoreError.duplicateKey(name: name.text)
+            }
         }
         return result
     }
 
     /// The policy counts too, or a stray declaration could put a device's own secret in the shared file.
-    func require<Value>(_ key: SecretKey<Value>, named name: EntryName) throws(SecretStoreError) {
+    func require<Value>(_ key: SecretKey<Value>, named name: EntryName) throws {
         guard let item = items[name], item.type == ObjectIdentifier(Value.self), item.policy == key.policy else {
-            throw .notInCatalog(name: name.text)
+            throw SecretStoreError.notInCatalog(name: name.text)
         }
     }
 }

@@ -35,13 +35,15 @@ public struct SecretKey<Value: Codable & Sendable>: Sendable {
         _ name: String, namespace: String? = nil, owner: String? = nil, description: String? = nil,
         policy: SecretPolicy = .shared, serializer: (any SecretSerializing)? = nil
     ) {
-        (self.name, self.namespace, self.owner, self.description) = (name, namespace, owner, description)
-        (self.policy, self.serializer) = (policy, serializer)
+        self.name = name
+        self.namespace = namespace
+        self.owner = owner
+        self.description = description
+        self.policy = policy
+        self.serializer = serializer
     }
 }
 
 extension EntryName {
-    init(_ name: String, in namespace: String?) throws(SecretStoreError) {
-        self = try translated(EntryName(namespace.map { $0 + "/" + name } ?? name))
-    }
+    init(_ name: String, in namespace: String?) throws { try self.init(namespace.map { $0 + "/" + name } ?? name) }
 }

@@ -5,9 +5,9 @@ import VaultCore
 /// It is thread-safe, and safe beside other processes, whose changes every call sees. Calls block, one at a time;
 /// from asynchronous code use `AsyncSecretStore`. It never prompts or prints.
 public final class SecretStore: SecretStoring {
-    private let engine: Engine
+    private let adapter: StoreAdapter
 
-    private init(engine: Engine) { self.engine = engine }
+    private init(adapter: StoreAdapter) { self.adapter = adapter }
 
     /// Opens a vault that `vault init` made.
     ///
@@ -19,26 +19,26 @@ public final class SecretStore: SecretStoring {
     public static func open(
         path: String? = nil, namespace: String? = nil, key: (any KeyProviding)? = nil, options: Options = Options()
     ) throws(SecretStoreError) -> SecretStore {
-        if let namespace { _ = try EntryName(namespace, in: nil) }
-        let storage = try VaultStorage(path: path, key: key, options: options)
-        for warning in storage.finish() { options.onWarning?(warning) }
-        return SecretStore(engine: Engine(storage, namespace: namespace, warn: options.onWarning))
+        try translating {
+            if let namespace { _ = try EntryName(namespace) }
+            return SecretStore(adapter: try StoreAdapter(path: path, namespace: namespace, key: key, options: options))
+        }
     }
 
     /// Makes all of `body`'s changes in one write, which is on disk when this returns. `body` may run more than once.
     public func transaction<Outcome>(_ body: (inout SecretTransaction) throws -> Outcome) throws -> Outcome {
-        try engine.transaction(body)
+        try adapter.transaction(body)
     }
 
     /// Deletes every entry in the store's namespace: the shared ones in one write, then this device's in another.
     /// A store without a namespace refuses.
-    public func deleteAll() throws(SecretStoreError) { try engine.deleteAll() }
+    public func deleteAll() throws(SecretStoreError) { try adapter.deleteAll() }
 
     /// From now on refuses keys that no registered catalog lists.
-    public func register(_ catalog: SecretCatalog) throws(SecretStoreError) { try engine.register(catalog) }
+    public func register(_ catalog: SecretCatalog) throws(SecretStoreError) { try adapter.register(catalog) }
 
     /// Does what `vault sync` does.
-    public func sync() throws(SecretStoreError) { try engine.sync() }
+    public func sync() throws(SecretStoreError) { try adapter.sync() }
 }
 
 extension SecretStore {

@@ -1,5 +1,8 @@
 import FoundationEssentials
 import VaultCore
+import VaultEngine
+import VaultRemote
+import VaultSystem
 
 /// Why a store could not do what was asked. No case holds a value, a key or a passphrase.
 ///
@@ -68,27 +71,44 @@ extension SecretStoreError: CustomStringConvertible, LocalizedError {
 }
 
 extension SecretStoreError {
-    init(_ error: VaultError) {
+    /// The public form of whatever the engine threw.
+    init(_ error: any Error) {
+        self =
+            switch error {
+            case let error as SecretStoreError: error
+            case let error as VaultError: SecretStoreError(vault: error)
+            case let error as SystemError: .system(reason: error.description)
+            case let error as SyncError: .syncFailed(reason: error.description)
+            case let error as RemoteError: .syncFailed(reason: error.description)
+            case let error as GitError: .system(reason: error.description)
+            // Nobody has vouched for the description of an error from elsewhere.
+            default: .system(reason: "the store threw \(type(of: error))")
+            }
+    }
+
+    private init(vault error: VaultError) {
         let reason = error.description
         self =
             switch error {
-            case .noEntry(let name), .noField(_, let name), .noVersion(_, let name), .nothingToRestore(let name):
+            case .noEntry(let name), .noField(_, let name), .noVersion(_, let name), .nothingToRestore(let name),
+                .onlyLocal(let name):
                 .notFound(name: name.text)
-            case .entryExists(let name): .alreadyExists(name: name.text)
+            case .entryExists(let name), .importClash(let name, _): .alreadyExists(name: name.text)
             case .inConflict(let name): .inConflict(name: name.text)
             case .noVault: .noVault(reason: reason)
             case .locked: .locked(reason: reason)
-            case .untrusted: .untrusted(reason: reason)
+            case .untrusted, .outsideGrants: .untrusted(reason: reason)
             case .roleTooLow: .readOnly
             case .damaged, .notAVault, .legacyPlaintext, .newerFormat: .damaged(reason: reason)
-            case .invalid, .pastLimit, .ambiguousReference, .noMember, .memberExists: .invalidInput(reason: reason)
-            case .system, .noHome, .outOfMemory, .keptChanging, .fileExists, .unfinishedGitMerge:
+            case .invalid, .pastLimit, .ambiguousReference, .noMember, .memberExists, .emptyFolder, .wouldErase:
+                .invalidInput(reason: reason)
+            case .noHome, .outOfMemory, .keptChanging, .fileExists, .unfinishedGitMerge:
                 .system(reason: reason)
             }
     }
 }
 
-/// Runs a vault operation on behalf of the public API.
-func translated<Value>(_ body: @autoclosure () throws(VaultError) -> Value) throws(SecretStoreError) -> Value {
+/// Where a call of the public API ends: only a `SecretStoreError` leaves it.
+func translating<Value>(_ body: () throws -> Value) throws(SecretStoreError) -> Value {
     do { return try body() } catch { throw SecretStoreError(error) }
 }

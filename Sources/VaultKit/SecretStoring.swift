@@ -51,8 +51,6 @@ extension SecretStoring {
 
     /// A transaction whose body is the library's own. Only a store of the program's can throw another error.
     func perform<Outcome>(_ body: (inout SecretTransaction) throws -> Outcome) throws(SecretStoreError) -> Outcome {
-        do { return try transaction(body) } catch {
-            throw error as? SecretStoreError ?? .system(reason: "the store threw \(type(of: error))")
-        }
+        try translating { try transaction(body) }
     }
 }

@@ -41,7 +41,8 @@ struct PageSizeTests {
         var replica = try Self.filled(with: 1000)
         var writer = VaultWriter(expectedSize: 16 << 20)
         try replica.vault.forEach(prefix: "n") { writer.add($0) }
-        let file = try writer.finish(team: replica.vault.team, revision: 5, time: .now(), signer: replica.key)
+        let file = try writer.finish(
+            recipients: replica.vault.recipients, revision: 5, time: .now(), signer: replica.key)
         replica.vault = try Vault(SealedFile(file), key: replica.key)
         #expect(try Self.largestPage(of: replica.vault) == 32 << 10)
 

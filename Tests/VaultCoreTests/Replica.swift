@@ -9,19 +9,19 @@ struct Replica {
 
     init() throws {
         key = .random()
-        let team = try Team(founder: "founder", key: key, time: .now())
-        vault = try Draft(base: nil, team: team, key: key, time: .now()).sealed()
+        let recipients = try Recipients(founder: "founder", key: key, time: .now())
+        vault = try Draft(base: nil, recipients: recipients, key: key, time: .now()).sealed()
     }
 
     mutating func edit(_ change: (inout Draft) throws -> Void) throws {
-        var draft = try Draft(base: vault, team: vault.team, key: key, time: .now())
+        var draft = try Draft(base: vault, recipients: vault.recipients, key: key, time: .now())
         try change(&draft)
         if draft.hasChanges { vault = try draft.sealed() }
     }
 
-    mutating func apply(_ change: Change) throws {
-        let team = try vault.team.applying(change, signer: key, time: .now())
-        try edit { $0.adopt(team) }
+    mutating func apply(_ change: MemberChange) throws {
+        let recipients = try vault.recipients.applying(change, signer: key, time: .now())
+        try edit { $0.adopt(recipients) }
     }
 
     mutating func merge(_ other: Replica) throws {

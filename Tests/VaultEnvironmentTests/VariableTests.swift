@@ -19,13 +19,13 @@ private func environment(_ list: VariableList, inheriting items: [String] = []) 
 @Suite struct VariableTests {
     let set = content(["accountId": "acct", "accessKeyId": "key-id", "secretAccessKey": "parent-secret"], kind: .r2)
 
-    @Test func readsSelectors() {
-        #expect(VariableSelector("/") == .topLevel)
-        #expect(VariableSelector("app/") == .folder("app/"))
-        #expect(VariableSelector("app/a=b") == .name("app/a=b"))
-        #expect(VariableSelector("=x") == .name("=x"))
-        #expect(VariableSelector("db=a=b:c") == .assignment(variable: "db", reference: "a=b:c"))
-        #expect(VariableSelector("DB=vault://a") == .assignment(variable: "DB", reference: "a"))
+    @Test func readsSelectors() throws {
+        #expect(try VariableSelector("/") == .entries(.topLevel))
+        #expect(try VariableSelector("app/") == .entries(.folder("app/")))
+        #expect(try VariableSelector("app/a=b") == .entries(.name("app/a=b")))
+        #expect(try VariableSelector("=x") == .entries(.name("=x")))
+        #expect(try VariableSelector("db=a=b:c") == .assignment(variable: "db", reference: "a=b:c"))
+        #expect(try VariableSelector("DB=vault://a") == .assignment(variable: "DB", reference: "a"))
     }
 
     @Test func derivesNames() throws {

@@ -16,7 +16,8 @@ final class ProgressLine {
     /// `total` is nil where it is not known.
     func update(_ done: Int, of total: Int? = nil) {
         guard isShown, case let now = Clock.elapsedMilliseconds(), now >= nextDraw else { return }
-        (nextDraw, isDrawn) = (now + 100, true)
+        nextDraw = now + 100
+        isDrawn = true
         draw("\(title) \(done)" + (total.map { "/\($0)" } ?? ""))
     }
 

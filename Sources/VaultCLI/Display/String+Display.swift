@@ -34,7 +34,8 @@ extension String {
     /// The columns that a terminal gives the text. Colour codes take none.
     var displayWidth: Int {
         guard utf8.contains(where: { $0 >= 0x80 || $0 == 0x1b }) else { return utf8.count }
-        var (width, isInCode) = (0, false)
+        var width = 0
+        var isInCode = false
         for character in self {
             if isInCode || character == "\u{1b}" {
                 isInCode = character.unicodeScalars.first != "m"

@@ -34,11 +34,11 @@ enum AuditCommand: Command {
             try arguments.choose($0, as: "--only", among: Finding.Rule.allCases.map { ($0.rawValue, $0) })
         }
         let files = try arguments.texts(require).map { (path: $0, content: try envFile($0)) }
-        let session = try context.session()
+        let store = try context.store()
         let progress = ProgressLine("Auditing")
-        let audit = try session.audit(maximumAge: age) { progress.update($0) }
+        let audit = try store.audit(maximumAge: age) { progress.update($0) }
         progress.finish()
-        let unresolved = try files.flatMap { try session.unresolvedReferences(in: $0.content, named: $0.path) }
+        let unresolved = try files.flatMap { try store.unresolvedReferences(in: $0.content, named: $0.path) }
         let findings = (unresolved + audit.findings).filter { rules.isEmpty || rules.contains($0.rule) }
         if audit.sealedCount > 0 {
             context.confirmDone("Not opened: \(counted(audit.sealedCount, "protected entry", "protected entries")).")

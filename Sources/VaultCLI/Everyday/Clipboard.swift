@@ -18,7 +18,8 @@ struct Clipboard {
             guard !arguments.has(Self.clearAfter) else { throw arguments.usage("--clear-after goes with --clip") }
             return nil
         }
-        (self.context, seconds) = (context, try arguments.duration(Self.clearAfter) ?? 45)
+        self.context = context
+        seconds = try arguments.duration(Self.clearAfter) ?? 45
         guard seconds > 0, seconds <= 86400 else { throw arguments.usage("--clear-after takes from 1s to 1d") }
     }
 

@@ -16,7 +16,7 @@ enum GenerateCommand: Command {
         if let clipboard = try Clipboard(arguments, context) {
             try clipboard.copy(secret)
         } else {
-            context.write(secret + [10])
+            context.write(secret + [.lineFeed])
         }
         return .done
     }

@@ -19,10 +19,11 @@ enum OTPCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         try arguments.requireAtMostOne(of: [.json, Clipboard.clip])
-        let (given, clipboard) = (try arguments.number(time, in: 0...Int.max), try Clipboard(arguments, context))
-        let session = try context.session()
-        let target = try GetCommand.target(arguments, session)
-        let content = try session.content(target.name, in: arguments.readingScope)
+        let given = try arguments.number(time, in: 0...Int.max)
+        let clipboard = try Clipboard(arguments, context)
+        let store = try context.store()
+        let target = try GetCommand.target(arguments, store)
+        let content = try store.content(target.name, in: arguments.readingScope)
         let field = target.field ?? (content["otp"] == nil && content["value"] != nil ? "value" : "otp")
         guard let stored = content[field] else { throw VaultError.noField(field, in: target.name) }
         let generator: OneTimePassword

@@ -16,7 +16,7 @@ enum StatusCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let (process, held) = try Agent(context.setup).report()
         let path = try? context.setup.locateVault()
-        let id = try path.flatMap(vaultID)
+        let id = try vaultID(context.setup)
         let current = held.first { $0.id == id }
         if arguments.has(.json) {
             context.write(
@@ -36,8 +36,8 @@ enum StatusCommand: Command {
     }
 
     /// Nil where there is no vault to be read. Plaintext must not be reported as locked.
-    private static func vaultID(at path: String) throws(VaultError) -> Bytes32? {
-        do { return try VaultFile(path).read().file.id } catch .legacyPlaintext { throw .legacyPlaintext } catch {
+    private static func vaultID(_ setup: Setup) throws -> Bytes32? {
+        do { return try setup.vaultID() } catch VaultError.legacyPlaintext { throw VaultError.legacyPlaintext } catch {
             return nil
         }
     }

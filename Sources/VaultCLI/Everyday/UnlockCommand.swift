@@ -1,5 +1,4 @@
 import VaultEngine
-import VaultRemote
 
 enum UnlockCommand: Command {
     static var name: String { "unlock" }
@@ -26,9 +25,9 @@ enum UnlockCommand: Command {
             }
             lifetime = .fixed(seconds: seconds)
         }
-        let session = try context.session()
+        let store = try context.store()
         try Agent(context.setup).hold(
-            session.identity, for: UnlockedVault(id: session.vault.id, path: session.path, lifetime: lifetime))
+            store.identity, for: UnlockedVault(id: store.info.id, path: store.path, lifetime: lifetime))
         context.confirmDone("Unlocked \(lifetime.phrase).")
         return .done
     }

@@ -23,6 +23,8 @@ extension Arguments {
 
     func name(_ index: Int = 0) throws -> EntryName { try EntryName(text(index) ?? "") }
 
+    func selectors() throws -> [EntrySelector] { try texts().map { try EntrySelector($0) } }
+
     func text(_ option: Option) throws(Failure) -> String? { try texts(option).last }
 
     func texts(_ option: Option) throws(Failure) -> [String] {
@@ -49,7 +51,8 @@ extension Arguments {
 
     /// Reads `15m` or `1h30m`.
     static func seconds(in text: String) -> Int? {
-        var (total, rest) = (0, text.utf8[...])
+        var total = 0
+        var rest = text.utf8[...]
         repeat {
             let digits = rest.prefix(while: \.isASCIIDigit)
             rest = rest.dropFirst(digits.count)

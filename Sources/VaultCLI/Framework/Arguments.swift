@@ -48,7 +48,8 @@ struct Arguments {
                 throw unknownOption(String(decoding: word, as: UTF8.self), among: options)
             }
             let attached =
-                option.value == nil || letters.isEmpty ? nil : Bytes(letters.dropFirst(letters.first == 61 ? 1 : 0))
+                option.value == nil || letters.isEmpty
+                ? nil : Bytes(letters.dropFirst(letters.first == .equalsSign ? 1 : 0))
             try add(option, attached: attached, rest: &rest)
             if option.value != nil { return }
         }
@@ -62,7 +63,7 @@ struct Arguments {
     }
 
     private func checkCount(against synopsis: String) throws(Failure) {
-        let words = synopsis.utf8.split(separator: 32).filter { !$0.elementsEqual("--".utf8) }
+        let words = synopsis.utf8.split(separator: .space).filter { !$0.elementsEqual("--".utf8) }
         let required = words.filter { $0.first != UInt8(ascii: "[") }
         guard operands.count >= required.count else {
             throw usage("\(String(decoding: required[operands.count].prefix { $0 < 0x80 }, as: UTF8.self)) is missing")

@@ -37,7 +37,11 @@ struct Option: Sendable {
     let help: String
 
     init(_ name: String, short: Character? = nil, value: String? = nil, repeats: Bool = false, _ help: String) {
-        (self.name, self.short, self.value, self.repeats, self.help) = (name, short, value, repeats, help)
+        self.name = name
+        self.short = short
+        self.value = value
+        self.repeats = repeats
+        self.help = help
     }
 
     /// As help shows it, such as `-o, --output FILE`.

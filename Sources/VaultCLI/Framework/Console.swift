@@ -1,4 +1,3 @@
-import VaultCore
 import VaultCrypto
 import VaultEngine
 import VaultSystem
@@ -52,16 +51,16 @@ struct Console: Interaction {
         return try result.get().map { buffer.slice(0..<$0) }
     }
 
-    func passphrase(for purpose: PassphrasePurpose, attempt: Int) throws(VaultError) -> Passphrase? {
+    func passphrase(for purpose: PassphrasePurpose, attempt: Int) throws -> Passphrase? {
         guard let terminal else { return nil }
-        if attempt > 1 { try system(terminal.write("Wrong passphrase. Try again.\n")) }
+        if attempt > 1 { try terminal.write("Wrong passphrase. Try again.\n") }
         let (prompt, isNew) = Self.prompt(for: purpose)
         for _ in 0..<3 {
-            guard let first = try system(askSecret(prompt)).map(Passphrase.init) else { return nil }
+            guard let first = try askSecret(prompt).map(Passphrase.init) else { return nil }
             guard isNew, !first.isEmpty else { return first }
-            guard let second = try system(askSecret("Repeat the passphrase: ")).map(Passphrase.init) else { return nil }
+            guard let second = try askSecret("Repeat the passphrase: ").map(Passphrase.init) else { return nil }
             if first.matches(second) { return first }
-            try system(terminal.write("The passphrases do not match.\n"))
+            try terminal.write("The passphrases do not match.\n")
         }
         return nil
     }

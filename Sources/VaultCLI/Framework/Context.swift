@@ -11,7 +11,7 @@ final class Context {
     private(set) var console: Console
     private(set) var setup: Setup
     private var output = Bytes()
-    private var opened: Session?
+    private var opened: Store?
 
     init(program: String, variables: Variables) {
         self.program = program
@@ -26,7 +26,8 @@ final class Context {
     var style: Style { Style(for: .standardOutput, variables: variables) }
 
     func configure(with arguments: Arguments) throws(Failure) {
-        (setup.vaultPath, setup.keyFile) = (try arguments.text(.vault), try arguments.text(.keyFile))
+        setup.vaultPath = try arguments.text(.vault)
+        setup.keyFile = try arguments.text(.keyFile)
         // An unset shell variable must not quietly select another vault.
         guard setup.vaultPath != "" else { throw arguments.usage("--vault needs PATH") }
         if arguments.has(.noInput) { forbidPrompts() }
@@ -38,11 +39,11 @@ final class Context {
     }
 
     /// The vault, opened on first use.
-    func session() throws(VaultError) -> Session {
+    func store() throws -> Store {
         if let opened { return opened }
-        let session = try Session(setup)
-        opened = session
-        return session
+        let store = try Store(setup)
+        opened = store
+        return store
     }
 
     func write(_ bytes: Bytes) { if output.isEmpty { output = bytes } else { output += bytes } }
@@ -51,7 +52,7 @@ final class Context {
 
     func print(_ line: String) {
         output += line.utf8
-        output.append(10)
+        output.append(.lineFeed)
     }
 
     /// Prints a key at once, so that it never lies in ordinary memory.
@@ -76,9 +77,7 @@ final class Context {
     func report(_ error: any Error) {
         var failure = Failure(error)
         if case .noEntry(let name) = error as? VaultError, let opened {
-            if let removed = try? opened.find(name)?.entry, removed.status == .removed,
-                removed.versions.contains(where: { $0.content != nil })
-            {
+            if let removed = try? opened.find(name)?.entry, removed.status == .removed, removed.keepsAValue {
                 failure.hint = "It was removed. `vault restore \(name.word)` brings it back."
             } else if let names = try? opened.names().map(\.text).filter({ $0 != name.text }),
                 let nearest = Suggestion.nearest(to: name.text, among: names)
@@ -87,7 +86,17 @@ final class Context {
                 failure.hint = "Did you mean '\(nearest)'?"
             }
         }
+        if case .referenceNamesNoEntry(_, let name) = error as? SelectionError,
+            let nearest = Suggestion.nearest(to: name.text, among: (try? opened?.names().map(\.text)) ?? [])
+        {
+            failure.hint = "Did you mean '\(nearest)'?"
+        }
         console.report(failure)
+    }
+
+    /// No option is ignored in silence.
+    func warnIfGiven(_ option: Option, _ arguments: Arguments, hasNoEffect reason: String) {
+        if arguments.has(option) { warn("--\(option.name) has no effect \(reason)") }
     }
 
     /// Goes on only with `--yes` or a confirmation. `status` is the exit where nobody can be asked.

@@ -14,7 +14,8 @@ enum Suggestion {
 
     /// Edits between the two, where swapping neighbours is one.
     private static func distance(_ left: Bytes, _ right: Bytes) -> Int {
-        var (older, previous) = ([Int](), Array(0...right.count))
+        var older = [Int]()
+        var previous = Array(0...right.count)
         for (row, mine) in left.enumerated() {
             var current = [row + 1]
             for (column, other) in right.enumerated() {
@@ -25,7 +26,8 @@ enum Suggestion {
                 }
                 current.append(cost)
             }
-            (older, previous) = (previous, current)
+            older = previous
+            previous = current
         }
         return previous[right.count]
     }

@@ -4,19 +4,27 @@ import VaultText
 
 extension VaultError: Explainable {
     var failure: Failure {
-        if case .system(let error) = self { return error.failure }
+
         let (status, hint) = advice
         return Failure(status, description, hint: hint)
     }
 
     private var advice: (ExitStatus, String?) {
         switch self {
-        case .system: (.failed, nil)
+
         case .noVault: (.failed, "Make one with `vault init`, or name one with --vault or VAULT_FILE.")
         case .noHome: (.failed, "Set HOME.")
         case .outOfMemory: (.failed, "Free some memory, or use a key instead of a passphrase.")
         case .keptChanging: (.failed, "Nothing was written. Run the command again.")
         case .noEntry: (.notFound, "`vault ls` lists the entries.")
+        case .emptyFolder("/"): (.notFound, "Select a folder as PREFIX/.")
+        case .emptyFolder: (.notFound, "`vault ls` lists the entries.")
+        case .onlyLocal: (.notFound, "Local entries are never exported, and `vault rm` takes --local for them.")
+        case .wouldErase: (.usage, "Nothing was changed. To go ahead, add --yes.")
+        case .importClash:
+            (.conflict, "Nothing was imported. Add --overwrite or --skip-existing, or choose a --prefix.")
+        case .outsideGrants:
+            (.untrusted, "`vault member ls` shows your folders. An owner changes them with `vault member access`.")
         case .noField(_, let name): (.notFound, "`vault show \(name.word)` lists its fields.")
         case .noVersion(_, let name), .nothingToRestore(let name):
             (.notFound, "`vault history \(name.word)` lists what is kept.")
@@ -32,7 +40,8 @@ extension VaultError: Explainable {
         case .entryExists(let name): (.conflict, "Choose another name, or change it with `vault set \(name.word)`.")
         case .fileExists: (.conflict, "Nothing was overwritten. Choose another path.")
         case .memberExists: (.conflict, "`vault member ls` lists the members.")
-        case .inConflict(let name): (.conflict, "`vault resolve \(name.word)` shows both sides.")
+        case .inConflict(let name):
+            (.conflict, "`vault resolve \(name.word)` shows both sides, and with --ours or --theirs picks one.")
         case .ambiguousReference: (.conflict, "Add the field, as in NAME:value, or rename one with `vault mv`.")
         case .unfinishedGitMerge: (.conflict, "Run `vault merge` first, or abort the merge in git.")
         case .untrusted(let reason): (.untrusted, reason.hint)
@@ -81,6 +90,7 @@ extension Distrust {
         case .forkNeedsOwner: "Ask an owner to run the merge."
         case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
         case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
+        case .damagedState: "Put the newest copy of the vault in place, which mends it. `vault trust` accepts this one."
         case .unreadableState: "Check its permissions, or write it anew with `vault trust`."
         }
     }
@@ -98,6 +108,10 @@ extension Notice {
             "as in another copy seen here, this also lets in "
                 + gaining.map { "'\($0.name)' as \($0.role.name)" }.joined(separator: ", ")
                 + "; if that is unwanted, run `vault member rm` before you share the file"
+        case .revocationNotRemembered:
+            "local state cannot be written, so this machine will not remember the removal: "
+                + "a write to an older copy would let them read it"
+        case .erasedHistory(let name, let count): "this erased \(counted(count, "earlier value")) of '\(name)'"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
         case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
         }

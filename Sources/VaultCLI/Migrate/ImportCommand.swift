@@ -1,4 +1,5 @@
 import VaultCore
+import VaultEngine
 import VaultMigration
 import VaultSystem
 import VaultText
@@ -38,9 +39,8 @@ enum ImportCommand: Command {
         let file = try read(arguments, context)
         let policy: ImportPlan.Policy =
             arguments.has(overwrite) ? .overwrite : arguments.has(skipExisting) ? .skip : .refuse
-        let session = try context.session()
-        let plan = try ImportPlan(file.entries, policy: policy, in: arguments.scope, session)
-        let outcome = try arguments.has(dryRun) ? plan.preview() : plan.apply()
+        let outcome = try context.store().importEntries(
+            file.entries, policy: policy, in: arguments.scope, isDryRun: arguments.has(dryRun))
         if outcome.otherMetadata > 0 {
             let amount = counted(outcome.otherMetadata, "unchanged entry", "unchanged entries")
             context.warn("the file has other metadata for \(amount); --overwrite takes it")
@@ -54,7 +54,8 @@ enum ImportCommand: Command {
             try ImportFormat(name: text)
                 ?? arguments.choose(text, as: "--format", among: ImportFormat.allCases.map { ($0.rawValue, $0) })
         }
-        let (folder, name) = (try arguments.text(prefix) ?? "", try arguments.text(loneName))
+        let folder = try arguments.text(prefix) ?? ""
+        let name = try arguments.text(loneName)
         let path = try arguments.text(0) ?? "-"
         let bytes = try (path == "-" ? File.standardInput : File.reading(path)).readAll(within: .importBytes)
         let source = path == "-" ? "standard input" : path
@@ -63,7 +64,7 @@ enum ImportCommand: Command {
             for warning in file.warnings { context.warn("\(source): \(warning)") }
             return file
         } catch {
-            guard (try? SealedFile(ByteSource(bytes))) != nil else { throw error.failure(in: source) }
+            guard VaultFile.isSealed(bytes) else { throw error.failure(in: source) }
             throw Failure(
                 .badInput, "\(source) is a sealed vault",
                 hint: "Pipe `vault export --vault FILE` in. For a copy of this vault, use `vault merge FILE`.")
@@ -71,7 +72,7 @@ enum ImportCommand: Command {
     }
 
     private static func report(
-        _ outcome: ImportPlan.Outcome, format: ImportFormat, _ arguments: Arguments, _ context: Context
+        _ outcome: ImportPlan, format: ImportFormat, _ arguments: Arguments, _ context: Context
     ) {
         let isDryRun = arguments.has(dryRun)
         let groups: [(label: String, names: [EntryName])] = [

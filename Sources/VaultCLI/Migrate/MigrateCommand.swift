@@ -30,7 +30,7 @@ enum MigrateCommand: Command {
         try Founding.requireNeverSealed(path, setup: context.setup)
         let legacy = try read(path)
         for warning in legacy.warnings { context.warn("\(path): \(warning)") }
-        _ = try InitCommand.founding(at: path, arguments, context).replacePlaintext(status, with: legacy.entries)
+        try InitCommand.founding(at: path, arguments, context).replacePlaintext(status, with: legacy.entries)
         context.note("Sealed \(counted(legacy.entries.count, "set")) in \(path)")
         context.note("Backups and git history may still hold the plaintext.")
         if try context.setup.locateVault() != path {
@@ -39,8 +39,10 @@ enum MigrateCommand: Command {
         return .done
     }
 
-    private static func isSealed(_ path: String) throws(VaultError) -> Bool {
-        do { _ = try VaultFile(path).read() } catch .legacyPlaintext, .notAVault { return false }
+    private static func isSealed(_ path: String) throws -> Bool {
+        do { try VaultFile(path).requireSealed() } catch VaultError.legacyPlaintext, VaultError.notAVault {
+            return false
+        }
         return true
     }
 

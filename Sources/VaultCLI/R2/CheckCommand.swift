@@ -1,6 +1,5 @@
 import Synchronization
 import VaultCore
-import VaultEngine
 import VaultRemote
 import VaultSystem
 import VaultText
@@ -26,7 +25,7 @@ enum CheckCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let checks = try select(arguments.texts(), context)
+        let checks = try select(arguments.selectors(), context)
         let progress = Mutex((line: ProgressLine("Checking"), done: 0))
         let errors = Workers.map(checks, width: concurrentChecks) { check in
             defer {
@@ -65,28 +64,11 @@ enum CheckCommand: Command {
         ])
     }
 
-    private static func select(_ selectors: [String], _ context: Context) throws -> [SetCheck] {
-        let session = try context.session()
-        var names = selectors.isEmpty ? try setNames(in: session, prefix: "") : []
-        for selector in selectors {
-            let found: [EntryName] =
-                if selector == "/" {
-                    try setNames(in: session, prefix: "").filter { $0.lastPart == $0.text }
-                } else if selector.utf8.last == UInt8(ascii: "/") {
-                    try setNames(in: session, prefix: NFC.normalize(selector))
-                } else {
-                    [try EntryName(selector)]
-                }
-            guard !found.isEmpty else { throw nothingToCheck }
-            names += found
-        }
+    private static func select(_ selectors: [EntrySelector], _ context: Context) throws -> [SetCheck] {
+        let store = try context.store()
+        let names = try store.setNames(selectors)
         guard !names.isEmpty else { throw nothingToCheck }
-        return try Set(names).sorted().map { try SetCheck(session.content($0), named: $0, context) }
-    }
-
-    private static func setNames(in session: Session, prefix: String) throws(VaultError) -> [EntryName] {
-        try session.entries(prefix: prefix).map(\.entry)
-            .filter { entry in entry.heads.contains { $0.content?.kind ?? .secret != .secret } }.map(\.name)
+        return try names.map { try SetCheck(store.content($0), named: $0, context) }
     }
 
     private static var nothingToCheck: Failure {

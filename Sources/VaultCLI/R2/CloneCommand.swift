@@ -34,7 +34,7 @@ enum CloneCommand: Command {
     private static func store(of remote: Remote, _ context: Context) throws -> RemoteStore {
         do {
             return try RemoteStore(remote.location, variables: context.variables)
-        } catch {
+        } catch let error as SyncError {
             var failure = error.failure
             if case .noCredentials = error, remote.credentials != nil {
                 failure.hint = "The set that --credentials names is still inside the vault. " + (failure.hint ?? "")

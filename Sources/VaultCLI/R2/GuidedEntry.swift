@@ -33,7 +33,8 @@ struct GuidedEntry {
             CredentialSet.isHex(secret, count: 32)
         {
             if try console.confirm("The key id and the secret look swapped. Swap them?", default: true) == true {
-                (options["accessKeyId"], options["secretAccessKey"]) = (secret, keyId)
+                options["accessKeyId"] = secret
+                options["secretAccessKey"] = keyId
             }
         } else if CredentialSet.looksLikeAPIToken(secret) {
             if try console.confirm("That looks like an API token. Store its SHA-256, as R2 expects?", default: true)

@@ -1,5 +1,4 @@
 import VaultCore
-import VaultEngine
 import VaultRemote
 import VaultText
 
@@ -31,7 +30,7 @@ enum PresignCommand: Command {
         let seconds = try arguments.duration(ttl).map(Int64.init) ?? Lifetime.standard
         try Lifetime.check(seconds)
         let (name, (bucketName, key)) = try (arguments.name(), object(arguments, context))
-        let content = try context.session().content(name)
+        let content = try context.store().content(name)
         do throws(RemoteError) {
             guard let set = CredentialSet(content) else { throw .unusable(.notACredentialSet) }
             let bucket = try Bucket(set, name: bucketName)

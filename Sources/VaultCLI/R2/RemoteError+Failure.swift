@@ -23,7 +23,7 @@ extension RemoteError: Explainable {
         switch self {
         case .wrongSecret: "wrong-secret"
         case .unknownKey: "unknown-key"
-        case .badSessionToken: "bad-session-token"
+        case .badSessionToken: "bad-store-token"
         case .denied, .notEntitled: "no-permission"
         case .noSuchBucket: "no-such-bucket"
         case .wrongRegion: "wrong-region"
@@ -81,8 +81,7 @@ extension Unusable {
 extension SyncError: Explainable {
     var failure: Failure {
         switch self {
-        case .vault(let error): error.failure
-        case .remote(let error): error.failure
+
         case .remoteCopy(let error): Failure(error.failure.status, description, hint: Self.hint(forRemoteCopy: error))
         case .noRemote:
             Failure(.failed, description, hint: "Set one with `vault remote set s3://BUCKET/KEY --credentials NAME`.")

@@ -20,7 +20,7 @@ enum RemoteSetCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let remote = try remote(arguments)
         if let name = remote.credentials {
-            guard let content = try context.session().find(name)?.entry.current() else {
+            guard let content = try context.store().find(name)?.entry.current() else {
                 throw VaultError.noEntry(name)
             }
             guard content.kind != .secret else { throw RemoteError.unusable(.notACredentialSet).failure(of: name) }

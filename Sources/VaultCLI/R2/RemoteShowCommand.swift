@@ -7,7 +7,8 @@ enum RemoteShowCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         guard let remote = try RemoteState(context.setup).remote() else { throw SyncError.noRemote }
-        let (url, name) = (remote.location.description, remote.credentials?.text)
+        let url = remote.location.description
+        let name = remote.credentials?.text
         if arguments.has(.json) {
             context.write(.object([("url", .string(url)), ("credentials", .optional(name))]))
         } else {

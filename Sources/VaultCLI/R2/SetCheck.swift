@@ -12,7 +12,9 @@ struct SetCheck: Sendable {
 
     init(_ content: Content, named name: EntryName, _ context: Context) throws(Failure) {
         guard let set = CredentialSet(content) else { throw RemoteError.unusable(.notACredentialSet).failure(of: name) }
-        (self.name, oddities, hasBucket) = (name, set.oddities, set.bucketName != nil)
+        self.name = name
+        oddities = set.oddities
+        hasBucket = set.bucketName != nil
         client = Result { () throws(RemoteError) in
             S3Client(try Bucket(set), transport: Curl(variables: context.variables))
         }

@@ -1,4 +1,5 @@
 import VaultEngine
+import VaultRemote
 
 enum SyncCommand: Command {
     static var name: String { "sync" }
@@ -6,7 +7,7 @@ enum SyncCommand: Command {
 
     static var help: Help {
         Help(
-            summary: "Merge with the remote, and upload the result",
+            summary: "Combine with the remote, and upload the result",
             examples: ["vault remote set s3://team/secrets.vault --credentials r2/team", "vault sync"],
             details: """
                 The store sees only the sealed file. A reader pulls and never uploads. Exits 6, with nothing uploaded,
@@ -16,24 +17,23 @@ enum SyncCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let session = try context.session()
-        let store = try session.remoteStore()
-        if let reason = store.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
-        context.warnIfExposed(store.endpoint)
+        let store = try context.store()
+        let remote = try store.remoteStore()
+        if let reason = remote.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
+        context.warnIfExposed(remote.endpoint)
         let report: SyncReport
         do {
-            report = try session.sync(with: store) { merge in
+            report = try store.sync(with: remote) { merge in
                 MergeReport(merge, context).explainConsent()
-                return arguments.has(.yes) || (try? context.console.confirm("Merge them?")) == true
+                return arguments.has(.yes) || (try? context.console.confirm("Accept them?")) == true
             } didMerge: {
                 MergeReport($0, context).tellOfFork()
             }
-        } catch {
-            guard case .remote = error else { throw error }
+        } catch let error as RemoteError {
             // Neither the address nor the credentials are on the command line, so the message names both.
-            let name = store.fallbackReason == nil ? try session.remoteState.remote()?.credentials : nil
+            let name = remote.fallbackReason == nil ? try store.remoteState.remote()?.credentials : nil
             let signer = name.map { "'\($0)'" } ?? "the AWS_* variables"
-            throw Failure(error, at: "\(store.location) with \(signer)")
+            throw PlacedError(error, at: "\(remote.location) with \(signer)")
         }
         if report.isRemoteBehind {
             context.warn("the remote lacks changes that this copy has, and a reader cannot upload")
@@ -42,7 +42,7 @@ enum SyncCommand: Command {
             context.write(
                 .object([
                     ("pulled", .bool(!report.merges.isEmpty)), ("pushed", .bool(report.didUpload)),
-                    ("changed", .strings(report.incoming.map(\.text))), ("revision", .integer(session.vault.revision)),
+                    ("changed", .strings(report.incoming.map(\.text))), ("revision", .integer(store.info.revision)),
                 ]))
         } else {
             context.note(summary(of: report))

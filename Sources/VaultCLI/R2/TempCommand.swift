@@ -19,8 +19,9 @@ enum TempCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let (name, options) = try (arguments.name(), TemporaryOptions(arguments))
-        let made = try options.credentials(from: context.session().content(name), named: name, at: context.now)
+        let name = try arguments.name()
+        let options = try TemporaryOptions.grant(arguments)
+        let made = try options.credentials(from: context.store().content(name), named: name, at: context.now)
         let keys = ["accessKeyId", "secretAccessKey", "sessionToken"].map { ($0, JSON.optional(made.content.text($0))) }
         context.write(.object(keys + [("expiration", .string(made.expiration.iso))]))
         return .done

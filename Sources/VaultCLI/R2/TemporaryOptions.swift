@@ -1,10 +1,7 @@
-import VaultCore
-import VaultEngine
 import VaultRemote
-import VaultText
 
 /// `--ttl`, `--scope` and `--path`, which put a temporary set in the place of a stored one.
-struct TemporaryOptions {
+enum TemporaryOptions {
     static var ttl: Option {
         Option("ttl", value: "DURATION", "Use temporary R2 credentials that last this long (default: 1h)")
     }
@@ -18,27 +15,16 @@ struct TemporaryOptions {
     }
     static var options: [Option] { [ttl, scope, path] }
 
-    private let grant: Grant
-
     /// With the defaults for what is not given.
-    init(_ arguments: Arguments) throws {
-        let scope = try arguments.choice(Self.scope, among: Grant.Scope.allCases.map { ($0.rawValue, $0) })
-        grant = try Grant(
-            seconds: arguments.duration(Self.ttl).map(Int64.init) ?? Lifetime.standard,
-            scope: scope ?? .objectReadOnly, prefixes: arguments.texts(Self.path))
+    static func grant(_ arguments: Arguments) throws -> Grant {
+        let scope = try arguments.choice(scope, among: Grant.Permission.allCases.map { ($0.rawValue, $0) })
+        return try Grant(
+            seconds: arguments.duration(ttl).map(Int64.init) ?? Lifetime.standard,
+            scope: scope ?? .objectReadOnly, prefixes: arguments.texts(path))
     }
 
     /// Nil unless one of the options is given.
-    static func requested(in arguments: Arguments) throws -> TemporaryOptions? {
-        options.contains(where: arguments.has) ? try TemporaryOptions(arguments) : nil
-    }
-
-    /// The result's content holds none of the parent's secrets. Anything but an `r2` set is refused.
-    func credentials(from parent: Content, named name: EntryName, at time: Timestamp) throws(Failure)
-        -> TemporaryCredentials
-    {
-        do { return try TemporaryCredentials(from: parent, grant: grant, at: time) } catch {
-            throw error.failure(of: name)
-        }
+    static func requested(in arguments: Arguments) throws -> Grant? {
+        options.contains(where: arguments.has) ? try grant(arguments) : nil
     }
 }

@@ -1,4 +1,3 @@
-import VaultEngine
 import VaultSystem
 import VaultText
 
@@ -9,16 +8,17 @@ struct Destination {
 
     /// Refuses to replace a vault, a key file, or the `template` that the output is made from.
     init(_ arguments: Arguments, _ context: Context, template: File? = nil) throws {
-        (self.context, path) = (context, try arguments.text(.output))
+        self.context = context
+        path = try arguments.text(.output)
         guard let path, path != "-", let target = FileStatus(path: path), target.kind == .regular else { return }
         func refusal(_ what: String) -> Failure {
             .usage("-o names \(what)", hint: "Nothing was written. Choose another path.")
         }
-        if (try? VaultFile(path).read(anySize: true)) != nil { throw refusal("a sealed vault") }
-        // A key file in use counts even if it does not parse: a typo can be mended.
-        let inUse = [context.setup.keyFile, context.variables["VAULT_KEY_FILE"], context.setup.defaultKeyFile]
-        let isInUse = inUse.contains { $0.flatMap { FileStatus(path: $0) }?.isSameFile(as: target) == true }
-        if isInUse || (try? Credential(keyFile: path, source: "-o")) != nil { throw refusal("a key file") }
+        switch context.setup.irreplaceableFile(at: path, status: target) {
+        case .vault: throw refusal("a sealed vault")
+        case .key: throw refusal("a key file")
+        case nil: break
+        }
         if try template?.status().isSameFile(as: target) == true { throw refusal("the template itself") }
     }
 

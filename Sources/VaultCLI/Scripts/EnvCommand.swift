@@ -1,3 +1,4 @@
+import VaultEngine
 import VaultEnvironment
 import VaultSystem
 
@@ -32,9 +33,10 @@ enum EnvCommand: Command {
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
         let destination = try Destination(arguments, context)
-        var selection = try Selection(arguments, context)
+        var selection = Selection(temporary: try TemporaryOptions.requested(in: arguments), store: context.store)
         for selector in try arguments.texts() { try selection.add(selector: selector) }
-        var (list, inherited) = (VariableList(), context.variables.itemsWithoutKeys)
+        var list = VariableList()
+        var inherited = context.variables.itemsWithoutKeys
         list.assign(try selection.withholdParents(from: &inherited) + selection.list.variables)
         if let githubFile {
             try append(list.variables, to: githubFile, context)

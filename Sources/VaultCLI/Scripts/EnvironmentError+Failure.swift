@@ -20,11 +20,3 @@ extension EnvironmentError: Explainable {
         }
     }
 }
-
-extension Failure {
-    /// The failure of something that was asked for at `place`, such as a file and line.
-    init(_ error: any Error, at place: String) {
-        let cause = Failure(error)
-        self.init(cause.status, "\(place): \(cause.message)", hint: cause.hint)
-    }
-}

@@ -18,8 +18,9 @@ enum HelperAWSCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let (name, options) = (try arguments.name(), try TemporaryOptions.requested(in: arguments))
-        let stored = try context.session().content(name)
+        let name = try arguments.name()
+        let options = try TemporaryOptions.requested(in: arguments)
+        let stored = try context.store().content(name)
         let temporary = try options?.credentials(from: stored, named: name, at: context.now)
         guard let set = CredentialSet(temporary?.content ?? stored) else {
             throw Failure(.badInput, "'\(name)' is not a credential set", hint: "Add one with `vault add NAME --r2`.")

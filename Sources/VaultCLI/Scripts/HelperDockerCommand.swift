@@ -1,4 +1,5 @@
 import VaultCore
+import VaultEngine
 import VaultEnvironment
 import VaultMigration
 import VaultSystem
@@ -21,13 +22,13 @@ enum HelperDockerCommand: Command {
     private static let folder = "docker/"
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let operations = [("get", get), ("store", store), ("erase", erase), ("list", list)]
+        let operations = [("get", get), ("store", save), ("erase", erase), ("list", list)]
         return try arguments.choose(arguments.text(0) ?? "", as: "the helper", among: operations)(context)
     }
 
     private static func get(_ context: Context) throws -> ExitStatus {
         let address = try requestedAddress()
-        guard let entry = try Login(entryName(address), in: nil, context.session())?.entry else { return miss(context) }
+        guard let entry = try Login(entryName(address), in: nil, context.store())?.entry else { return miss(context) }
         guard let value = entry.content["value"] else { throw VaultError.noField("value", in: entry.name) }
         guard let secret = String(ifUTF8: value) else {
             throw EnvironmentError.unfit(origin: entry.name.text, target: "JSON", .notText)
@@ -38,32 +39,35 @@ enum HelperDockerCommand: Command {
         return .done
     }
 
-    private static func store(_ context: Context) throws -> ExitStatus {
+    private static func save(_ context: Context) throws -> ExitStatus {
         guard let request = try? JSONValue.strict(readRequest()), let address = request["ServerURL"]?.string,
             let user = request["Username"]?.bytes, let secret = request["Secret"]?.bytes
         else { throw EnvironmentError.malformedRequest("is not a JSON object with ServerURL, Username and Secret") }
-        let (name, session) = (try entryName(address), try context.session())
-        let login = try Login(name, in: nil, session)
+        let name = try entryName(address)
+        let store = try context.store()
+        let login = try Login(name, in: nil, store)
         // Logging in again with what is stored needs no write, so a reader can do it too.
         guard login?.entry.content["value"] != secret || login?.entry.content["username"] != user else { return .done }
-        try session.put(name, in: login?.scope ?? .shared) { stored in
+        try store.put(name, in: login?.scope ?? .shared) { stored in
             var content = stored ?? Content()
-            (content["value"], content["username"], content["url"]) = (secret, user, Bytes(address.utf8))
+            content["value"] = secret
+            content["username"] = user
+            content["url"] = Bytes(address.utf8)
             return content
         }
         return .done
     }
 
     private static func erase(_ context: Context) throws -> ExitStatus {
-        guard let login = try Login(entryName(requestedAddress()), in: nil, context.session()) else {
+        guard let login = try Login(entryName(requestedAddress()), in: nil, context.store()) else {
             return miss(context)
         }
-        try login.remove(context.session())
+        try login.remove(context.store())
         return .done
     }
 
     private static func list(_ context: Context) throws -> ExitStatus {
-        let pairs = try context.session().entries(prefix: folder).map { found -> (key: String, value: JSON) in
+        let pairs = try context.store().entries(prefix: folder).map { found -> (key: String, value: JSON) in
             // Listing must not ask for the passphrase of each protected login.
             let content = found.entry.versions.last?.content.flatMap { $0.protection == nil ? $0 : nil }
             let address = content?.text("url") ?? found.entry.name.part(after: folder) ?? ""

@@ -23,40 +23,40 @@ enum HelperGitCommand: Command {
         // git asks its helpers to ignore the operations that it may add later.
         guard let operation = try arguments.text(0), ["get", "store", "erase"].contains(operation) else { return .done }
         let request = try GitCredential(request: readRequest())
-        let session = try context.session()
+        let store = try context.store()
         var match: Login?
         for name in request.candidates where match == nil {
-            let login = try Login(name, in: arguments.readingScope, session)
+            let login = try Login(name, in: arguments.readingScope, store)
             if let login, request.isForUser(login.entry.content) { match = login }
         }
         switch operation {
         case "get": if let match { context.write(try GitCredential.answer(from: match.entry)) }
-        case "store": try store(request, over: match, in: arguments.scope, session)
-        default: if let match, request.describes(match.entry.content) { try match.remove(session) }
+        case "store": try save(request, over: match, in: arguments.scope, store)
+        default: if let match, request.describes(match.entry.content) { try match.remove(store) }
         }
         return .done
     }
 
     /// A request ends at an empty line, and whoever sent it may wait for the answer before closing the pipe.
     private static func readRequest() throws -> Bytes {
-        var (request, chunk) = (Bytes(), Bytes(repeating: 0, count: 64 << 10))
+        var request = Bytes()
+        var chunk = Bytes(repeating: 0, count: 64 << 10)
         while case let count = try chunk.withUnsafeMutableBytes(File.standardInput.read), count > 0 {
             request += chunk[..<count]
             try Limit.valueBytes.check(request.count)
-            if request.last == 10, request.dropLast().last == 10 { break }
+            if request.last == .lineFeed, request.dropLast().last == .lineFeed { break }
         }
         return request
     }
 
-    private static func store(_ request: GitCredential, over match: Login?, in scope: Scope, _ session: Session) throws
-    {
+    private static func save(_ request: GitCredential, over match: Login?, in scope: Scope, _ store: Store) throws {
         // git reports every login that worked, also the one that it got from here. A reader could not write that.
         if let known = match?.entry.content, request.stored(in: known)?.fields == known.fields { return }
         guard request.stored(in: Content()) != nil else { return }
         let own = match.flatMap { request.homes.contains($0.entry.name) ? $0 : nil }
-        guard let name = try own?.entry.name ?? request.homes.first(where: { try !session.contains($0) }) else {
+        guard let name = try own?.entry.name ?? request.homes.first(where: { try !store.contains($0) }) else {
             return
         }
-        try session.put(name, in: own?.scope ?? scope) { request.stored(in: $0 ?? Content()) ?? Content() }
+        try store.put(name, in: own?.scope ?? scope) { request.stored(in: $0 ?? Content()) ?? Content() }
     }
 }

@@ -1,7 +1,7 @@
 import VaultCore
+import VaultEngine
 import VaultEnvironment
 import VaultSystem
-import VaultText
 
 enum InjectCommand: Command {
     static var name: String { "inject" }
@@ -29,19 +29,8 @@ enum InjectCommand: Command {
         let destination = try Destination(arguments, context, template: file)
         let text = try file.readAll(limit: Limit.importBytes.maximum)
         let template: Template
-        do { template = try Template(text) } catch { throw Failure(error, at: file.name) }
-        let session = try context.session()
-        var known: [String: Bytes] = [:]
-        let values = try template.placeholders.map { placeholder in
-            do {
-                let value = try known[placeholder.reference] ?? session.value(of: placeholder.reference)
-                known[placeholder.reference] = value
-                return value
-            } catch {
-                throw Failure(error, at: "\(file.name):\(placeholder.line)")
-            }
-        }
-        try destination.write(template.filled(with: values))
+        do { template = try Template(text) } catch { throw PlacedError(error, at: file.name) }
+        try destination.write(context.store().fill(template, named: file.name))
         return .done
     }
 }

@@ -1,4 +1,7 @@
+import VaultCore
+import VaultEngine
 import VaultEnvironment
+import VaultMigration
 import VaultSystem
 import VaultText
 
@@ -39,8 +42,8 @@ enum RunCommand: Command {
             throw arguments.usage("nothing is selected: give a SELECTOR, --env-file or --file")
         }
         let requests = try fileRequests(arguments)
-        var selection = try Selection(arguments, context)
-        for path in try arguments.texts(envFile) { try selection.add(envFile: path) }
+        var selection = Selection(temporary: try TemporaryOptions.requested(in: arguments), store: context.store)
+        for path in try arguments.texts(envFile) { try selection.add(envFile: readEnvFile(path, context), named: path) }
         for index in 0..<separator { try selection.add(selector: arguments.text(index) ?? "") }
         let files = try requests.map { try selection.variable($0.variable, from: $0.reference) }
         var inherited = context.variables.itemsWithoutKeys
@@ -60,9 +63,19 @@ enum RunCommand: Command {
         throw failure(CurrentProcess.replace(with: command, variables: list.applied(to: inherited)), list)
     }
 
+    private static func readEnvFile(_ path: String, _ context: Context) throws -> DotEnv {
+        let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
+        let file: DotEnv
+        do { file = try DotEnv(bytes) } catch {
+            throw Failure(.badInput, "\(path): \(Failure(error).message)", hint: "Each line is NAME=value.")
+        }
+        for warning in file.warnings { context.warn("\(path): \(warning)") }
+        return file
+    }
+
     private static func fileRequests(_ arguments: Arguments) throws -> [(variable: String, reference: String)] {
         try arguments.texts(file).map { text in
-            guard case .assignment(let variable, let reference) = VariableSelector(text) else {
+            guard case .assignment(let variable, let reference) = try VariableSelector(text) else {
                 throw arguments.usage("--file takes VAR=REFERENCE")
             }
             return (variable, reference)

@@ -19,32 +19,40 @@ struct EntryEditor {
     private let protection: ProtectionChange
 
     init(_ arguments: Arguments, _ context: Context, expecting expectation: Expectation) throws {
-        (self.arguments, self.context, self.expectation) = (arguments, context, expectation)
-        (name, input) = (try arguments.name(), try ValueInput(arguments, context))
+        self.arguments = arguments
+        self.context = context
+        self.expectation = expectation
+        name = try arguments.name()
+        input = try ValueInput(arguments, context)
         try arguments.requireAtMostOne(of: [Self.protect, Self.unprotect])
-        let cost = try arguments.kdfCost() ?? .moderate
-        protection = arguments.has(Self.protect) ? .protect(cost) : arguments.has(Self.unprotect) ? .remove : .keep
+        if arguments.has(Self.protect) {
+            protection = try arguments.kdfCost().map { .protectAtCost($0) } ?? .protect(.moderate)
+        } else {
+            _ = try arguments.kdfCost()
+            context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --protect")
+            protection = arguments.has(Self.unprotect) ? .remove : .keep
+        }
     }
 
     func run() throws -> ExitStatus {
         var options = try EntryOptions(arguments, now: context.now)
-        let session = try context.session()
-        // Checked before anything is typed, and again under the lock.
-        if arguments.scope == .shared, session.member?.role == .reader { throw VaultError.roleTooLow(needed: .writer) }
-        let stored = try session.find(name, in: arguments.scope)?.entry.current()
+        let store = try context.store()
+        // Checked before anything is typed, and again in the write.
+        try store.requireWriting(name, in: arguments.scope)
+        let stored = try store.find(name, in: arguments.scope)?.entry.current()
         try check(stored)
         let kind = options.kind ?? stored?.kind ?? .secret
         if kind == .secret, let option = options.setOption { throw arguments.usage("--\(option) needs --r2 or --s3") }
         if kind == .secret, arguments.has(SetCheck.option) { throw arguments.usage("--check needs --r2 or --s3") }
         try gather(into: &options, kind: kind, stored: stored)
-        let tried = arguments.has(SetCheck.option) ? try tryOut(options, on: stored, in: session) : nil
-        try store(options, tried: tried, in: session)
+        let tried = arguments.has(SetCheck.option) ? try tryOut(options, on: stored, in: store) : nil
+        try save(options, tried: tried, in: store)
         return .done
     }
 
-    private func check(_ stored: Content?) throws(VaultError) {
-        if expectation == .absent, stored != nil { throw .entryExists(name) }
-        if expectation == .present, stored == nil { throw .noEntry(name) }
+    private func check(_ stored: Content?) throws {
+        if expectation == .absent, stored != nil { throw VaultError.entryExists(name) }
+        if expectation == .present, stored == nil { throw VaultError.noEntry(name) }
     }
 
     /// Adds the value to `options`, where one is to be read.
@@ -74,8 +82,8 @@ struct EntryEditor {
     }
 
     /// Returns the set as it would be stored, if its bucket accepts it.
-    private func tryOut(_ options: EntryOptions, on stored: Content?, in session: Session) throws -> Content {
-        let content = try options.applied(to: stored.map { try session.unprotected($0, of: name) }, of: name)
+    private func tryOut(_ options: EntryOptions, on stored: Content?, in store: Store) throws -> Content {
+        let content = try options.applied(to: stored.map { try store.unprotected($0, of: name) }, of: name)
         let check = try SetCheck(content, named: name, context)
         guard let error = check.run() else { return content }
         var failure = check.explain(error)
@@ -97,27 +105,20 @@ struct EntryEditor {
 
     private var hasPipedInput: Bool { [.pipe, .regular, .socket].contains(try? File.standardInput.status().kind) }
 
-    private func store(_ options: EntryOptions, tried: Content?, in session: Session) throws {
+    private func save(_ options: EntryOptions, tried: Content?, in store: Store) throws {
         var result: Content?
-        let edit = { (stored: Content?) throws(VaultError) -> Content in
+        let isChanged = try store.transact(in: arguments.scope) { transaction in
+            // Metadata lies outside a protected entry's own seal, so changing only that needs no passphrase.
+            let isSealedEnough = protection == .keep && !options.changesFields
+            let stored = isSealedEnough ? try transaction.entry(name)?.current() : try transaction.content(name)
             try check(stored)
             let content = try options.applied(to: stored, of: name)
             // Another writer may have changed a field during the check, and that set was never tried.
             if let tried, content.protection == nil, content.fields != tried.fields {
-                throw .keptChanging(path: session.path)
+                throw VaultError.keptChanging(path: store.path)
             }
             result = content
-            return content
-        }
-        let isChanged: Bool
-        if case .keep = protection, !options.changesFields {
-            // Metadata lies outside a protected entry's own seal, so this needs no passphrase.
-            isChanged = try session.update(arguments.scope) { draft throws(VaultError) in
-                try draft.put(edit(draft.content(name)), at: name)
-            }
-            session.noticeIfHidden(name, changedIn: arguments.scope)
-        } else {
-            isChanged = try session.put(name, in: arguments.scope, protection: protection, edit)
+            return try transaction.put(content, at: name, protection: protection)
         }
         if options.changesFields {
             for oddity in result.flatMap(CredentialSet.init)?.oddities ?? [] {

@@ -89,11 +89,11 @@ struct EntryOptions {
     }
 
     /// `stored`, or a new entry, with these options applied.
-    func applied(to stored: Content?, of name: EntryName) throws(VaultError) -> Content {
+    func applied(to stored: Content?, of name: EntryName) throws -> Content {
         var content = stored ?? Content()
         content.kind = kind ?? content.kind
         for field in dropped {
-            guard content[field] != nil else { throw .noField(field, in: name) }
+            guard content[field] != nil else { throw VaultError.noField(field, in: name) }
             content[field] = nil
         }
         for field in fields { content.set(field) }

@@ -11,16 +11,17 @@ struct EntrySummary {
     private let shown: Version?
 
     init(_ entry: Entry, in scope: Scope, exposure: Exposure) {
-        (self.entry, isLocal) = (entry, scope == .local)
+        self.entry = entry
+        isLocal = scope == .local
         isExposed = scope == .shared && exposure.includes(entry)
         shown = entry.heads.last { $0.content != nil }
     }
 
     /// Also for a removed entry.
-    init(_ arguments: Arguments, _ session: Session) throws {
+    init(_ arguments: Arguments, _ store: Store) throws {
         let name = try arguments.name()
-        guard let found = try session.find(name, in: arguments.readingScope) else { throw VaultError.noEntry(name) }
-        self.init(found.entry, in: found.scope, exposure: Exposure(session.team.roster))
+        guard let found = try store.find(name, in: arguments.readingScope) else { throw VaultError.noEntry(name) }
+        self.init(found.entry, in: found.scope, exposure: store.exposure)
     }
 
     /// Still sealed, if it is protected.

@@ -25,38 +25,32 @@ enum GetCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let number = try arguments.number(version)
         let clipboard = try Clipboard(arguments, context)
-        let session = try context.session()
-        let target = try target(arguments, session)
-        let content = try content(of: target.name, version: number, in: arguments.readingScope, session)
+        let store = try context.store()
+        let target = try target(arguments, store)
+        let content = try store.content(target.name, version: number, in: arguments.readingScope)
         let output = try output(of: content, at: target, asJSON: arguments.has(.json))
         if let clipboard {
             try clipboard.copy(output)
         } else {
             context.write(output)
-            if output.last != 10, context.isOutputTerminal { context.write("\n") }
+            if output.last != .lineFeed, context.isOutputTerminal { context.write("\n") }
         }
         return .done
     }
 
-    private static func output(of content: Content, at target: Target, asJSON: Bool) throws(VaultError) -> Bytes {
+    private static func output(of content: Content, at target: Target, asJSON: Bool) throws -> Bytes {
         guard let field = target.field ?? (asJSON || content["value"] == nil ? nil : "value") else {
             return JSON.object(content.fields.map { ($0.name, .bytes($0.value)) }).pretty
         }
-        guard let value = content.value(of: field) else { throw .noField(field, in: target.name) }
+        guard let value = content.value(of: field) else { throw VaultError.noField(field, in: target.name) }
         return asJSON ? JSON.object([(field, .bytes(value))]).pretty : value
     }
 
-    static func target(_ arguments: Arguments, _ session: Session) throws -> Target {
-        guard let field = try arguments.text(1) else { return try session.target(of: arguments.text(0) ?? "") }
+    static func target(_ arguments: Arguments, _ store: Store) throws -> Target {
+        guard let field = try arguments.text(1) else {
+            return try store.target(of: arguments.text(0) ?? "", in: arguments.readingScope)
+        }
         return Target(name: try arguments.name(), field: try Label.fieldName(field))
     }
 
-    private static func content(of name: EntryName, version: Int?, in scope: Scope?, _ session: Session)
-        throws(VaultError) -> Content
-    {
-        guard let version else { return try session.content(name, in: scope) }
-        guard let entry = try session.find(name, in: scope)?.entry else { throw .noEntry(name) }
-        guard let content = entry.version(version)?.content else { throw .noVersion(version, of: name) }
-        return try session.unprotected(content, of: name)
-    }
 }

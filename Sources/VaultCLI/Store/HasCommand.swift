@@ -11,11 +11,7 @@ enum HasCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let session = try context.session()
-        let target = try GetCommand.target(arguments, session)
-        let contents =
-            try session.find(target.name, in: arguments.readingScope)?.entry.heads.compactMap { $0.content } ?? []
-        return contents.contains { content in target.field.map { content.value(of: $0) != nil } ?? true }
-            ? .done : .notFound
+        let store = try context.store()
+        return try store.has(GetCommand.target(arguments, store), in: arguments.readingScope) ? .done : .notFound
     }
 }

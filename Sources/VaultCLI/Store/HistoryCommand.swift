@@ -16,14 +16,17 @@ enum HistoryCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let summary = try EntrySummary(arguments, context.session())
-        let (entry, style) = (summary.entry, context.style)
+        let summary = try EntrySummary(arguments, context.store())
+        let entry = summary.entry
+        let style = context.style
         let firstHead = entry.versions.count - entry.headCount
-        var (rows, objects) = ([["VERSION", "TIME", "AUTHOR", "CHANGE", "MARKS"].map(style.dim)], [JSON]())
+        var rows = [["VERSION", "TIME", "AUTHOR", "CHANGE", "MARKS"].map(style.dim)]
+        var objects = [JSON]()
         for (index, version) in entry.versions.enumerated() {
             // The sides of a conflict do not follow one another.
             let earlier = entry.versions[..<min(index, firstHead)].last
-            let (number, isHead) = (entry.firstNumber + index, index >= firstHead)
+            let number = entry.firstNumber + index
+            let isHead = index >= firstHead
             let change = change(from: earlier, to: version, number: number)
             let isProtected = version.content?.protection != nil
             let marks = isHead ? ["current", summary.marks(style)] : [isProtected ? "protected" : ""]

@@ -1,4 +1,3 @@
-import VaultCore
 import VaultText
 
 enum InfoCommand: Command {
@@ -12,15 +11,15 @@ enum InfoCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let session = try context.session()
-        let vault = session.vault
+        let store = try context.store()
+        let info = store.info
         let facts: [(key: String, value: JSON)] = [
-            ("id", .string(vault.id.hex)), ("pin", .string(vault.roster.head.hex)), ("path", .string(session.path)),
-            ("format", .integer(SealedFile.formatVersion)), ("revision", .integer(vault.revision)),
-            ("entries", .integer(vault.entryCount)), ("conflicts", .integer(vault.conflictCount)),
-            ("members", .integer(vault.roster.members.count)), ("bytes", .integer(vault.file.source.size)),
-            ("updated", .string(vault.time.iso)), ("writer", .string(vault.signer.name)),
-            ("member", .optional(session.member?.name)), ("role", .optional(session.member?.role.name)),
+            ("id", .string(info.id.hex)), ("pin", .string(info.pin.hex)), ("path", .string(store.path)),
+            ("format", .integer(info.format)), ("revision", .integer(info.revision)),
+            ("entries", .integer(info.entryCount)), ("conflicts", .integer(info.conflictCount)),
+            ("members", .integer(info.members.count)), ("bytes", .integer(info.byteCount)),
+            ("updated", .string(info.time.iso)), ("writer", .string(info.signer.name)),
+            ("member", .optional(store.member?.name)), ("role", .optional(store.member?.role.name)),
         ]
         guard !arguments.has(.json) else {
             context.write(.object(facts))

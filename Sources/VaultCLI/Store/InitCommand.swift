@@ -23,12 +23,12 @@ enum InitCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let path = try context.setup.newVaultPath(arguments.text(0))
         if FileStatus(path: path) != nil {
-            do { _ = try VaultFile(path).read() } catch .legacyPlaintext {
+            do { try VaultFile(path).requireSealed() } catch VaultError.legacyPlaintext {
                 throw Failure(.conflict, "\(path) already exists", hint: VaultError.legacyPlaintext.failure.hint)
             } catch {}
             throw VaultError.fileExists(path: path)
         }
-        _ = try founding(at: path, arguments, context).create()
+        try founding(at: path, arguments, context).create()
         context.note("Created \(path)")
         if try context.setup.locateVault() != path {
             context.note("To use it from here, pass --vault or set VAULT_FILE.")
@@ -39,9 +39,11 @@ enum InitCommand: Command {
     /// Reads this command's options, which `migrate` shares.
     static func founding(at path: String, _ arguments: Arguments, _ context: Context) throws -> Founding {
         do {
-            return try Founding(
+            let founding = try Founding(
                 context.setup, path: path, name: arguments.text(founder), cost: arguments.kdfCost() ?? .moderate,
                 usesKeyFile: arguments.has(key))
+            if !founding.usesPassphrase { context.warnIfGiven(.kdf, arguments, hasNoEffect: "on a vault for a key") }
+            return founding
         } catch VaultError.locked(.needsNewPassphrase(let variable)) {
             throw VaultError.locked(.needsNewPassphrase(variable: variable))
                 .failure(hint: "Run this on a terminal, set \(variable), or add --key to use a key file.")

@@ -18,9 +18,11 @@ enum KeygenCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let (key, cost) = (KeyPair.random(), try arguments.kdfCost() ?? .moderate)
+        let key = KeyPair.random()
+        let cost = try arguments.kdfCost() ?? .moderate
         let path = try arguments.text(.output).flatMap { $0 == "-" ? nil : $0 }
         if let path, FileStatus(path: path) != nil { throw VaultError.fileExists(path: path) }
+        if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
         var text = KeyText.secret(PinnedKey(key))
         if arguments.has(passphrase) {
             let chosen = try context.setup.newPassphrase(

@@ -12,17 +12,22 @@ struct Listing {
 
     init(_ arguments: Arguments, _ context: Context) throws(Failure) {
         try arguments.requireAtMostOne(of: [Self.tree, .json])
-        (self.arguments, self.context) = (arguments, context)
+        self.arguments = arguments
+        self.context = context
     }
 
     /// Entries are decoded only for a filter, or for a layout that shows more than names.
-    func print(prefix: String = "", where isWanted: ((Entry) -> Bool)?) throws(VaultError) {
-        let session = try context.session()
-        let (isJSON, isLong) = (arguments.has(.json), arguments.has(Self.long))
-        let exposure = Exposure(session.team.roster)
-        let (style, now) = (context.style, context.now)
-        var (names, details, objects) = ([String](), [[String]](), [JSON]())
-        try session.forEach(prefix: prefix, in: arguments.readingScope) { encoded, scope throws(VaultError) in
+    func print(prefix: String = "", where isWanted: ((Entry) -> Bool)?) throws {
+        let store = try context.store()
+        let isJSON = arguments.has(.json)
+        let isLong = arguments.has(Self.long)
+        let exposure = store.exposure
+        let style = context.style
+        let now = context.now
+        var names = [String]()
+        var details = [[String]]()
+        var objects = [JSON]()
+        try store.forEach(prefix: prefix, in: arguments.readingScope) { encoded, scope in
             guard isJSON || isLong || isWanted != nil else { return names.append(try encoded.name().text) }
             let entry = try encoded.decoded()
             guard isWanted?(entry) ?? true else { return }

@@ -8,7 +8,8 @@ struct NameTree {
     private let style: Style
 
     init(_ names: [String], style: Style) {
-        (self.names, self.style) = (names.map { Bytes($0.utf8) }, style)
+        self.names = names.map { Bytes($0.utf8) }
+        self.style = style
         draw(names.indices, after: 0, indent: nil)
     }
 

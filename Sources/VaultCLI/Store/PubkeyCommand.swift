@@ -1,7 +1,3 @@
-import VaultCore
-import VaultCrypto
-import VaultEngine
-
 enum PubkeyCommand: Command {
     static var name: String { "pubkey" }
     static var options: [Option] { [.json] }
@@ -13,7 +9,7 @@ enum PubkeyCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let key = try publicKey(context)
+        let key = try context.setup.publicKey()
         if arguments.has(.json) {
             context.write(.object([("publicKey", .string(key.text)), ("fingerprint", .string(key.fingerprint))]))
         } else {
@@ -22,15 +18,4 @@ enum PubkeyCommand: Command {
         return .done
     }
 
-    /// A key needs no vault, so that someone can ask to join one.
-    private static func publicKey(_ context: Context) throws(VaultError) -> PublicKey {
-        var credential = try Credential.explicit(in: context.setup)
-        if credential == nil { credential = try Credential.defaultKey(in: context.setup) }
-        switch credential {
-        case .key(let key): return key.pair.publicKey
-        case .lockedKey(let key): return key.publicKey
-        case .passphrase, nil:
-            do { return try context.session().key.publicKey } catch .noVault { throw .locked(.noKey) }
-        }
-    }
 }

@@ -18,12 +18,12 @@ enum ShowCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let session = try context.session()
-        let summary = try EntrySummary(arguments, session)
+        let store = try context.store()
+        let summary = try EntrySummary(arguments, store)
         let name = summary.entry.name
         guard summary.entry.status != .removed else { throw VaultError.noEntry(name) }
         let isRevealed = arguments.has(reveal)
-        let content = isRevealed ? try session.content(name, in: arguments.readingScope) : summary.content
+        let content = isRevealed ? try store.content(name, in: arguments.readingScope) : summary.content
         let isOpen = content.protection == nil && !summary.isInConflict
         let isVisible = { (field: Field) in isRevealed || (isOpen && field.isPublic) }
         if arguments.has(.json) {
@@ -65,7 +65,7 @@ enum ShowCommand: Command {
 
     /// Further lines stay in the value's column, where they cannot pass for another field.
     private static func rows(_ label: String, _ text: String) -> [[String]] {
-        var lines = text.utf8.split(separator: 10, omittingEmptySubsequences: false)
+        var lines = text.utf8.split(separator: .lineFeed, omittingEmptySubsequences: false)
         if lines.count > 1, lines.last?.isEmpty == true { lines.removeLast() }
         return lines.enumerated().map {
             [$0 == 0 ? label.printable : "", String(decoding: $1, as: UTF8.self).printable]

@@ -14,7 +14,9 @@ struct ValueInput {
     private let recipe: SecretRecipe
 
     init(_ arguments: Arguments, _ context: Context) throws(Failure) {
-        (self.arguments, self.context, recipe) = (arguments, context, try SecretRecipe(arguments))
+        self.arguments = arguments
+        self.context = context
+        recipe = try SecretRecipe(arguments)
         guard
             [arguments.operands.count > 1, arguments.has(Self.fromFile), arguments.has(Self.generate)].count(where: {
                 $0
@@ -61,7 +63,7 @@ struct ValueInput {
     func warnIfInputIsUnread() {
         let paths =
             arguments.values(Self.fromFile)
-            + arguments.values(EntryOptions.fieldFile).map { Bytes($0.drop { $0 != 61 }.dropFirst()) }
+            + arguments.values(EntryOptions.fieldFile).map { Bytes($0.drop { $0 != .equalsSign }.dropFirst()) }
         guard !paths.contains(where: { $0 == Bytes("-".utf8) || $0 == Bytes("/dev/stdin".utf8) }),
             let kind = try? File.standardInput.status().kind, kind == .pipe || kind == .regular
         else { return }
@@ -86,14 +88,14 @@ struct ValueInput {
 
     /// The size of the last line end, if the input is one line of text.
     static func lineEndSize(of input: Bytes) -> Int {
-        guard input.last == 10 else { return 0 }
-        let size = input.dropLast().last == 13 ? 2 : 1
+        guard input.last == .lineFeed else { return 0 }
+        let size = input.dropLast().last == .carriageReturn ? 2 : 1
         let line = input.dropLast(size)
-        let isText = !line.contains { $0 < 0x20 && $0 != 9 } && String(ifUTF8: line) != nil
+        let isText = !line.contains { $0 < 0x20 && $0 != .tab } && String(ifUTF8: line) != nil
         return isText ? size : 0
     }
 
-    static func read(path: String) throws(VaultError) -> Bytes {
-        try (path == "-" ? File.standardInput : system(File.reading(path))).readAll(within: .valueBytes)
+    static func read(path: String) throws -> Bytes {
+        try (path == "-" ? File.standardInput : File.reading(path)).readAll(within: .valueBytes)
     }
 }

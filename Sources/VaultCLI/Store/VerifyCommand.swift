@@ -19,33 +19,29 @@ enum VerifyCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let target = try arguments.text(salvage).map(Path.absolute)
-        let session = try Session(context.setup, mode: target == nil ? .normal : .salvaging)
         let progress = ProgressLine("Checking page")
-        let lost =
-            if let target { try session.salvage(to: target, progress: progress.update) } else {
-                try session.vault.inspect(progress: progress.update)
-            }
+        let result = try Verification(context.setup, salvagingTo: target, progress: progress.update)
         progress.finish()
-        for range in lost {
+        for range in result.lost {
             let end = range.before.map { "up to, but not including, '\($0)'" } ?? "to the end"
             context.note("lost: \(counted(range.count, "entry", "entries")), from '\(range.first)' \(end)")
         }
-        let intact = session.vault.entryCount - lost.reduce(0) { $0 + $1.count }
+        let intact = result.intactCount
         if let target { context.note("Saved \(counted(intact, "entry", "entries")) to \(target)") }
-        guard lost.isEmpty else {
+        guard result.lost.isEmpty else {
             var failure = VaultError.damaged(.page).failure
             if target != nil {
                 failure.hint = "Put the new file in its place, and `vault merge` an older copy for the rest."
             }
             throw failure
         }
-        if let local = try session.localEntries(), try !local.inspect().isEmpty {
+        if result.areLocalEntriesDamaged {
             throw Failure(.damaged, "this machine's local entries are damaged", hint: "The shared vault is intact.")
         }
         if arguments.has(.json) {
             context.write(
                 .object([
-                    ("ok", .bool(true)), ("entries", .integer(intact)), ("pages", .integer(session.vault.pageCount)),
+                    ("ok", .bool(true)), ("entries", .integer(intact)), ("pages", .integer(result.pageCount)),
                 ]))
         } else if target == nil {
             context.note("The vault is intact: \(counted(intact, "entry", "entries")).")

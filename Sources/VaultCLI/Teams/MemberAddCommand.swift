@@ -30,23 +30,20 @@ enum MemberAddCommand: Command {
         guard [isKeyGiven, arguments.has(newKey), arguments.has(passphrase)].count(where: { $0 }) == 1 else {
             throw arguments.usage("give one of PUBKEY, --new-key and --passphrase")
         }
-        let (name, role) = (try arguments.memberName(), try arguments.choice(role, among: Role.choices) ?? .reader)
-        let (given, cost) = (isKeyGiven ? try PublicKey(text: arguments.operands[1]) : nil, try arguments.kdfCost())
-        let session = try context.session()
-        try session.require(.owner)
-        guard session.team.roster.member(named: name) == nil else { throw VaultError.memberExists(name) }
+        let name = try arguments.memberName()
+        let role = try arguments.choice(role, among: Role.choices) ?? .reader
+        let given = isKeyGiven ? try PublicKey(text: arguments.operands[1]) : nil
+        let cost = try arguments.kdfCost() ?? .moderate
+        if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
+        let store = try context.store()
         if arguments.has(passphrase) {
-            try Limit.passphrases.check(session.team.locks.count + 1)
-            try session.addPassphrase(
-                context.setup.newPassphrase(for: .newMember), named: name, role: role, cost: cost ?? .moderate)
+            try store.addPassphraseMember(named: name, role: role, cost: cost)
         } else if let given {
-            try session.apply(.add(Member(name: name, key: given, role: role)))
-            context.print(session.vault.roster.head.hex)
+            try store.addMember(named: name, key: given, role: role)
+            context.print(store.info.pin.hex)
             context.note("Send them the pin. Once they have the new file, they run `vault trust PIN`.")
         } else {
-            let key = KeyPair.random()
-            try session.apply(.add(Member(name: name, key: key.publicKey, role: role)))
-            let line = KeyText.secret(PinnedKey(key, pin: session.vault.roster.head)).line
+            let line = try store.addMemberWithNewKey(named: name, role: role)
             do { try context.write(secret: line) } catch {
                 throw error.failure(
                     hint: "The member was added, but the key is lost. "

@@ -9,15 +9,15 @@ enum MemberListCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let session = try context.session()
-        let members = session.vault.roster.members
+        let store = try context.store()
+        let members = store.info.members
         if arguments.has(.json) {
             context.write(.array(members.map(json)))
         } else {
             let rows = members.map { member in
                 [
                     member.name.printable, member.role.name, member.kind, context.style.dim(member.key.fingerprint),
-                    member.origin == session.member?.origin ? "(you)" : "",
+                    member.origin == store.member?.origin ? "(you)" : "",
                 ]
             }
             context.write(Table(rows).text)

@@ -12,7 +12,7 @@ enum MemberLogCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let links = try context.session().vault.roster.links
+        let links = try context.store().info.memberLog
         if arguments.has(.json) {
             context.write(.array(links.map(json)))
         } else {
@@ -28,7 +28,7 @@ enum MemberLogCommand: Command {
         return .done
     }
 
-    private static func json(_ link: Roster.Link) -> JSON {
+    private static func json(_ link: RosterLink) -> JSON {
         let changes = link.record.changes.map { change in
             JSON.object([
                 ("action", .string(change.action)), ("name", .string(change.name)),

@@ -15,9 +15,9 @@ enum MemberRemoveCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let name = try arguments.memberName()
-        let session = try context.session()
-        try session.apply(.remove(name: name))
-        let (pin, exposed) = (session.vault.roster.head.hex, try session.exposedNames())
+        let store = try context.store()
+        let exposed = try store.removeMember(named: name)
+        let pin = store.info.pin.hex
         if arguments.has(.json) {
             context.write(.object([("pin", .string(pin)), ("exposed", .strings(exposed.map(\.text)))]))
         } else {

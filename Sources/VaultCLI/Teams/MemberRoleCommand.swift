@@ -13,9 +13,7 @@ enum MemberRoleCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let name = try arguments.memberName()
         let role = try arguments.choose(arguments.text(1) ?? "", as: "the role", among: Role.choices)
-        let session = try context.session()
-        try session.require(.owner)
-        if session.team.roster.member(named: name)?.role != role { try session.apply(.setRole(name: name, role)) }
+        try context.store().setRole(role, ofMember: name)
         context.confirmDone("'\(name)' has the role \(role.name).")
         return .done
     }

@@ -1,4 +1,3 @@
-import VaultCore
 import VaultEngine
 import VaultSystem
 
@@ -9,7 +8,7 @@ enum MergeCommand: Command {
 
     static var help: Help {
         Help(
-            summary: "Merge another copy of the vault into this one",
+            summary: "Bring the changes of another copy of the vault into this one",
             examples: ["vault merge 'secrets (conflicted copy).vault'", "vault merge"],
             details: """
                 Without FILE, finishes a merge that git could not, and stages the result. Edits to different entries or
@@ -19,46 +18,26 @@ enum MergeCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let given = try arguments.text(0).map { try ByteSource(reading: $0 == "-" ? .standardInput : File.reading($0)) }
-        let session = try Session(context.setup, mode: .merging)
-        let git = Git(file: session.path, variables: context.variables)
-        let sources = try given.map { [$0] } ?? git?.unmergedSides() ?? []
-        guard !sources.isEmpty || session.vault.conflictCount > 0 else {
-            throw arguments.usage("git is not merging this vault, so FILE is needed")
+        let given = try arguments.text(0).map { $0 == "-" ? File.standardInput : try File.reading($0) }
+        let merger = try Merger(context.setup)
+        let consent: Merger.Consent = {
+            MergeReport($0, context).explainConsent()
+            try context.requireConsent("Accept them?", arguments, otherwise: .untrusted)
         }
-        var incoming = 0
-        for source in sources {
-            let merge = try merge(session.openCopy(source), into: session, arguments, context)
-            incoming += merge.incoming.count
-            MergeReport(merge, context).tellOfFork()
-        }
-        try MergeReport.requireNoConflict(in: session.vault, context)
-        context.note("Merged: \(counted(incoming, "entry", "entries")) changed.")
-        if given == nil { try stageIfUnmerged(session, context) }
+        let summaries =
+            try given.map { [try merger.merge($0, consent: consent)] } ?? merger.mergeGitSides(consent: consent)
+        for summary in summaries ?? [] { MergeReport(summary, context).tellOfFork() }
+        try MergeReport.requireNone(of: merger.conflicts(), context)
+        guard let summaries else { throw arguments.usage("git is not merging this vault, so FILE is needed") }
+        context.note("Merged: \(counted(summaries.reduce(0) { $0 + $1.incoming.count }, "entry", "entries")) changed.")
+        if given == nil { try stageIfUnmerged(context) }
         return .done
     }
 
-    private static func merge(_ copy: Vault, into session: Session, _ arguments: Arguments, _ context: Context) throws
-        -> Merge
-    {
-        var consent = false
-        while true {
-            switch try session.merge(copy, consent: consent) {
-            case .merged(let merge): return merge
-            case .needsConsent(let merge):
-                MergeReport(merge, context).explainConsent()
-                try context.requireConsent("Merge them?", arguments, otherwise: .untrusted)
-                consent = true
-            }
-        }
-    }
-
-    /// Tells git that its conflict is settled. Call it only once both sides are merged in.
-    static func stageIfUnmerged(_ session: Session, _ context: Context) throws {
-        guard let git = Git(file: session.path, variables: context.variables), try !git.unmergedSides().isEmpty else {
-            return
-        }
-        let isStaged = try git.run(["add", "--", git.name]) != nil
+    static func stageIfUnmerged(_ context: Context) throws {
+        guard let git = Git(file: try context.setup.locateVault(), variables: context.variables),
+            let isStaged = try git.stageIfUnmerged()
+        else { return }
         context.note(
             isStaged ? "Staged \(git.name). Commit, or continue the rebase." : "Now run git add on \(git.name).")
     }

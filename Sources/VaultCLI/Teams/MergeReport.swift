@@ -1,12 +1,16 @@
 import VaultCore
+import VaultEngine
 import VaultText
 
 /// What a merge did or would do, in words. `merge`, `sync` and git's driver share it.
 struct MergeReport {
-    private let merge: Merge
+    private let merge: MergeSummary
     private let context: Context
 
-    init(_ merge: Merge, _ context: Context) { (self.merge, self.context) = (merge, context) }
+    init(_ merge: MergeSummary, _ context: Context) {
+        self.merge = merge
+        self.context = context
+    }
 
     func explainConsent() {
         if !merge.suspect.isEmpty {
@@ -34,8 +38,7 @@ struct MergeReport {
         }
     }
 
-    static func requireNoConflict(in vault: Vault, _ context: Context) throws {
-        let conflicts = try vault.conflicts()
+    static func requireNone(of conflicts: [EntryName], _ context: Context) throws {
         guard !conflicts.isEmpty else { return }
         for name in conflicts { context.note("conflict: " + name.text) }
         throw Failure(

@@ -13,7 +13,7 @@ enum PasswdCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let cost = try arguments.kdfCost()
-        try context.session().changePassphrase(cost: cost)
+        try context.store().changePassphrase(cost: cost)
         context.confirmDone("Changed the passphrase.")
         return .done
     }

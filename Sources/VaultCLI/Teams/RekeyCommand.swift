@@ -8,7 +8,7 @@ enum RekeyCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        try context.session().update { $0.resealAll() }
+        try context.store().transact { try $0.resealAll() }
         context.confirmDone("Sealed everything anew.")
         return .done
     }

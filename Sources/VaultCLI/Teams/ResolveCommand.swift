@@ -26,20 +26,23 @@ enum ResolveCommand: Command {
             ? .ours : arguments.has(theirs) ? .theirs : try arguments.number(version).map(Resolution.version)
         let name = arguments.operands.isEmpty ? nil : try arguments.name()
         guard name != nil || choice == nil else { throw arguments.usage("NAME is missing") }
-        let session = try context.session()
-        let all = try session.vault.conflicts()
+        let store = try context.store()
+        let all = try store.conflicts()
         if let name, !all.contains(name) {
-            guard try session.contains(name) else { throw VaultError.noEntry(name) }
+            guard try store.contains(name) else { throw VaultError.noEntry(name) }
             throw Failure(.notFound, "'\(name)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }
         guard let name, let choice else {
-            try show((name.map { [$0] } ?? all).compactMap(session.vault.entry), asJSON: arguments.has(.json), context)
+            try show(
+                (name.map { [$0] } ?? all).compactMap { try store.find($0, in: .shared)?.entry },
+                asJSON: arguments.has(.json), context)
             return .done
         }
-        try session.update { draft throws(VaultError) in try draft.resolve(name, with: choice) }
-        let left = session.vault.conflictCount
+        context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
+        try store.transact { try $0.resolve(name, with: choice) }
+        let left = store.info.conflictCount
         context.note("Resolved '\(name)'." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
-        if left == 0 { try MergeCommand.stageIfUnmerged(session, context) }
+        if left == 0 { try MergeCommand.stageIfUnmerged(context) }
         return .done
     }
 

@@ -1,4 +1,3 @@
-import VaultCore
 import VaultCrypto
 import VaultEngine
 
@@ -17,30 +16,22 @@ enum TrustCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
-        let pin = try arguments.text(0).map(Bytes32.init(pin:)) ?? context.setup.pin()
-        let session = try Session(context.setup, mode: .untrusted)
-        let (vault, known) = (session.vault, session.knownRoster)
-        if let pin, !vault.roster.contains(pin) { throw VaultError.untrusted(.pinMissing) }
-        let revived = Set(known?.revocations(undoneBy: vault.roster).map(\.name) ?? []).sorted()
-        for name in revived { context.warn("this copy undoes the removal or demotion of '\(name)'") }
-        if let known, known.supersedes(vault.roster), !known.allows(vault.signer.key, as: .writer) {
-            context.warn("this file was signed by a key of '\(vault.signer.name)' that may no longer write")
+        let review = try TrustReview(context.setup, pin: arguments.text(0).map(Bytes32.init(pin:)))
+        let info = review.info
+        for name in review.revivedMembers { context.warn("this copy undoes the removal or demotion of '\(name)'") }
+        if review.isSignerRevoked {
+            context.warn("this file was signed by a key of '\(info.signer.name)' that may no longer write")
         }
-        // The removed member knows the id too, so only a pin from the fork's own side vouches for undoing a removal.
-        let isVouchedFor = pin.map { revived.isEmpty || known?.contains($0) == false } ?? false
-        if !isVouchedFor { try ask(about: session, context) }
-        try session.trust()
-        context.note("Trusted \(session.path)")
+        if !review.isVouchedFor { try ask(about: info, context) }
+        try review.accept()
+        context.note("Trusted \(info.path)")
         return .done
     }
 
-    private static func ask(about session: Session, _ context: Context) throws {
-        let vault = session.vault
-        let owners = vault.roster.members.filter { $0.role == .owner }.map {
-            ["owner", "\($0.key.fingerprint)  \($0.name)"]
-        }
-        let rows = [["vault", session.path], ["id", vault.id.hex], ["pin", vault.roster.head.hex]] + owners
-        for line in Table(rows + [["signed", "\(vault.time.iso) by \(vault.signer.name)"]]).lines { context.note(line) }
+    private static func ask(about info: VaultInfo, _ context: Context) throws {
+        let owners = info.members.filter { $0.role == .owner }.map { ["owner", "\($0.key.fingerprint)  \($0.name)"] }
+        let rows = [["vault", info.path], ["id", info.id.hex], ["pin", info.pin.hex]] + owners
+        for line in Table(rows + [["signed", "\(info.time.iso) by \(info.signer.name)"]]).lines { context.note(line) }
         guard let answer = try context.console.confirm("Is this the vault that you expect?") else {
             throw Failure(
                 .untrusted, "there is no terminal to ask on",

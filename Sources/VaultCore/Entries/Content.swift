@@ -32,7 +32,9 @@ package struct Field: Equatable, Sendable, CustomStringConvertible, CustomReflec
     package var isLiteral: Bool
 
     package init(_ name: String, _ value: Bytes, isLiteral: Bool = false) {
-        (self.name, self.value, self.isLiteral) = (name, value, isLiteral)
+        self.name = name
+        self.value = value
+        self.isLiteral = isLiteral
     }
 
     /// Whether the field only says where or who. Such fields are shown, and are not masked, scanned for or audited.
@@ -71,14 +73,18 @@ package struct Content: Equatable, Sendable {
 
     /// Of two fields with one name, the later stays.
     package init(kind: Kind = .secret, fields: [Field] = [], metadata: Metadata = Metadata()) {
-        (self.kind, self.metadata) = (kind, metadata)
+        self.kind = kind
+        self.metadata = metadata
         self.fields.reserveCapacity(fields.count)
         for field in fields { set(field) }
     }
 
     /// `sorted` must be in byte order of its names, with none twice.
     init(kind: Kind, sorted: [Field], metadata: Metadata, protection: KDFParameters?) {
-        (self.kind, fields, self.metadata, self.protection) = (kind, sorted, metadata, protection)
+        self.kind = kind
+        fields = sorted
+        self.metadata = metadata
+        self.protection = protection
     }
 
     package init(value: Bytes) { self.init(fields: [Field("value", value)]) }
@@ -111,6 +117,12 @@ package struct Content: Equatable, Sendable {
         if let stored = self[name] { return stored }
         guard name == "endpoint" || name == "region", let set = CredentialSet(self) else { return nil }
         return (name == "region" ? set.region : set.endpoint).map { Bytes($0.utf8) }
+    }
+
+    /// Whether `value(of:)` gives something once the content is in the clear.
+    package func provides(_ name: String) -> Bool {
+        guard protection != nil, self[name] == nil else { return value(of: name) != nil }
+        return (name == "region" && kind != .secret) || (name == "endpoint" && kind == .r2)
     }
 
     var byteCount: Int { fields.reduce(metadata.note.utf8.count) { $0 + $1.value.count } }
@@ -149,5 +161,8 @@ package struct NamedContent: Equatable, Sendable {
     package var name: EntryName
     package var content: Content
 
-    package init(_ name: EntryName, _ content: Content) { (self.name, self.content) = (name, content) }
+    package init(_ name: EntryName, _ content: Content) {
+        self.name = name
+        self.content = content
+    }
 }

@@ -53,7 +53,8 @@ extension CredentialSet {
     }
 
     private static func isBucketName(_ name: String) -> Bool {
-        let (bytes, dash) = (name.utf8, UInt8(ascii: "-"))
+        let bytes = name.utf8
+        let dash = UInt8(ascii: "-")
         return bytes.count >= 3 && bytes.count <= 63 && bytes.first != dash && bytes.last != dash
             && bytes.allSatisfy { $0.isASCIIDigit || $0.isASCIILowercase || $0 == dash }
     }

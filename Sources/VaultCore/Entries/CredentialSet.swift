@@ -51,7 +51,8 @@ package struct R2Endpoint: Equatable, Sendable {
                 return nil
             }
         }
-        (self.accountId, self.jurisdiction) = (accountId, jurisdiction?.lowercased())
+        self.accountId = accountId
+        self.jurisdiction = jurisdiction?.lowercased()
     }
 
     /// Reads `[https://]ACCOUNT[.JURISDICTION].r2.cloudflarestorage.com[/BUCKET]`.

@@ -6,33 +6,37 @@ package enum Resolution: Equatable, Sendable {
 
 extension Draft {
     /// What the entry holds, still protected if it is. Nil if it is absent or removed.
-    package func content(_ name: EntryName) throws(VaultError) -> Content? { try entry(name)?.current() }
+    package func content(_ name: EntryName) throws -> Content? { try entry(name)?.current() }
 
-    package func contains(_ name: EntryName) throws(VaultError) -> Bool {
+    package func contains(_ name: EntryName) throws -> Bool {
         try entry(name)?.status ?? .removed != .removed
     }
 
     /// Creates or changes the entry. Returns false, and adds no version, if it holds exactly this already.
+    /// `keepingSecret` says what sealed fields cannot show: that only the protection changes. `settling` lets the
+    /// change end a conflict.
     @discardableResult
-    package mutating func put(_ content: Content, at name: EntryName) throws(VaultError) -> Bool {
+    package mutating func put(
+        _ content: Content, at name: EntryName, keepingSecret: Bool = false, settling: Bool = false
+    ) throws -> Bool {
         let content = try content.validated()
         var entry = try entry(name) ?? Entry(name: name)
-        let earlier = try entry.current()
+        let earlier = settling && entry.status == .conflict ? nil : try entry.current()
         guard earlier != content else { return false }
         // A new protection must not leave the value under no passphrase, or under the old one.
-        entry.append(
-            content, by: stamp, purging: content.protection != nil && content.protection != earlier?.protection)
+        let isNewlyProtected = content.protection != nil && content.protection != earlier?.protection
+        let rotation = keepingSecret ? entry.versions.last?.rotation : nil
+        entry.append(content, by: stamp, rotation: rotation, purging: isNewlyProtected)
         try store(entry)
         return true
     }
 
     /// Returns false if there is nothing to remove. A purge also takes the history of a removed entry.
     @discardableResult
-    package mutating func remove(_ name: EntryName, purge: Bool = false) throws(VaultError) -> Bool {
+    package mutating func remove(_ name: EntryName, purge: Bool = false, settling: Bool = false) throws -> Bool {
         guard var entry = try entry(name) else { return false }
-        guard purge ? entry.versions.contains(where: { $0.content != nil }) : try entry.current() != nil else {
-            return false
-        }
+        if !purge, !settling { _ = try entry.current() }
+        guard (purge ? entry.versions[...] : entry.heads).contains(where: { $0.content != nil }) else { return false }
         entry.append(nil, by: stamp, purging: purge)
         try store(entry)
         return true
@@ -40,17 +44,19 @@ extension Draft {
 
     /// Copies or moves each entry, as one step: a name may be a source and a target. A move takes history along, so
     /// that purging the new name leaves nothing under the old one.
-    package mutating func transfer(_ pairs: [(from: EntryName, to: EntryName)], moving: Bool) throws(VaultError) {
+    package mutating func transfer(_ pairs: [(from: EntryName, to: EntryName)], moving: Bool) throws {
         var sources: [Entry] = []
         for pair in pairs {
-            guard let source = try entry(pair.from), try source.current() != nil else { throw .noEntry(pair.from) }
-            guard pair.from != pair.to else { throw .entryExists(pair.to) }
+            guard let source = try entry(pair.from), try source.current() != nil else {
+                throw VaultError.noEntry(pair.from)
+            }
+            guard pair.from != pair.to else { throw VaultError.entryExists(pair.to) }
             sources.append(source)
         }
         for pair in pairs where moving { try remove(pair.from, purge: true) }
         for (pair, source) in zip(pairs, sources) {
             var target = try entry(pair.to) ?? Entry(name: pair.to)
-            guard target.status == .removed else { throw .entryExists(pair.to) }
+            guard target.status == .removed else { throw VaultError.entryExists(pair.to) }
             for version in source.versions.suffix(moving ? source.versions.count : 1) {
                 let stamp = moving ? Stamp(author: version.author, time: version.time, epoch: stamp.epoch) : stamp
                 target.append(version.content, by: stamp, rotation: version.rotation)
@@ -61,13 +67,13 @@ extension Draft {
 
     /// Brings back version `number`, or the value before the current state. Returns the number that it took.
     @discardableResult
-    package mutating func restore(_ name: EntryName, version number: Int? = nil) throws(VaultError) -> Int {
-        guard var entry = try entry(name) else { throw .noEntry(name) }
+    package mutating func restore(_ name: EntryName, version number: Int? = nil) throws -> Int {
+        guard var entry = try entry(name) else { throw VaultError.noEntry(name) }
         let current = try entry.current()
         let previous = entry.versions.dropLast().lastIndex { $0.content != nil }.map { $0 + entry.firstNumber }
-        guard let number = number ?? previous else { throw .nothingToRestore(name) }
+        guard let number = number ?? previous else { throw VaultError.nothingToRestore(name) }
         guard let version = entry.version(number), let content = version.content else {
-            throw .noVersion(number, of: name)
+            throw VaultError.noVersion(number, of: name)
         }
         guard content != current else { return number }
         entry.append(content, by: stamp, rotation: version.rotation)
@@ -77,8 +83,8 @@ extension Draft {
 
     /// Ends a conflict with a version that descends from every side. Returns false if there is no conflict.
     @discardableResult
-    package mutating func resolve(_ name: EntryName, with resolution: Resolution) throws(VaultError) -> Bool {
-        guard var entry = try entry(name) else { throw .noEntry(name) }
+    package mutating func resolve(_ name: EntryName, with resolution: Resolution) throws -> Bool {
+        guard var entry = try entry(name) else { throw VaultError.noEntry(name) }
         guard entry.status == .conflict else { return false }
         let number =
             switch resolution {
@@ -86,7 +92,7 @@ extension Draft {
             case .theirs: entry.number
             case .version(let number): number
             }
-        guard let chosen = entry.version(number) else { throw .noVersion(number, of: name) }
+        guard let chosen = entry.version(number) else { throw VaultError.noVersion(number, of: name) }
         entry.append(chosen.content, by: stamp, rotation: chosen.rotation, purging: entry.isPurge(chosen))
         try store(entry)
         return true

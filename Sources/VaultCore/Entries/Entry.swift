@@ -25,6 +25,7 @@ package struct Entry: Equatable, Sendable {
     package var firstNumber: Int { pruned.count + purged.count + 1 }
     package var number: Int { firstNumber + versions.count - 1 }
 
+    package var keepsAValue: Bool { versions.contains { $0.content != nil } }
     var knownIDs: [VersionID] { versions.map(\.id) + pruned + purged }
 
     package func version(_ number: Int) -> Version? {
@@ -37,13 +38,18 @@ package struct Entry: Equatable, Sendable {
         return versions.last?.content
     }
 
+    /// How many of the values that `earlier` kept have since been erased on purpose.
+    package func erasedCount(since earlier: Entry) -> Int {
+        earlier.versions.count { $0.content != nil && purged.contains($0.id) }
+    }
+
     /// Adds a version that descends from every head. Nil content is a tombstone.
     mutating func append(_ content: Content?, by stamp: Stamp, rotation: Rotation? = nil, purging: Bool = false) {
         var version = Version(
             id: .random(), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
             parents: heads.map(\.id).sorted(), content: content)
         if let content {
-            let earlier = versions.last { $0.hasSameSecrets(as: content) }
+            let earlier = versions.last { $0.hasSameSecret(as: content) }
             version.rotation = rotation ?? earlier?.rotation ?? Rotation(time: stamp.time, epoch: stamp.epoch)
         }
         versions.append(version)

@@ -7,10 +7,11 @@ package struct ProtectionKey: Sendable {
     let cipher: CipherKey
 
     /// Runs Argon2id.
-    package init(_ passphrase: Passphrase, _ parameters: KDFParameters) throws(VaultError) {
-        guard !passphrase.isEmpty else { throw .invalid(.emptyPassphrase) }
-        guard let cipher = passphrase.key(parameters) else { throw .outOfMemory }
-        (self.parameters, self.cipher) = (parameters, cipher)
+    package init(_ passphrase: Passphrase, _ parameters: KDFParameters) throws {
+        guard !passphrase.isEmpty else { throw VaultError.invalid(.emptyPassphrase) }
+        guard let cipher = passphrase.key(parameters) else { throw VaultError.outOfMemory }
+        self.parameters = parameters
+        self.cipher = cipher
     }
 }
 
@@ -18,7 +19,7 @@ extension Content {
     static let protectionOverhead = CipherKey.nonceSize + CipherKey.tagSize
 
     /// Seals each field. One that `earlier` holds unchanged keeps its bytes, so that it does not count as an edit.
-    package func protected(with key: ProtectionKey, earlier: Content? = nil) throws(VaultError) -> Content {
+    package func protected(with key: ProtectionKey, earlier: Content? = nil) throws -> Content {
         var result = try validated()
         let opened = earlier?.unprotected(with: key)
         for var field in result.fields {

@@ -48,9 +48,7 @@ package struct Version: Equatable, Sendable {
 
     func precedes(_ other: Version) -> Bool { (depth, time, id) < (other.depth, other.time, other.id) }
 
-    func hasSameSecrets(as other: Content) -> Bool {
-        content?.fields.filter { !$0.isPublic } == other.fields.filter { !$0.isPublic }
-    }
+    func hasSameSecret(as other: Content) -> Bool { content.map(other.keepsSecret) ?? false }
 }
 
 /// Who writes, when, and under which roster.

@@ -10,27 +10,30 @@ package struct ByteReader {
     /// Lends a reader over `bytes`, whose faults are all reported as `damage`.
     @inline(__always)
     package static func reading<Value>(
-        _ bytes: Bytes, _ damage: Damage, _ body: (inout ByteReader) throws(VaultError) -> Value
-    ) throws(VaultError) -> Value {
-        try bytes.withUnsafeBufferPointer { buffer throws(VaultError) in
+        _ bytes: Bytes, _ damage: Damage, _ body: (inout ByteReader) throws -> Value
+    ) throws -> Value {
+        try bytes.withUnsafeBufferPointer { buffer in
             var reader = ByteReader(UnsafeRawBufferPointer(buffer), damage)
             return try body(&reader)
         }
     }
 
-    init(_ bytes: UnsafeRawBufferPointer, _ damage: Damage) { (self.bytes, self.damage) = (bytes, damage) }
+    init(_ bytes: UnsafeRawBufferPointer, _ damage: Damage) {
+        self.bytes = bytes
+        self.damage = damage
+    }
 
     package var isAtEnd: Bool { offset == bytes.count }
     var fault: VaultError { .damaged(damage) }
 
-    package func require(_ condition: Bool) throws(VaultError) { if !condition { throw fault } }
+    package func require(_ condition: Bool) throws { if !condition { throw fault } }
 
-    func require<Value>(_ value: Value?) throws(VaultError) -> Value {
+    func require<Value>(_ value: Value?) throws -> Value {
         guard let value else { throw fault }
         return value
     }
 
-    mutating func take(_ count: Int) throws(VaultError) -> UnsafeRawBufferPointer {
+    mutating func take(_ count: Int) throws -> UnsafeRawBufferPointer {
         try require(count <= bytes.count - offset)
         defer { offset += count }
         return UnsafeRawBufferPointer(rebasing: bytes[offset..<offset + count])
@@ -39,49 +42,50 @@ package struct ByteReader {
     /// What was read from `start` on.
     func taken(since start: Int) -> UnsafeRawBufferPointer { UnsafeRawBufferPointer(rebasing: bytes[start..<offset]) }
 
-    package mutating func copy(_ count: Int) throws(VaultError) -> Bytes { Bytes(try take(count)) }
-    package mutating func rest() throws(VaultError) -> Bytes { try copy(bytes.count - offset) }
-    package mutating func u8() throws(VaultError) -> UInt8 { try take(1)[0] }
-    package mutating func u16() throws(VaultError) -> Int { Int(try take(2).loadUnaligned(as: UInt16.self).bigEndian) }
-    package mutating func u32() throws(VaultError) -> Int { Int(try take(4).loadUnaligned(as: UInt32.self).bigEndian) }
-    mutating func word() throws(VaultError) -> UInt64 { try take(8).loadUnaligned(as: UInt64.self).bigEndian }
-    package mutating func u64() throws(VaultError) -> Int { try require(Int(exactly: word())) }
-    package mutating func bytes32() throws(VaultError) -> Bytes32 { Bytes32(leading: try take(Bytes32.size)) }
+    package mutating func skip(_ count: Int) throws { _ = try take(count) }
+    package mutating func copy(_ count: Int) throws -> Bytes { Bytes(try take(count)) }
+    package mutating func rest() throws -> Bytes { try copy(bytes.count - offset) }
+    package mutating func u8() throws -> UInt8 { try take(1)[0] }
+    package mutating func u16() throws -> Int { Int(try take(2).loadUnaligned(as: UInt16.self).bigEndian) }
+    package mutating func u32() throws -> Int { Int(try take(4).loadUnaligned(as: UInt32.self).bigEndian) }
+    mutating func word() throws -> UInt64 { try take(8).loadUnaligned(as: UInt64.self).bigEndian }
+    package mutating func u64() throws -> Int { try require(Int(exactly: word())) }
+    package mutating func bytes32() throws -> Bytes32 { Bytes32(leading: try take(Bytes32.size)) }
 
-    package mutating func flag() throws(VaultError) -> Bool {
+    package mutating func flag() throws -> Bool {
         let byte = try u8()
         try require(byte <= 1)
         return byte == 1
     }
 
-    mutating func time() throws(VaultError) -> Timestamp {
+    mutating func time() throws -> Timestamp {
         let seconds = Int64(try u64())
         try require(seconds <= Timestamp.lastSecond)
         return Timestamp(seconds: seconds)
     }
 
-    mutating func text(_ count: Int) throws(VaultError) -> String {
+    mutating func text(_ count: Int) throws -> String {
         try require(String(ifUTF8: take(count)))
     }
 
-    mutating func label(orEmpty: Bool = false) throws(VaultError) -> String {
+    mutating func label(orEmpty: Bool = false) throws -> String {
         let text = try text(u16())
         try require(Label.isValid(text) || (orEmpty && text.isEmpty))
         return text
     }
 
-    mutating func publicKey() throws(VaultError) -> PublicKey {
+    mutating func publicKey() throws -> PublicKey {
         PublicKey(encryption: try bytes32(), signing: try bytes32())
     }
 
-    mutating func kdfParameters() throws(VaultError) -> KDFParameters {
+    mutating func kdfParameters() throws -> KDFParameters {
         let salt = try copy(KDFParameters.saltSize)
         let cost = KDFCost(passes: UInt32(try u32()), kibibytes: UInt32(try u32()))
         return KDFParameters(salt: salt, cost: try require(cost))
     }
 
     /// Checks that only the right amount of zeros is left.
-    mutating func padding() throws(VaultError) {
+    mutating func padding() throws {
         try require(bytes.count == Padding.size(for: offset))
         var seen: UInt8 = 0
         for byte in try take(bytes.count - offset) { seen |= byte }

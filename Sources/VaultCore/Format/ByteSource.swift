@@ -28,17 +28,17 @@ package struct ByteSource: Sendable {
 
     /// Reads a pipe into memory, since a vault is not read in order. It stops a byte after the end that the preamble
     /// gives, so that endless input is refused as any other file of the wrong size is.
-    package init(reading file: File) throws(VaultError) {
-        let status = try system(file.status())
+    package init(reading file: File) throws {
+        let status = try file.status()
         guard status.kind != .regular else {
             self.init(file, size: status.size)
             return
         }
-        self.init(try system(file.read(atMost: SealedFile.preambleSize)))
+        self.init(try file.read(atMost: SealedFile.preambleSize))
         let declared = SealedFile.size(declaredBy: try readAll()) ?? 0
-        guard declared <= Self.largestPiped else { throw .system(.overLimit(reading: file.name)) }
+        guard declared <= Self.largestPiped else { throw SystemError.overLimit(reading: file.name) }
         while size <= declared {
-            let chunk = try system(file.read(atMost: min(declared + 1 - size, 1 << 20)))
+            let chunk = try file.read(atMost: min(declared + 1 - size, 1 << 20))
             if chunk.isEmpty { return }
             append(ByteSource(chunk))
         }
@@ -65,7 +65,8 @@ package struct ByteSource: Sendable {
         var found: [Part] = []
         var index = max(0, firstIndex(below: starts.count) { starts[$0] > range.lowerBound } - 1)
         while index < parts.count, starts[index] < range.upperBound {
-            let (part, start) = (parts[index], starts[index])
+            let part = parts[index]
+            let start = starts[index]
             let wanted = range.clamped(to: start..<start + part.count)
             found.append(
                 Part(storage: part.storage, offset: part.offset + wanted.lowerBound - start, count: wanted.count))
@@ -74,29 +75,29 @@ package struct ByteSource: Sendable {
         return found
     }
 
-    package func read(_ range: Range<Int>) throws(VaultError) -> Bytes {
+    package func read(_ range: Range<Int>) throws -> Bytes {
         var bytes = Bytes()
         for part in parts(in: range) {
             let piece: Bytes =
                 switch part.storage {
                 case .memory(let all):
                     part.count == all.count ? all : Bytes(all[part.offset..<part.offset + part.count])
-                case .file(let file): try system(file.read(at: part.offset, count: part.count))
+                case .file(let file): try file.read(at: part.offset, count: part.count)
                 }
             if bytes.isEmpty { bytes = piece } else { bytes += piece }
         }
-        guard bytes.count == range.count else { throw .damaged(.size) }
+        guard bytes.count == range.count else { throw VaultError.damaged(.size) }
         return bytes
     }
 
-    package func readAll() throws(VaultError) -> Bytes { try read(0..<size) }
+    package func readAll() throws -> Bytes { try read(0..<size) }
 
-    package func write(to target: File) throws(VaultError) {
+    package func write(to target: File) throws {
         for part in parts {
             let range = part.offset..<part.offset + part.count
             switch part.storage {
-            case .memory(let all): try system(target.write(part.count == all.count ? all : Bytes(all[range])))
-            case .file(let file): guard try system(target.append(range, of: file)) else { throw .damaged(.size) }
+            case .memory(let all): try target.write(part.count == all.count ? all : Bytes(all[range]))
+            case .file(let file): guard try target.append(range, of: file) else { throw VaultError.damaged(.size) }
             }
         }
     }
@@ -105,7 +106,8 @@ package struct ByteSource: Sendable {
 /// The first index below `count` that passes `test`, or `count`. All that pass must follow all that fail.
 @inline(__always)
 func firstIndex(below count: Int, where test: (Int) -> Bool) -> Int {
-    var (low, high) = (0, count)
+    var low = 0
+    var high = count
     while low < high {
         let middle = (low + high) / 2
         if test(middle) { high = middle } else { low = middle + 1 }

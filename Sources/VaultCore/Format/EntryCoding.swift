@@ -4,8 +4,8 @@ extension Entry {
     /// Leaves room for a page's padding below the 4 GiB that its length can express.
     private static let largest = 3 << 30
 
-    func encoded() throws(VaultError) -> EncodedEntry {
-        guard versions.count <= UInt16.max else { throw .pastLimit(.entryBytes) }
+    func encoded() throws -> EncodedEntry {
+        guard versions.count <= UInt16.max else { throw VaultError.pastLimit(.entryBytes) }
         var bytes = Bytes()
         bytes.reserveCapacity(versions.reduce(64) { $0 + 256 + ($1.content?.byteCount ?? 0) })
         bytes.append(label: name.text)
@@ -17,18 +17,19 @@ extension Entry {
         for version in versions { version.encode(to: &bytes) }
         bytes.append(ids: pruned)
         bytes.append(ids: purged)
-        guard bytes.count <= Self.largest else { throw .pastLimit(.entryBytes) }
+        guard bytes.count <= Self.largest else { throw VaultError.pastLimit(.entryBytes) }
         var size = Bytes()
         size.append(u32: bytes.count - start)
         bytes.replaceSubrange(start - 4..<start, with: size)
         return EncodedEntry(bytes: bytes[...], nameSize: name.text.utf8.count)
     }
 
-    init(from reader: inout ByteReader) throws(VaultError) {
+    init(from reader: inout ByteReader) throws {
         let name = try reader.require(EntryName(stored: reader.text(reader.u16())))
         let status = try reader.u8()
         _ = try reader.u32()
-        let (headCount, count) = try (reader.u16(), reader.u16())
+        let headCount = try reader.u16()
+        let count = try reader.u16()
         try reader.require(headCount >= 1 && headCount <= count)
         var versions: [Version] = []
         for _ in 0..<count { versions.append(try Version(from: &reader)) }
@@ -58,7 +59,7 @@ extension Version {
         content.encode(to: &bytes)
     }
 
-    fileprivate init(from reader: inout ByteReader) throws(VaultError) {
+    fileprivate init(from reader: inout ByteReader) throws {
         let (id, depth, time, author, parents) = try (
             reader.id(), reader.u32(), reader.time(), reader.label(), reader.ids()
         )
@@ -94,9 +95,10 @@ extension Content {
         }
     }
 
-    fileprivate init(kind: Kind, from reader: inout ByteReader) throws(VaultError) {
+    fileprivate init(kind: Kind, from reader: inout ByteReader) throws {
         let protection = try reader.flag() ? try reader.kdfParameters() : nil
-        var (metadata, fields) = (Metadata(), [Field]())
+        var metadata = Metadata()
+        var fields = [Field]()
         if try reader.flag() { metadata.expires = try reader.time() }
         if try reader.flag() { metadata.position = UInt32(try reader.u32()) }
         metadata.note = try reader.text(reader.u32())
@@ -111,7 +113,8 @@ extension Content {
         try reader.require(count >= 1 && count <= Limit.fields.maximum)
         fields.reserveCapacity(count)
         for _ in 0..<count {
-            let (name, isLiteral) = try (reader.label(), reader.flag())
+            let name = try reader.label()
+            let isLiteral = try reader.flag()
             try reader.require(Label.isFieldName(name) && fields.last?.name.precedesInBytes(name) != false)
             fields.append(Field(name, try reader.copy(reader.u32()), isLiteral: isLiteral))
         }
@@ -132,9 +135,9 @@ extension [UInt8] {
 }
 
 extension ByteReader {
-    fileprivate mutating func id() throws(VaultError) -> VersionID { VersionID(high: try word(), low: try word()) }
+    fileprivate mutating func id() throws -> VersionID { VersionID(high: try word(), low: try word()) }
 
-    fileprivate mutating func ids() throws(VaultError) -> [VersionID] {
+    fileprivate mutating func ids() throws -> [VersionID] {
         var ids: [VersionID] = []
         for _ in 0..<(try u32()) {
             let id = try id()

@@ -10,8 +10,8 @@ extension Vault {
     /// Decodes every entry. `intact` gets those of each sound page; damaged pages are returned.
     package func inspect(
         progress: (_ done: Int, _ total: Int) -> Void = { _, _ in },
-        intact: (Entry) throws(VaultError) -> Void = { _ in }
-    ) throws(VaultError) -> [LostRange] {
+        intact: (Entry) throws -> Void = { _ in }
+    ) throws -> [LostRange] {
         var lost: [LostRange] = []
         let rows = manifest.rows
         for index in rows.indices {

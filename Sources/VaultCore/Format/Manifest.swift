@@ -24,12 +24,14 @@ struct Manifest: Sendable {
     let signature: Bytes
     private let plaintext: SecretBytes
 
-    init(_ plaintext: SecretBytes, pagesSize: Int) throws(VaultError) {
+    init(_ plaintext: SecretBytes, pagesSize: Int) throws {
         self.plaintext = plaintext
-        (roster, revision, time, signer, rows, hash, signature) = try plaintext.lend { bytes throws(VaultError) in
+        (roster, revision, time, signer, rows, hash, signature) = try plaintext.lend { bytes in
             var reader = ByteReader(bytes, .manifest)
             let roster = try Roster(reader.take(reader.u32()))
-            let (revision, time, signer) = try (reader.u64(), reader.time(), reader.bytes32())
+            let revision = try reader.u64()
+            let time = try reader.time()
+            let signer = try reader.bytes32()
             try reader.require(revision > 0)
             let rows = try Self.readRows(&reader)
             try reader.require(rows.last?.place.upperBound == pagesSize)
@@ -40,23 +42,27 @@ struct Manifest: Sendable {
         }
     }
 
-    private static func readRows(_ reader: inout ByteReader) throws(VaultError) -> [PageRow] {
+    private static func readRows(_ reader: inout ByteReader) throws -> [PageRow] {
         let count = try reader.u32()
         var rows: [PageRow] = []
         rows.reserveCapacity(min(count, 1 << 14))
-        var (previous, end) = (UnsafeRawBufferPointer(start: nil, count: 0), 0)
+        var previous = UnsafeRawBufferPointer(start: nil, count: 0)
+        var end = 0
         for _ in 0..<count {
             let name = try reader.take(reader.u16())
             let firstName = reader.offset - name.count..<reader.offset
             try reader.require(previous.precedes(name) || count == 1)
-            let (live, conflicts, size) = try (reader.u32(), reader.u32(), reader.u32())
+            let live = try reader.u32()
+            let conflicts = try reader.u32()
+            let size = try reader.u32()
             let keyOffset = reader.offset
             _ = try reader.take(CipherKey.size)
             rows.append(
                 PageRow(
                     firstName: firstName, liveCount: live, conflictCount: conflicts, place: end..<end + size,
                     keyOffset: keyOffset, hash: try reader.bytes32()))
-            (previous, end) = (name, end + size)
+            previous = name
+            end = end + size
         }
         return rows
     }

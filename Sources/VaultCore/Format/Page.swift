@@ -17,14 +17,14 @@ package struct EncodedEntry: Sendable {
         bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[2..<2 + nameSize])) }
     }
 
-    package func name() throws(VaultError) -> EntryName {
+    package func name() throws -> EntryName {
         let text = withName { String(ifUTF8: $0) }
-        guard let name = text.flatMap(EntryName.init(stored:)) else { throw .damaged(.entry) }
+        guard let name = text.flatMap(EntryName.init(stored:)) else { throw VaultError.damaged(.entry) }
         return name
     }
 
-    package func decoded() throws(VaultError) -> Entry {
-        try bytes.withUnsafeBufferPointer { buffer throws(VaultError) in
+    package func decoded() throws -> Entry {
+        try bytes.withUnsafeBufferPointer { buffer in
             var reader = ByteReader(UnsafeRawBufferPointer(buffer), .entry)
             return try Entry(from: &reader)
         }
@@ -59,8 +59,8 @@ struct PageSize {
 struct Page: Sendable {
     let entries: [EncodedEntry]
 
-    init(_ plaintext: Bytes) throws(VaultError) {
-        entries = try ByteReader.reading(plaintext, .page) { reader throws(VaultError) in
+    init(_ plaintext: Bytes) throws {
+        entries = try ByteReader.reading(plaintext, .page) { reader in
             var entries: [EncodedEntry] = []
             var previous = UnsafeRawBufferPointer(start: nil, count: 0)
             let count = try reader.u32()

@@ -23,49 +23,52 @@ package struct SealedFile: Sendable {
     let pagesSize: Int
 
     /// `anySize` lets a salvage open a file that was cut short or added to.
-    package init(_ source: ByteSource, anySize: Bool = false) throws(VaultError) {
+    package init(_ source: ByteSource, anySize: Bool = false) throws {
         self.source = source
         let preamble = try source.read(0..<min(source.size, Self.preambleSize))
         try Self.checkMagic(preamble)
         let slotsSize: Int
         let manifestSize: Int
         (id, slotsSize, manifestSize, pagesSize, commitment, checksum) = try ByteReader.reading(preamble, .size) {
-            reader throws(VaultError) in
+            reader in
             _ = try reader.take(8)
             let version = try reader.u16()
-            guard version == Self.formatVersion else { throw version == 0 ? .damaged(.header) : .newerFormat(version) }
+            guard version == Self.formatVersion else {
+                throw version == 0 ? VaultError.damaged(.header) : .newerFormat(version)
+            }
             return try (reader.bytes32(), reader.u32(), reader.u32(), reader.u64(), reader.bytes32(), reader.bytes32())
         }
-        guard slotsSize <= Self.largestSlots else { throw .damaged(.header) }
+        guard slotsSize <= Self.largestSlots else { throw VaultError.damaged(.header) }
         let slots = try source.read(Self.preambleSize..<Self.preambleSize + slotsSize)
-        guard Hash.blake2b(preamble[..<Self.checkedSize] + slots) == checksum else { throw .damaged(.header) }
+        guard Hash.blake2b(preamble[..<Self.checkedSize] + slots) == checksum else { throw VaultError.damaged(.header) }
         manifest = Self.preambleSize + slotsSize..<Self.preambleSize + slotsSize + manifestSize
-        guard manifestSize <= Self.largestManifest else { throw .damaged(.manifest) }
+        guard manifestSize <= Self.largestManifest else { throw VaultError.damaged(.manifest) }
         let rest = source.size - manifest.upperBound
-        guard anySize ? rest >= 0 : rest == pagesSize else { throw .damaged(.size) }
-        try ByteReader.reading(slots, .slots) { reader throws(VaultError) in try readSlots(&reader) }
+        guard anySize ? rest >= 0 : rest == pagesSize else { throw VaultError.damaged(.size) }
+        try ByteReader.reading(slots, .slots) { reader in try readSlots(&reader) }
     }
 
     /// The size of the whole file, if this is a preamble of our format. Nothing has vouched for it yet.
     static func size(declaredBy preamble: Bytes) -> Int? {
-        try? ByteReader.reading(preamble, .size) { reader throws(VaultError) in
+        try? ByteReader.reading(preamble, .size) { reader in
             let (start, version, _) = try (reader.copy(magic.count), reader.u16(), reader.bytes32())
             try reader.require(start == magic && version == formatVersion)
             return try preambleSize + reader.u32() + reader.u32() + min(reader.u64(), Int.max / 2)
         }
     }
 
-    private static func checkMagic(_ start: Bytes) throws(VaultError) {
+    private static func checkMagic(_ start: Bytes) throws {
         guard !start.starts(with: magic) else { return }
         if start.starts(with: "VAULT\0\n".utf8) || start.starts(with: "VAULT\0\r\r\n".utf8) {
-            throw .damaged(.lineEnds)
+            throw VaultError.damaged(.lineEnds)
         }
-        throw !start.isEmpty && magic.starts(with: start) ? .damaged(.size) : .notAVault
+        throw !start.isEmpty && magic.starts(with: start) ? VaultError.damaged(.size) : .notAVault
     }
 
-    private mutating func readSlots(_ reader: inout ByteReader) throws(VaultError) {
+    private mutating func readSlots(_ reader: inout ByteReader) throws {
         while !reader.isAtEnd {
-            let (type, size) = try (reader.u8(), reader.u16())
+            let type = try reader.u8()
+            let size = try reader.u16()
             if type == Self.keySlot {
                 try reader.require(size == SealedBox.size && locks.isEmpty)
                 boxes.append(try reader.copy(size))
@@ -79,7 +82,7 @@ package struct SealedFile: Sendable {
     }
 
     /// Whether one of the slots is for `key`. It says nothing about trust.
-    package func hasSlot(for key: KeyPair) -> Bool { ManifestKey.opening(boxes, with: key) != nil }
+    package func hasSlot(for key: any MemberKey) -> Bool { ManifestKey.opening(boxes, with: key) != nil }
 
     /// The preamble and the slots of a new file.
     static func header(

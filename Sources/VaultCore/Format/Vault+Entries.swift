@@ -8,14 +8,14 @@ extension Vault {
     private static let batchBytes = 1 << 20
 
     /// The entry, even if it is removed.
-    package func entry(_ name: EntryName) throws(VaultError) -> Entry? {
+    package func entry(_ name: EntryName) throws -> Entry? {
         let bytes = Bytes(name.text.utf8)
         let page = try keptPage(bytes.withUnsafeBytes(manifest.pageIndex))
         return try bytes.withUnsafeBytes(page.entry)?.decoded()
     }
 
     /// Visits, in order, the entries whose names start with `prefix`, removed ones too.
-    package func forEach(prefix: String = "", _ visit: (EncodedEntry) throws(VaultError) -> Void) throws(VaultError) {
+    package func forEach(prefix: String = "", _ visit: (EncodedEntry) throws -> Void) throws {
         let start = Bytes(prefix.utf8)
         var rest = start.withUnsafeBytes(manifest.pageIndex)..<(start + [0xff]).withUnsafeBytes(manifest.pageIndex) + 1
         while let first = rest.first {
@@ -29,15 +29,15 @@ extension Vault {
     }
 
     /// The names of the entries that are not removed.
-    package func names(prefix: String = "") throws(VaultError) -> [EntryName] {
+    package func names(prefix: String = "") throws -> [EntryName] {
         var names: [EntryName] = []
-        try forEach(prefix: prefix) { entry throws(VaultError) in
+        try forEach(prefix: prefix) { entry in
             if entry.status != .removed { names.append(try entry.name()) }
         }
         return names
     }
 
-    package func conflicts() throws(VaultError) -> [EntryName] {
+    package func conflicts() throws -> [EntryName] {
         var names: [EntryName] = []
         for index in manifest.rows.indices where manifest.rows[index].conflictCount > 0 {
             for entry in try page(index).entries where entry.status == .conflict { names.append(try entry.name()) }
@@ -45,8 +45,8 @@ extension Vault {
         return names
     }
 
-    private func open(pages indices: Range<Int>) -> [Result<Page, VaultError>] {
-        let open = { @Sendable index in Result { () throws(VaultError) in try self.page(index) } }
+    private func open(pages indices: Range<Int>) -> [Result<Page, any Error>] {
+        let open = { @Sendable index in Result { try self.page(index) } }
         guard indices.count >= Self.pagesWorthAThread else { return indices.map(open) }
         return Workers.map(Array(indices), width: 2, open)
     }

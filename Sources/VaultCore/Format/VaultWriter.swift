@@ -73,18 +73,23 @@ struct VaultWriter {
         pages.append(ByteSource(box))
     }
 
-    mutating func finish(team: Team, revision: Int, time: Timestamp, signer: KeyPair) throws(VaultError) -> ByteSource {
+    mutating func finish(recipients: Recipients, revision: Int, time: Timestamp, signer: any MemberKey) throws
+        -> ByteSource
+    {
         sealWaiting()
         // An empty vault has one empty page, so that it looks like a small one.
         if rows.isEmpty { seal([]) }
         try Limit.entries.check(rows.reduce(0) { $0 + $1.counts.live })
-        let (body, keyOffsets) = bodyWithoutKeys(roster: team.roster, revision: revision, time: time, signer: signer)
+        let (body, keyOffsets) = bodyWithoutKeys(
+            roster: recipients.roster, revision: revision, time: time, signer: signer)
         let size = Padding.size(for: body.count + PublicKey.signatureSize)
-        guard size + CipherKey.tagSize <= SealedFile.largestManifest else { throw .pastLimit(.entries) }
+        guard size + CipherKey.tagSize <= SealedFile.largestManifest else { throw VaultError.pastLimit(.entries) }
         let key = ManifestKey.random()
-        guard let boxes = key.sealed(to: team.roster.members.map(\.key)) else { throw .invalid(.publicKey(.unusable)) }
+        guard let boxes = key.sealed(to: recipients.roster.members.map(\.key)) else {
+            throw VaultError.invalid(.publicKey(.unusable))
+        }
         let header = SealedFile.header(
-            id: team.roster.id, boxes: boxes, locks: team.locks, manifestSize: size + CipherKey.tagSize,
+            id: recipients.roster.id, boxes: boxes, locks: recipients.locks, manifestSize: size + CipherKey.tagSize,
             pagesSize: pages.size, commitment: key.commitment)
         let manifest = SecretBytes(count: size) { buffer in
             buffer.initializeMemory(as: UInt8.self, repeating: 0)
@@ -104,8 +109,11 @@ struct VaultWriter {
     }
 
     /// The signed part of the manifest, with gaps where the page keys go once it lies in locked memory.
-    private func bodyWithoutKeys(roster: Roster, revision: Int, time: Timestamp, signer: KeyPair) -> (Bytes, [Int]) {
-        var (body, keyOffsets) = (Bytes(), [Int]())
+    private func bodyWithoutKeys(roster: Roster, revision: Int, time: Timestamp, signer: any MemberKey) -> (
+        Bytes, [Int]
+    ) {
+        var body = Bytes()
+        var keyOffsets = [Int]()
         body.append(u32: roster.encoded.count)
         body += roster.encoded
         body.append(u64: revision)

@@ -3,10 +3,13 @@ import VaultText
 
 /// A secret key as it is handed around: the pair, and perhaps the pin that it carries.
 package struct PinnedKey: Sendable {
-    package let pair: KeyPair
+    package let pair: any MemberKey
     package let pin: Bytes32?
 
-    package init(_ pair: KeyPair, pin: Bytes32? = nil) { (self.pair, self.pin) = (pair, pin) }
+    package init(_ pair: any MemberKey, pin: Bytes32? = nil) {
+        self.pair = pair
+        self.pin = pin
+    }
 }
 
 /// A key file's content under a passphrase. The public half is in the clear.
@@ -15,14 +18,14 @@ package struct LockedKey: Sendable {
     let lock: PassphraseLock
 
     /// Runs Argon2id. Nil means a wrong passphrase.
-    package func open(with passphrase: Passphrase) throws(VaultError) -> KeyPair? {
+    package func open(with passphrase: Passphrase) throws -> KeyPair? {
         try lock.open(with: passphrase, vault: Hash.blake2b(publicKey.bytes))
     }
 }
 
 extension LockedKey {
     /// Runs Argon2id.
-    package init(_ key: KeyPair, under passphrase: Passphrase, cost: KDFCost) throws(VaultError) {
+    package init(_ key: KeyPair, under passphrase: Passphrase, cost: KDFCost) throws {
         publicKey = key.publicKey
         lock = try PassphraseLock(
             key, under: passphrase, KDFParameters(cost: cost), vault: Hash.blake2b(publicKey.bytes))
@@ -61,8 +64,8 @@ package enum KeyText: Sendable {
         self = key
     }
 
-    private static func decode(_ body: SecretBytes, prefix: String) throws(VaultError) -> KeyText {
-        try body.lend { bytes throws(VaultError) in
+    private static func decode(_ body: SecretBytes, prefix: String) throws -> KeyText {
+        try body.lend { bytes in
             var reader = ByteReader(bytes, .slots)
             let key: KeyText
             if prefix == secretPrefix {
@@ -82,11 +85,11 @@ package enum KeyText: Sendable {
     package var line: SecretBytes {
         let (prefix, body): (String, SecretBytes) =
             switch self {
-            case .secret(let key): (Self.secretPrefix, Self.joined([], key.pair.seed, key.pin?.bytes ?? []))
+            case .secret(let key): (Self.secretPrefix, Self.joined([], key.pair.stored.secret, key.pin?.bytes ?? []))
             case .locked(let key): (Self.lockedPrefix, SecretBytes(copying: key.publicKey.bytes + key.lock.encoded))
             case .public(let key): (Self.publicPrefix, SecretBytes(copying: key.bytes))
             }
-        return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [10])
+        return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [.lineFeed])
     }
 
     private static func checksum(_ body: SecretBytes) -> Bytes {

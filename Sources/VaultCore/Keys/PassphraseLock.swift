@@ -9,15 +9,15 @@ package struct PassphraseLock: Equatable, Sendable {
     private let box: Bytes
 
     /// Runs Argon2id.
-    package init(_ key: KeyPair, under passphrase: Passphrase, _ parameters: KDFParameters, vault id: Bytes32)
-        throws(VaultError)
+    package init(_ key: any MemberKey, under passphrase: Passphrase, _ parameters: KDFParameters, vault id: Bytes32)
+        throws
     {
         let cipher = try ProtectionKey(passphrase, parameters).cipher
         self.parameters = parameters
-        box = key.seed.lend { cipher.seal($0, nonce: CipherKey.onlyNonce, context: id.bytes) }
+        box = key.stored.secret.lend { cipher.seal($0, nonce: CipherKey.onlyNonce, context: id.bytes) }
     }
 
-    init(from reader: inout ByteReader) throws(VaultError) {
+    init(from reader: inout ByteReader) throws {
         parameters = try reader.kdfParameters()
         box = try reader.copy(KeyPair.seedSize + CipherKey.tagSize)
     }
@@ -29,8 +29,8 @@ package struct PassphraseLock: Equatable, Sendable {
     }
 
     /// Runs Argon2id. Nil means a wrong passphrase.
-    package func open(with passphrase: Passphrase, vault id: Bytes32) throws(VaultError) -> KeyPair? {
-        guard let cipher = passphrase.key(parameters) else { throw .outOfMemory }
+    package func open(with passphrase: Passphrase, vault id: Bytes32) throws -> KeyPair? {
+        guard let cipher = passphrase.key(parameters) else { throw VaultError.outOfMemory }
         return cipher.openSecret(box, nonce: CipherKey.onlyNonce, context: id.bytes).map(KeyPair.init)
     }
 }

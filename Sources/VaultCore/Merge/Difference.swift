@@ -8,7 +8,9 @@ struct Difference {
         let rightContainsLeft: Bool
 
         init(name: EntryName, left: Entry?, right: Entry?) {
-            (self.name, self.left, self.right) = (name, left, right)
+            self.name = name
+            self.left = left
+            self.right = right
             leftContainsRight = right.map { left?.contains($0) ?? false } ?? true
             rightContainsLeft = left.map { right?.contains($0) ?? false } ?? true
         }
@@ -16,12 +18,13 @@ struct Difference {
 
     private(set) var pairs: [Pair] = []
 
-    init(_ left: Vault, _ right: Vault) throws(VaultError) {
+    init(_ left: Vault, _ right: Vault) throws {
         var (mine, other) = (
             try Self.entries(of: left, notIn: right)[...], try Self.entries(of: right, notIn: left)[...]
         )
         while !mine.isEmpty || !other.isEmpty {
-            var (first, second) = (mine.first, other.first)
+            var first = mine.first
+            var second = other.first
             if let a = first, let b = second, a.nameBytes != b.nameBytes {
                 if a.precedes(b) { second = nil } else { first = nil }
             }
@@ -32,7 +35,7 @@ struct Difference {
         }
     }
 
-    private static func entries(of vault: Vault, notIn other: Vault) throws(VaultError) -> [EncodedEntry] {
+    private static func entries(of vault: Vault, notIn other: Vault) throws -> [EncodedEntry] {
         let shared = Set(other.manifest.rows.map(\.hash))
         var entries: [EncodedEntry] = []
         for (index, row) in vault.manifest.rows.enumerated() where !shared.contains(row.hash) {
@@ -40,4 +43,9 @@ struct Difference {
         }
         return entries
     }
+}
+
+extension Vault {
+    /// The entries that differ in `other`, in any way.
+    package func names(differingIn other: Vault) throws -> [EntryName] { try Difference(self, other).pairs.map(\.name) }
 }

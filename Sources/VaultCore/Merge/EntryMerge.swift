@@ -66,7 +66,8 @@ extension Entry {
 
     /// `start` and all that can be reached from it. An id whose version is gone ends its path.
     private static func ancestry(of start: [VersionID], in pool: [VersionID: Version]) -> Set<VersionID> {
-        var (found, next) = (Set<VersionID>(), start)
+        var found = Set<VersionID>()
+        var next = start
         while let id = next.popLast() {
             if found.insert(id).inserted { next += pool[id]?.parents ?? [] }
         }
@@ -83,7 +84,7 @@ extension Entry {
             time: later.time,
             author: later.author, parents: [left.id, right.id], content: content)
         guard let content else { return child }
-        let sources = [left, right].filter { $0.hasSameSecrets(as: content) }
+        let sources = [left, right].filter { $0.hasSameSecret(as: content) }
         child.rotation =
             (sources.isEmpty ? [left, right] : sources).map(\.rotation).min { $0.time < $1.time } ?? left.rotation
         return child

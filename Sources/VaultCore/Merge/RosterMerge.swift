@@ -3,22 +3,22 @@ import VaultText
 
 /// Two rosters brought together.
 struct RosterMerge {
-    let team: Team
+    let recipients: Recipients
     /// What the record that closed a fork repeats.
-    var repeated: [Change] = []
+    var repeated: [MemberChange] = []
     /// Members that only the losing side of a fork had. Their pins are not in the chain, so they must be added again.
     var dropped: [Member] = []
     /// One side's records were signed by an owner whom the other side had removed or demoted.
     var isContested = false
 
     /// In a fork, `preferred` wins unless it is contested or lacks the key in use.
-    init(preferred: Team, other: Team, key: KeyPair, time: Timestamp) throws(VaultError) {
+    init(preferred: Recipients, other: Recipients, key: any MemberKey, time: Timestamp) throws {
         if preferred.roster.supersedes(other.roster) {
-            team = preferred
+            recipients = preferred
             return
         }
         if other.roster.supersedes(preferred.roster) {
-            team = other
+            recipients = other
             return
         }
         let contested = (
@@ -28,20 +28,20 @@ struct RosterMerge {
             contested.0 && !contested.1
             ? [(other, preferred), (preferred, other)] : [(preferred, other), (other, preferred)]
         guard let (winner, loser) = orders.first(where: { Self.mayClose($1.roster, on: $0.roster, key: key) }) else {
-            throw .untrusted(.forkNeedsOwner)
+            throw VaultError.untrusted(.forkNeedsOwner)
         }
         let tail = loser.roster.links(unknownTo: winner.roster)
         let changes = Self.repeating(tail.flatMap(\.revocations), on: winner.roster, signer: key.publicKey)
         var roster = winner.roster
         try roster.append(
             changes, closing: tail.flatMap { [$0.record.hash] + $0.record.closes }, signer: key, time: time)
-        team = try Team(roster, choosingFrom: winner.locks + loser.locks)
+        recipients = try Recipients(roster, choosingFrom: winner.locks + loser.locks)
         repeated = changes.filter { if case .add = $0 { false } else { true } }
         dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
         isContested = contested.0 || contested.1
     }
 
-    private static func mayClose(_ loser: Roster, on winner: Roster, key: KeyPair) -> Bool {
+    private static func mayClose(_ loser: Roster, on winner: Roster, key: any MemberKey) -> Bool {
         winner.allows(key.publicKey, as: .owner)
             && ([key] + winner.predecessors(of: key)).contains { loser.allows($0.publicKey, as: .owner) }
     }
@@ -57,9 +57,9 @@ struct RosterMerge {
     }
 
     /// The losing side's revocations, as changes to the members that the winning side has.
-    private static func repeating(_ revocations: [Revocation], on winner: Roster, signer: PublicKey) -> [Change] {
+    private static func repeating(_ revocations: [Revocation], on winner: Roster, signer: PublicKey) -> [MemberChange] {
         var members = winner.members.filter { $0.key != signer }
-        var changes: [Change] = []
+        var changes: [MemberChange] = []
         for revocation in revocations {
             let before = revocation.member
             guard let index = members.firstIndex(where: { $0.origin == before.origin || $0.key == before.key }) else {
@@ -86,7 +86,7 @@ struct RosterMerge {
     }
 
     /// Someone who joined and left on the losing side has read the vault all the same, so the chain must show it.
-    private static func recordingRemoval(of member: Member, on winner: Roster) -> [Change] {
+    private static func recordingRemoval(of member: Member, on winner: Roster) -> [MemberChange] {
         let name = winner.member(named: member.name) == nil ? member.name : member.key.fingerprint
         return [.add(Member(name: name, key: member.key, role: .reader)), .remove(name: name)]
     }

@@ -1,7 +1,7 @@
 import VaultCrypto
 import VaultText
 
-package struct Member: Equatable, Sendable {
+package struct Member: Hashable, Sendable {
     package let name: String
     package var key: PublicKey
     package var role: Role
@@ -11,11 +11,15 @@ package struct Member: Equatable, Sendable {
     package let origin: PublicKey
 
     package init(name: String, key: PublicKey, role: Role, salt: Bytes? = nil) {
-        (self.name, self.key, self.role, self.salt, origin) = (name, key, role, salt, key)
+        self.name = name
+        self.key = key
+        self.role = role
+        self.salt = salt
+        origin = key
     }
 }
 
-package enum Change: Equatable, Sendable {
+package enum MemberChange: Equatable, Sendable {
     case add(Member)
     case remove(name: String)
     case setRole(name: String, Role)
@@ -33,7 +37,7 @@ package enum Change: Equatable, Sendable {
 /// A change that took something from a key, with the member as they were before it.
 struct Revocation: Sendable {
     let member: Member
-    let change: Change
+    let change: MemberChange
 }
 
 /// One link of the roster's chain.
@@ -44,21 +48,24 @@ package struct Record: Sendable {
     let signingKey: Bytes32
     /// The records of a fork that this one closes.
     package let closes: [Bytes32]
-    package let changes: [Change]
+    package let changes: [MemberChange]
     /// What the signer signed. It covers the record before.
     let digest: Bytes32
     let signature: Bytes
     package let hash: Bytes32
 
-    init(from reader: inout ByteReader, after previous: Bytes32) throws(VaultError) {
+    init(from reader: inout ByteReader, after previous: Bytes32) throws {
         let start = reader.offset
         _ = try reader.take(Self.nonceSize)
-        (time, signingKey) = try (reader.time(), reader.bytes32())
-        var (closes, changes) = ([Bytes32](), [Change]())
+        time = try reader.time()
+        signingKey = try reader.bytes32()
+        var closes = [Bytes32]()
+        var changes = [MemberChange]()
         for _ in 0..<(try reader.u32()) { closes.append(try reader.bytes32()) }
         for _ in 0..<(try reader.u16()) { changes.append(try Self.readChange(&reader)) }
         try reader.require(!closes.isEmpty || !changes.isEmpty)
-        (self.closes, self.changes) = (closes, changes)
+        self.closes = closes
+        self.changes = changes
         digest = Self.digest(of: Bytes(reader.taken(since: start)), after: previous)
         signature = try reader.copy(PublicKey.signatureSize)
         hash = Hash.blake2b(digest.bytes + signature)
@@ -68,17 +75,20 @@ package struct Record: Sendable {
         Hash.blake2b(Bytes("vault1 record".utf8) + previous.bytes + body)
     }
 
-    private static func readChange(_ reader: inout ByteReader) throws(VaultError) -> Change {
-        let (type, name) = try (reader.u8(), reader.label())
+    private static func readChange(_ reader: inout ByteReader) throws -> MemberChange {
+        let type = try reader.u8()
+        let name = try reader.label()
         switch type {
         case 1:
-            let (key, role) = try (reader.publicKey(), reader.require(Role(rawValue: reader.u8())))
+            let key = try reader.publicKey()
+            let role = try reader.require(Role(rawValue: reader.u8()))
             let salt = try reader.flag() ? try reader.copy(KDFParameters.saltSize) : nil
             return .add(Member(name: name, key: key, role: role, salt: salt))
         case 2: return .remove(name: name)
         case 3: return .setRole(name: name, try reader.require(Role(rawValue: reader.u8())))
         case 4:
-            let (key, salt) = try (reader.publicKey(), reader.copy(KDFParameters.saltSize))
+            let key = try reader.publicKey()
+            let salt = try reader.copy(KDFParameters.saltSize)
             return .replaceKey(name: name, key: key, salt: salt, predecessor: try reader.copy(SealedBox.size))
         default: throw reader.fault
         }
@@ -86,7 +96,8 @@ package struct Record: Sendable {
 
     /// A signed record. No rule is checked here: `Roster` does that when it reads it.
     package static func encode(
-        _ changes: [Change], closing closes: [Bytes32] = [], after previous: Bytes32, signer: KeyPair, time: Timestamp
+        _ changes: [MemberChange], closing closes: [Bytes32] = [], after previous: Bytes32, signer: any MemberKey,
+        time: Timestamp
     ) -> Bytes {
         var body = Random.bytes(nonceSize)
         body.append(time: time)

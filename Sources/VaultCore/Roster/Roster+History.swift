@@ -24,12 +24,12 @@ extension Roster {
     }
 
     /// The keys that `key` replaced through changes of passphrase, newest first.
-    package func predecessors(of key: KeyPair) -> [KeyPair] {
-        var keys: [KeyPair] = []
+    package func predecessors(of key: any MemberKey) -> [any MemberKey] {
+        var keys: [any MemberKey] = []
         for revocation in links.flatMap(\.revocations).reversed() {
             let current = keys.last ?? key
             guard case .replaceKey(_, let new, _, let box) = revocation.change, new == current.publicKey,
-                let old = current.openKey(box), old.publicKey == revocation.member.key
+                let old = current.open(firstOf: [box]).map(KeyPair.init), old.publicKey == revocation.member.key
             else { continue }
             keys.append(old)
         }
@@ -41,6 +41,16 @@ extension Roster {
         earlier.members.contains { !allows($0.key, as: $0.role) }
     }
 
+    /// Whether a record that `earlier` lacks removes, demotes or replaces a key.
+    package func hasRevocations(unknownTo earlier: Roster) -> Bool {
+        links(unknownTo: earlier).contains { !$0.revocations.isEmpty }
+    }
+
+    /// Those whom this roster lets do more than `earlier` does.
+    package func members(gainingOver earlier: Roster) -> [Member] {
+        members.filter { member in !earlier.members.contains { $0.origin == member.origin && $0.role >= member.role } }
+    }
+
     /// Whether the chain ever took something from this key.
     func hasRevoked(_ key: PublicKey) -> Bool {
         links.contains { $0.revocations.contains { $0.member.key == key } }
@@ -49,7 +59,7 @@ extension Roster {
     var closedHashes: Set<Bytes32> { Set(links.flatMap(\.record.closes)) }
 
     /// The records that `other` neither has nor has closed.
-    func links(unknownTo other: Roster) -> [Link] {
+    func links(unknownTo other: Roster) -> [RosterLink] {
         let known = other.closedHashes.union(other.links.map(\.record.hash))
         return links.filter { !known.contains($0.record.hash) }
     }

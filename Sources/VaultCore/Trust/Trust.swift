@@ -4,7 +4,7 @@ import VaultCrypto
 package struct Trust: Sendable {
     package struct Verdict: Sendable {
         /// The known roster, where it is newer than the file's.
-        package var newerTeam: Team?
+        package var newerRecipients: Recipients?
         /// The newer roster took something from a key that the file is still sealed to.
         package var isBehindRevocation = false
         package var isOlderRevision = false
@@ -26,34 +26,37 @@ package struct Trust: Sendable {
     package init(key: PublicKey) { self.key = key }
 
     /// `forMerge` leaves a removed signer and a fork to the merge, which has its own rules for them.
-    package func assess(_ vault: Vault, forMerge: Bool = false) throws(VaultError) -> Verdict {
+    package func assess(_ vault: Vault, forMerge: Bool = false) throws -> Verdict {
         let roster = vault.roster
-        guard pins.allSatisfy(roster.contains) else { throw .untrusted(.pinMissing) }
+        guard pins.allSatisfy(roster.contains) else { throw VaultError.untrusted(.pinMissing) }
         if pins.isEmpty {
-            if let path, path.id != vault.id { throw .untrusted(.otherVaultAtPath) }
+            if let path, path.id != vault.id { throw VaultError.untrusted(.otherVaultAtPath) }
             guard isBoundToVault || roster.founder == key || known?.isAccepted == true else {
-                throw .untrusted(.unknownVault)
+                throw VaultError.untrusted(.unknownVault)
             }
         }
         var verdict = Verdict()
         if let path, path.id == vault.id { verdict.isOlderRevision = vault.revision < path.revision }
         guard let known, !roster.contains(known.head) else {
-            verdict.bringsNewRoster = known?.head != roster.head
+            // A damaged record is written anew from the file, which has all that it had.
+            verdict.bringsNewRoster = known?.head != roster.head || known?.isWhole(beside: vault.recipients) == false
             return verdict
         }
-        let team = try known.team()
-        if team.roster.supersedes(roster) {
-            let mayWrite = team.roster.allows(vault.signer.key, as: .writer)
+        guard let recipients = try? known.recipients() else { throw VaultError.untrusted(.damagedState) }
+        if recipients.roster.supersedes(roster) {
+            let mayWrite = recipients.roster.allows(vault.signer.key, as: .writer)
             guard mayWrite || forMerge || known.acceptedFiles.contains(vault.digest) else {
-                throw .untrusted(.signerRemoved(name: vault.signer.name))
+                throw VaultError.untrusted(.signerRemoved(name: vault.signer.name))
             }
-            verdict.newerTeam = team
-            verdict.isBehindRevocation = team.roster.revokesAnything(in: roster)
-        } else if roster.supersedes(team.roster) {
+            verdict.newerRecipients = recipients
+            verdict.isBehindRevocation = recipients.roster.revokesAnything(in: roster)
+        } else if roster.supersedes(recipients.roster) {
             verdict.bringsNewRoster = true
         } else {
             // A pin on the file's own side of the fork vouches for that side. The vault id does not.
-            guard forMerge || !pins.allSatisfy(team.roster.contains) else { throw .untrusted(.forkedRoster) }
+            guard forMerge || !pins.allSatisfy(recipients.roster.contains) else {
+                throw VaultError.untrusted(.forkedRoster)
+            }
         }
         return verdict
     }

@@ -28,7 +28,9 @@ package struct UnlockedVault: Equatable, Sendable {
     package let lifetime: UnlockPeriod
 
     package init(id: Bytes32, path: String, lifetime: UnlockPeriod) {
-        (self.id, self.path, self.lifetime) = (id, path, lifetime)
+        self.id = id
+        self.path = path
+        self.lifetime = lifetime
     }
 }
 
@@ -60,7 +62,7 @@ package enum AgentMessage: Sendable {
         guard bytes.count >= start else { throw .malformed }
         let seed = UnsafeRawBufferPointer(rebasing: bytes[2..<start])
         do {
-            self = try ByteReader.reading(Bytes(bytes[start...]), .header) { reader throws(VaultError) in
+            self = try ByteReader.reading(Bytes(bytes[start...]), .header) { reader in
                 let message = try Self.read(code, seed: seed, from: &reader)
                 try reader.require(reader.isAtEnd)
                 return message
@@ -70,7 +72,7 @@ package enum AgentMessage: Sendable {
 
     private static func read(
         _ code: Code, seed: UnsafeRawBufferPointer, from reader: inout ByteReader
-    ) throws(VaultError) -> AgentMessage {
+    ) throws -> AgentMessage {
         switch code {
         case .stop: return .stop
         case .done: return .done
@@ -94,8 +96,10 @@ package enum AgentMessage: Sendable {
         case .stop: code = .stop
         case .done: code = .done
         case .hold(let identity, let vault):
-            (code, seed, fields) = (.hold, identity.key.seed, identity.terms + vault.encoded)
-        case .key(let identity): (code, seed, fields) = (.key, identity.key.seed, identity.terms)
+            code = .hold
+            seed = identity.key.stored.secret
+            fields = identity.terms + vault.encoded
+        case .key(let identity): (code, seed, fields) = (.key, identity.key.stored.secret, identity.terms)
         case .find(let id, let key): (code, fields) = (.find, id.bytes + (key.map { [1] + $0.bytes } ?? [0]))
         case .describe(let index):
             code = .describe
@@ -107,7 +111,8 @@ package enum AgentMessage: Sendable {
         }
         let start = 2 + (seed?.count ?? 0)
         return SecretBytes(count: start + fields.count) { buffer in
-            (buffer[0], buffer[1]) = (code == .stop ? 0 : Self.version, code.rawValue)
+            buffer[0] = code == .stop ? 0 : Self.version
+            buffer[1] = code.rawValue
             seed?.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[2...]).copyMemory(from: $0) }
             UnsafeMutableRawBufferPointer(rebasing: buffer[start...]).copyBytes(from: fields)
         }
@@ -132,13 +137,13 @@ extension UnlockedVault {
 }
 
 extension ByteReader {
-    fileprivate mutating func identity(seed: UnsafeRawBufferPointer) throws(VaultError) -> Identity {
+    fileprivate mutating func identity(seed: UnsafeRawBufferPointer) throws -> Identity {
         let isBound = try flag()
         let pin = try flag() ? try bytes32() : nil
         return Identity(key: KeyPair(seed: SecretBytes(copying: seed)), pin: pin, isBoundToVault: isBound)
     }
 
-    fileprivate mutating func unlockedVault() throws(VaultError) -> UnlockedVault {
+    fileprivate mutating func unlockedVault() throws -> UnlockedVault {
         let id = try bytes32()
         var lifetime = UnlockPeriod.untilLock
         if try flag() { lifetime = try flag() ? .idle(seconds: try u32()) : .fixed(seconds: try u32()) }

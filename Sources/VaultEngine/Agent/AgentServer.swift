@@ -16,7 +16,9 @@ package struct AgentServer {
     private var awaitsKeyUntil = Clock.elapsedMilliseconds() + patience
 
     package init(listener: File, path: String) {
-        (self.listener, self.path, socket) = (LocalSocket(listener), path, FileStatus(path: path))
+        self.listener = LocalSocket(listener)
+        self.path = path
+        socket = FileStatus(path: path)
     }
 
     /// Returns once it holds nothing, or its socket is gone: `lock` could not reach it then.

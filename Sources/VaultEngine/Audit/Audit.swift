@@ -24,8 +24,10 @@ package struct Audit {
     package private(set) var sealedCount = 0
 
     /// `maximumAge` is in seconds.
-    package init(roster: Roster, now: Timestamp, maximumAge: Int?) {
-        (exposure, self.now, self.maximumAge) = (Exposure(roster), now, maximumAge)
+    package init(exposure: Exposure, now: Timestamp, maximumAge: Int?) {
+        self.exposure = exposure
+        self.now = now
+        self.maximumAge = maximumAge
     }
 
     package mutating func examine(_ entry: Entry, in scope: Scope) {
@@ -36,7 +38,9 @@ package struct Audit {
         if entry.status == .conflict { faults.append((.conflict, "two copies changed it differently")) }
         if scope == .shared, exposure.includes(entry) { faults.append((.exposed, "a removed member could read it")) }
         faults += (CredentialSet(content)?.oddities ?? []).map { (.malformed, $0.description) }
-        let (name, owner, isLocal) = (entry.name.text, content.metadata.owner, scope == .local)
+        let name = entry.name.text
+        let owner = content.metadata.owner
+        let isLocal = scope == .local
         if content.protection != nil {
             sealedCount += 1
         } else if !content.metadata.tags.contains(Self.exemptTag) {
@@ -44,7 +48,7 @@ package struct Audit {
                 let use = Use(name: name, field: field.name, owner: owner, isLocal: isLocal)
                 uses[Hash.blake2b(field.value), default: []].append(use)
                 // R2 makes its own keys, and a wrong one is malformed.
-                guard content.kind != .r2, Self.isNamedAsSecret(field), Strength.isWeak(field.value) else { continue }
+                guard content.kind != .r2, field.isNamedAsSecret, Strength.isWeak(field.value) else { continue }
                 faults.append((.weak, "\(field.name) is easy to guess"))
             }
         }
@@ -86,12 +90,7 @@ package struct Audit {
     private static func isSecret(_ field: Field) -> Bool {
         guard !field.isPublic, !field.isLiteral, field.name != "accessKeyId" else { return false }
         if field.value.count >= 20 { return true }
-        return isNamedAsSecret(field) && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
+        return field.isNamedAsSecret && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
     }
 
-    private static func isNamedAsSecret(_ field: Field) -> Bool {
-        let name = Bytes(field.name.lowercased().utf8)
-        return ["value", "pin", "otp"].contains { name.elementsEqual($0.utf8) }
-            || ["pass", "secret", "token", "key"].contains { name.firstRange(of: $0.utf8) != nil }
-    }
 }

@@ -21,10 +21,12 @@ enum Strength {
             value.contains(where: \.isASCIILowercase) && value.contains { $0.isASCIILetter && !$0.isASCIILowercase }
         let text = value.map { $0.isASCIILetter ? $0 | 0x20 : $0 }
         let spelled = text.map(letter(disguisedAs:))
-        var (cost, index) = (0, 0)
+        var cost = 0
+        var index = 0
         while index < text.count, cost < enough {
             if let word = words.first(where: { $0[0] == spelled[index] && spelled[index...].starts(with: $0) }) {
-                (cost, index) = (cost + wordCost, index + word.count)
+                cost = cost + wordCost
+                index = index + word.count
                 continue
             }
             cost += self.cost(of: index, in: text, isMixed: isMixed)

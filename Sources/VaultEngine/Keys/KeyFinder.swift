@@ -3,50 +3,81 @@ import VaultCrypto
 
 /// The key in use, and what it says about which vault is the right one.
 package struct Identity: Sendable {
-    package internal(set) var key: KeyPair
+    package internal(set) var key: any MemberKey
     /// The pin in the key's own text.
     package var pin: Bytes32?
     /// The key came from this vault's passphrase slot, perhaps by way of the agent.
     package var isBoundToVault = false
 }
 
-/// Finds the key for one file, in the documented order.
+/// A program's own answer for one vault.
+struct ProvidedKey: Sendable {
+    let vault: Bytes32
+    /// Nil stands for the agent.
+    let credential: Credential?
+}
+
+extension Setup {
+    /// Opens the vault with this id by `credential` or, if that is nil, by the agent. Any other vault is refused.
+    package mutating func provide(_ credential: Credential?, forVault id: Bytes32) {
+        providedKey = ProvidedKey(vault: id, credential: credential)
+    }
+
+    /// The public half of the key in use. A key needs no vault, so that someone can ask to join one.
+    package func publicKey() throws -> PublicKey {
+        switch try Credential.explicit(in: self) ?? Credential.defaultKey(in: self) {
+        case .key(let key): return key.pair.publicKey
+        case .lockedKey(let key): return key.publicKey
+        case .passphrase, nil:
+            do { return try Store(self).identity.key.publicKey } catch VaultError.noVault {
+                throw VaultError.locked(.noKey)
+            }
+        }
+    }
+}
+
+/// Finds the key for one file.
 struct KeyFinder {
     let setup: Setup
     let file: SealedFile
     /// What this machine knows of the vault. After `passwd`, it lets the new passphrase open an older copy.
     let known: KnownVault?
 
-    func identity() throws(VaultError) -> Identity {
-        if let provide = setup.credential {
-            if let credential = try provide(file) { return try identity(credential) }
-            guard let held = Agent(setup).identity(for: file.id) else { throw .locked(.noKey) }
-            return held
-        }
-        if let credential = try Credential.explicit(in: setup) {
-            return try identity(credential)
-        }
-        if let held = Agent(setup).identity(for: file.id), opens(held.key) || opensByPredecessor(held.key) {
-            return held
-        }
-        let fallback = Result { () throws(VaultError) in try Credential.defaultKey(in: setup) }
+    /// The documented order: an option or a variable, the agent, the default key file, a prompt.
+    func identity() throws -> Identity {
+        if let provided = setup.providedKey { return try identity(provided) }
+        if let explicit = try Credential.explicit(in: setup) { return try identity(explicit) }
+        if let held = fromAgent() { return held }
+        guard file.locks.isEmpty else { return try fromDefaultKeyOrPassphrase() }
+        guard let credential = try Credential.defaultKey(in: setup) else { throw VaultError.locked(.noKey) }
+        return try identity(credential)
+    }
+
+    private func fromAgent() -> Identity? {
+        Agent(setup).identity(for: file.id).flatMap { opens($0.key) || opensByPredecessor($0.key) ? $0 : nil }
+    }
+
+    /// The default key may be for another vault, so nothing that is wrong with it stops the prompt.
+    private func fromDefaultKeyOrPassphrase() throws -> Identity {
         var reason = LockReason.noKey
-        if case .success(let credential?) = fallback {
-            // A locked key cannot be tried without asking, so a passphrase of the vault's own may still follow it.
-            let found = Result { () throws(VaultError) in try identity(credential) }
-            if case .success(let identity) = found, file.locks.isEmpty || opens(identity.key) { return identity }
-            if case .failure(let error) = found, file.locks.isEmpty { throw error }
-            if case .failure(.locked(let why)) = found { reason = why }
-        }
-        guard !file.locks.isEmpty else {
-            _ = try fallback.get()
-            throw .locked(reason)
+        if let credential = try? Credential.defaultKey(in: setup) {
+            do {
+                let found = try identity(credential)
+                if opens(found.key) { return found }
+            } catch VaultError.locked(let why) { reason = why }
         }
         return try setup.withPassphrase(
             for: .vault, variable: nil, missing: reason, wrong: .wrongPassphrase, open: identity(by:))
     }
 
-    private func identity(_ credential: Credential) throws(VaultError) -> Identity {
+    private func identity(_ provided: ProvidedKey) throws -> Identity {
+        guard provided.vault == file.id else { throw VaultError.untrusted(.otherVaultAtPath) }
+        if let credential = provided.credential { return try identity(credential) }
+        guard let held = Agent(setup).identity(for: file.id) else { throw VaultError.locked(.noKey) }
+        return held
+    }
+
+    private func identity(_ credential: Credential) throws -> Identity {
         switch credential {
         case .key(let key): return Identity(key: key.pair, pin: key.pin)
         case .lockedKey(let locked):
@@ -54,15 +85,15 @@ struct KeyFinder {
             return Identity(key: try setup.open(locked))
         case .passphrase(let passphrase):
             guard let identity = try identity(by: passphrase) else {
-                throw .locked(file.locks.isEmpty ? .noPassphraseMember : .wrongPassphrase)
+                throw VaultError.locked(file.locks.isEmpty ? .noPassphraseMember : .wrongPassphrase)
             }
             return identity
         }
     }
 
     /// Runs Argon2id once for each slot.
-    func identity(by passphrase: Passphrase) throws(VaultError) -> Identity? {
-        let newer = (try? known?.team().locks.filter { !file.locks.contains($0) }) ?? []
+    func identity(by passphrase: Passphrase) throws -> Identity? {
+        let newer = (try? known?.recipients().locks.filter { !file.locks.contains($0) }) ?? []
         for lock in file.locks + newer {
             if let key = try lock.open(with: passphrase, vault: file.id) {
                 return Identity(key: key, isBoundToVault: true)
@@ -71,9 +102,9 @@ struct KeyFinder {
         return nil
     }
 
-    private func opens(_ key: KeyPair) -> Bool { file.hasSlot(for: key) }
+    private func opens(_ key: any MemberKey) -> Bool { file.hasSlot(for: key) }
 
-    private func opensByPredecessor(_ key: KeyPair) -> Bool {
-        (try? known?.team().roster.predecessors(of: key).contains(where: opens)) == true
+    private func opensByPredecessor(_ key: any MemberKey) -> Bool {
+        (try? known?.recipients().roster.predecessors(of: key).contains(where: opens)) == true
     }
 }

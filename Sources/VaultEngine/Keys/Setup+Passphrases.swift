@@ -7,35 +7,35 @@ extension Setup {
     /// Opens something with the passphrase in `variable`, or else asks until `open` gives a result.
     func withPassphrase<Value>(
         for purpose: PassphrasePurpose, variable: String?, missing: LockReason, wrong: LockReason,
-        open: (Passphrase) throws(VaultError) -> Value?
-    ) throws(VaultError) -> Value {
+        open: (Passphrase) throws -> Value?
+    ) throws -> Value {
         if let variable, let given = try variables.passphrase(variable) {
-            guard let value = try open(given) else { throw .locked(wrong) }
+            guard let value = try open(given) else { throw VaultError.locked(wrong) }
             return value
         }
         for attempt in 1...Self.attempts {
             guard let answer = try interaction.passphrase(for: purpose, attempt: attempt) else {
-                throw .locked(attempt == 1 ? missing : wrong)
+                throw VaultError.locked(attempt == 1 ? missing : wrong)
             }
             if !answer.isEmpty, let value = try open(answer) { return value }
         }
-        throw .locked(wrong)
+        throw VaultError.locked(wrong)
     }
 
     /// A passphrase to be set, from the first of `variables` that has one, or else from the user.
     package func newPassphrase(
         for purpose: PassphrasePurpose, variables names: [String] = ["VAULT_NEW_PASSPHRASE"]
-    ) throws(VaultError) -> Passphrase {
+    ) throws -> Passphrase {
         var found: Passphrase?
         for name in names where found == nil { found = try variables.passphrase(name) }
         if found == nil { found = try interaction.passphrase(for: purpose, attempt: 1) }
-        guard let found else { throw .locked(.needsNewPassphrase(variable: names.first ?? "")) }
-        guard !found.isEmpty else { throw .invalid(.emptyPassphrase) }
+        guard let found else { throw VaultError.locked(.needsNewPassphrase(variable: names.first ?? "")) }
+        guard !found.isEmpty else { throw VaultError.invalid(.emptyPassphrase) }
         return found
     }
 
     /// Opens a key file that has a passphrase.
-    package func open(_ locked: LockedKey) throws(VaultError) -> KeyPair {
+    package func open(_ locked: LockedKey) throws -> KeyPair {
         try withPassphrase(
             for: .keyFile, variable: "VAULT_PASSPHRASE", missing: .keyFileNeedsPassphrase, wrong: .wrongPassphrase,
             open: locked.open(with:))

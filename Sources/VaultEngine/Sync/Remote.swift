@@ -11,7 +11,8 @@ package struct Remote: Equatable, Sendable {
     package let credentials: EntryName?
 
     package init(location: ObjectLocation, credentials: EntryName?) {
-        (self.location, self.credentials) = (location, credentials)
+        self.location = location
+        self.credentials = credentials
     }
 }
 
@@ -23,23 +24,25 @@ package struct RemoteState: Sendable {
 
     /// The id keeps a later vault at the same path from inheriting the remote.
     package init(_ setup: Setup, path: String, id: Bytes32) {
-        (self.setup, self.id, name) = (setup, id, LocalState.name(forPath: path))
+        self.setup = setup
+        self.id = id
+        name = LocalState.name(forPath: path)
     }
 
     /// For the vault that `setup` finds. It needs no key.
-    package init(_ setup: Setup) throws(VaultError) {
+    package init(_ setup: Setup) throws {
         let path = try setup.locateVault()
         self.init(setup, path: path, id: try VaultFile(path).read().file.id)
     }
 
     /// Nil also for a record that cannot be understood, which `set` then replaces.
-    package func remote() throws(VaultError) -> Remote? {
+    package func remote() throws -> Remote? {
         let lines = try lines(of: "remotes/")
         guard lines.count >= 2, lines[0] == id.hex, let location = try? ObjectLocation(lines[1]) else { return nil }
         return Remote(location: location, credentials: lines.count > 2 ? try EntryName(lines[2]) : nil)
     }
 
-    package func set(_ remote: Remote?) throws(VaultError) {
+    package func set(_ remote: Remote?) throws {
         try save(remote.map { [id.hex, $0.location.description, $0.credentials?.text ?? ""] } ?? [], in: "remotes/")
     }
 
@@ -57,13 +60,13 @@ package struct RemoteState: Sendable {
         try? save([store.address, vault.digest.hex, tag.text], in: "synced/")
     }
 
-    private func lines(of folder: String) throws(VaultError) -> [String] {
+    private func lines(of folder: String) throws -> [String] {
         guard let path = setup.stateFolder.map({ Path.join($0, folder + name) }), Path.exists(path) else { return [] }
-        let bytes = try system(File.reading(path).readAll(limit: 1 << 16))
-        return bytes.split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
+        let bytes = try File.reading(path).readAll(limit: 1 << 16)
+        return bytes.split(separator: .lineFeed).map { String(decoding: $0, as: UTF8.self) }
     }
 
-    private func save(_ lines: [String], in folder: String) throws(VaultError) {
-        try LocalState(setup).save(folder + name) { lines.flatMap { Bytes($0.utf8) + [10] } }
+    private func save(_ lines: [String], in folder: String) throws {
+        try LocalState(setup).save(folder + name) { lines.flatMap { Bytes($0.utf8) + [.lineFeed] } }
     }
 }

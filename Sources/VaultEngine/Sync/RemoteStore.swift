@@ -9,16 +9,15 @@ package struct RemoteStore: Sendable {
     package fileprivate(set) var fallbackReason: VaultError?
     let object: RemoteObject
 
-    fileprivate init(_ location: ObjectLocation, set: CredentialSet, variables: Variables) throws(SyncError) {
-        let bucket = try remotely { () throws(RemoteError) in try Bucket(set, name: location.bucket) }
+    fileprivate init(_ location: ObjectLocation, set: CredentialSet, variables: Variables) throws {
+        let bucket = try Bucket(set, name: location.bucket)
         self.location = location
         object = RemoteObject(key: location.key, client: S3Client(bucket, transport: Curl(variables: variables)))
     }
 
     /// With the credentials in the `AWS_*` variables.
-    package init(_ location: ObjectLocation, variables: Variables, because reason: VaultError? = nil) throws(SyncError)
-    {
-        guard let set = CredentialSet(variables: variables) else { throw .noCredentials(reason) }
+    package init(_ location: ObjectLocation, variables: Variables, because reason: VaultError? = nil) throws {
+        guard let set = CredentialSet(variables: variables) else { throw SyncError.noCredentials(reason) }
         try self.init(location, set: set, variables: variables)
         fallbackReason = reason
     }
@@ -28,22 +27,22 @@ package struct RemoteStore: Sendable {
     var address: String { "\(endpoint.origin)\(endpoint.basePath) \(location)" }
 }
 
-extension Session {
-    package var remoteState: RemoteState { RemoteState(setup, path: path, id: vault.id) }
+extension Store {
+    package var remoteState: RemoteState { RemoteState(setup, path: path, id: info.id) }
 
     /// This copy's remote, with the set that it names or else the `AWS_*` variables.
-    package func remoteStore() throws(SyncError) -> RemoteStore {
-        guard let remote = try locally(remoteState.remote) else { throw .noRemote }
+    package func remoteStore() throws -> RemoteStore {
+        guard let remote = try remoteState.remote() else { throw SyncError.noRemote }
         guard let name = remote.credentials else { return try RemoteStore(remote.location, variables: setup.variables) }
         let content: Content
         do {
             try refresh()
             content = try self.content(name)
-        } catch {
+        } catch let error as VaultError {
             switch error {
             case .noEntry, .inConflict, .locked(.needsProtectPassphrase):
                 return try RemoteStore(remote.location, variables: setup.variables, because: error)
-            default: throw .vault(error)
+            default: throw error
             }
         }
         guard let set = CredentialSet(content) else {
@@ -56,5 +55,5 @@ extension Session {
 
 extension Vault {
     /// Reads every page. A damaged one must not spread from a copy to the store, or from there to other copies.
-    func checkEveryPage() throws(VaultError) { try forEach { _ in } }
+    func checkEveryPage() throws { try forEach { _ in } }
 }

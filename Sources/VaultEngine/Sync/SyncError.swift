@@ -1,10 +1,8 @@
 import VaultCore
-import VaultRemote
 
 /// Why a sync or a clone stopped. The local vault is whole in every case.
 package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
-    case vault(VaultError)
-    case remote(RemoteError)
+
     /// What the store holds was refused.
     case remoteCopy(VaultError)
     case noRemote
@@ -19,8 +17,7 @@ package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
 
     package var description: String {
         switch self {
-        case .vault(let error): error.description
-        case .remote(let error): error.description
+
         case .remoteCopy(let error): "the remote's copy was refused: \(error.description)"
         case .noRemote: "this copy of the vault has no remote"
         case .noCredentials(let reason): "no credentials for the remote" + (reason.map { ": \($0.description)" } ?? "")
@@ -31,12 +28,4 @@ package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
         case .contended: "the store refused every upload as out of date"
         }
     }
-}
-
-func locally<Value>(_ body: () throws(VaultError) -> Value) throws(SyncError) -> Value {
-    do { return try body() } catch { throw .vault(error) }
-}
-
-func remotely<Value>(_ body: () throws(RemoteError) -> Value) throws(SyncError) -> Value {
-    do { return try body() } catch { throw .remote(error) }
 }

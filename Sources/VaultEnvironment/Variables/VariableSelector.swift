@@ -1,26 +1,20 @@
+import VaultCore
 import VaultText
 
 /// What an argument of `run` or `env` picks.
 package enum VariableSelector: Equatable, Sendable {
-    /// An entry's name, or a reference to one field.
-    case name(String)
-    /// Everything below the prefix, which ends in `/`.
-    case folder(String)
-    /// Every entry outside a folder.
-    case topLevel
+    case entries(EntrySelector)
     case assignment(variable: String, reference: String)
 
-    package init(_ text: String) {
+    package init(_ text: String) throws {
         if let equals = text.utf8.firstIndex(of: .equalsSign),
             case let variable = String(decoding: text.utf8[..<equals], as: UTF8.self), VariableName.isValid(variable)
         {
             let reference = Bytes(text.utf8[equals...].dropFirst())
             let plain = ReferenceURL.reference(in: reference) ?? String(decoding: reference, as: UTF8.self)
             self = .assignment(variable: variable, reference: plain)
-        } else if text.utf8.last == .slash {
-            self = text.utf8.count == 1 ? .topLevel : .folder(text)
         } else {
-            self = .name(text)
+            self = .entries(try EntrySelector(text))
         }
     }
 }

@@ -2,7 +2,7 @@ import Synchronization
 import VaultCrypto
 import VaultEngine
 
-/// The program, where a session expects a person.
+/// The program, where the engine expects a person.
 final class Host: Interaction {
     private let callback: (@Sendable (String, Bool) -> String?)?
     /// Kept for later, since a notice can come while the file is locked.
@@ -27,8 +27,13 @@ final class Host: Interaction {
         case .olderRevision(let found, let seen):
             warn("the vault is an older copy: its revision is \(found), and this machine has seen \(seen)")
         case .behindRevocation: warn("the vault is a copy from before a member lost access, until the next write")
-        // The library refuses such a write, makes no key and changes no members.
-        case .hiddenByLocal, .madeKeyFile, .caughtUpOnMembers: break
+        case .caughtUpOnMembers(let gaining) where !gaining.isEmpty:
+            warn(
+                "as in another copy seen here, this write also lets in "
+                    + gaining.map { "'\($0.name)'" }.joined(separator: ", "))
+        case .revocationNotRemembered: warn("local state cannot be written, so a member's removal is not remembered")
+        // The library refuses such a write, erases nothing unasked and makes no key.
+        case .hiddenByLocal, .erasedHistory, .madeKeyFile, .caughtUpOnMembers: break
         }
     }
 

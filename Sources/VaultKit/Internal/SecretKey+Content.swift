@@ -8,22 +8,24 @@ extension SecretKey {
 
     private var kind: Kind { serializer == nil && Value.self == R2Credentials.self ? .r2 : .secret }
 
-    func value(in content: Content, of name: EntryName) throws(SecretStoreError) -> Value {
-        guard content.kind == kind else { throw .wrongKind(name: name.text) }
+    func value(in content: Content, of name: EntryName) throws -> Value {
+        guard content.kind == kind else { throw SecretStoreError.wrongKind(name: name.text) }
         let value = kind == .r2 ? R2Credentials(content) as? Value : content["value"].flatMap(decoded)
-        guard let value else { throw .undecodable(name: name.text, type: Self.typeName) }
+        guard let value else { throw SecretStoreError.undecodable(name: name.text, type: Self.typeName) }
         return value
     }
 
     /// A secret's other fields stay, and so does any entry's metadata.
-    func content(for value: Value, of name: EntryName, over stored: Content?) throws(SecretStoreError) -> Content {
-        guard stored?.kind ?? kind == kind else { throw .wrongKind(name: name.text) }
+    func content(for value: Value, of name: EntryName, over stored: Content?) throws -> Content {
+        guard stored?.kind ?? kind == kind else { throw SecretStoreError.wrongKind(name: name.text) }
         var content = stored ?? Content(kind: kind)
         if stored == nil { (content.metadata.owner, content.metadata.note) = (owner ?? "", description ?? "") }
         if kind == .r2, let set = value as? R2Credentials {
             return Content(kind: .r2, fields: set.content.fields, metadata: content.metadata)
         }
-        guard let bytes = encoded(value) else { throw .unencodable(name: name.text, type: Self.typeName) }
+        guard let bytes = encoded(value) else {
+            throw SecretStoreError.unencodable(name: name.text, type: Self.typeName)
+        }
         content["value"] = bytes
         return content
     }

@@ -4,7 +4,7 @@ import VaultText
 
 /// What a temporary credential may do, and for how long.
 package struct Grant: Equatable, Sendable {
-    package enum Scope: String, CaseIterable, Sendable {
+    package enum Permission: String, CaseIterable, Sendable {
         case objectReadOnly = "object-read-only"
         case objectReadWrite = "object-read-write"
         case adminReadOnly = "admin-read-only"
@@ -12,11 +12,11 @@ package struct Grant: Equatable, Sendable {
     }
 
     package let seconds: Int64
-    package let scope: Scope
+    package let scope: Permission
     /// With none, the whole bucket.
     package let prefixes: [String]
 
-    package init(seconds: Int64, scope: Scope, prefixes: [String] = []) throws(RemoteError) {
+    package init(seconds: Int64, scope: Permission, prefixes: [String] = []) throws(RemoteError) {
         try Lifetime.check(seconds)
         // An empty prefix is usually a shell variable that was not set, and it would open every object.
         guard !prefixes.contains("") else { throw .unusable(.emptyPath) }

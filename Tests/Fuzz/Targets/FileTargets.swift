@@ -33,9 +33,10 @@ extension FuzzTarget {
         let honest = honestVaults[input.count % honestVaults.count]
         for (ours, theirs) in [(vault, honest), (honest, vault)] {
             var trust = Trust(key: Forgery.keys[0].publicKey)
-            trust.known = try KnownVault(encoded: KnownVault(theirs.team).encoded)
+            trust.known = try KnownVault(encoded: KnownVault(theirs.recipients).encoded)
             try attempt { try trust.assess(ours) }
-            try ours.merge(theirs, areSound: entries != nil, known: ours === vault ? nil : honestVaults.last?.team)
+            try ours.merge(
+                theirs, areSound: entries != nil, known: ours === vault ? nil : honestVaults.last?.recipients)
         }
         return entries != nil
     }

@@ -37,7 +37,7 @@ enum Forgery {
     }
 
     /// A record with a zero nonce, for `signed` to sign.
-    static func record(_ changes: [Change], closing: [Bytes32] = [], by signer: Int = 0) -> Bytes {
+    static func record(_ changes: [MemberChange], closing: [Bytes32] = [], by signer: Int = 0) -> Bytes {
         let bytes = Record.encode(changes, closing: closing, after: .zero, signer: keys[signer], time: time)
         return Bytes(repeating: 0, count: 16) + bytes.dropFirst(16)
     }
@@ -45,7 +45,7 @@ enum Forgery {
     /// Mends the signature of each record that can be read and names one of our keys.
     static func signed(_ records: Bytes) -> Bytes {
         var (result, previous) = (records, Bytes32.zero)
-        try? ByteReader.reading(records, .roster) { reader throws(VaultError) in
+        try? ByteReader.reading(records, .roster) { reader in
             while !reader.isAtEnd {
                 let record = try Record(from: &reader, after: previous)
                 let signature = key(signing: record.signingKey)?.sign(record.digest) ?? record.signature
@@ -91,7 +91,7 @@ enum Forgery {
     static func lock(salt: Bytes) throws -> PassphraseLock {
         var bytes = Bytes()
         bytes.append(kdf: KDFParameters(salt: salt, cost: .interactive))
-        return try ByteReader.reading(bytes + Bytes(repeating: 0, count: 48), .slots) { reader throws(VaultError) in
+        return try ByteReader.reading(bytes + Bytes(repeating: 0, count: 48), .slots) { reader in
             try PassphraseLock(from: &reader)
         }
     }

@@ -18,22 +18,25 @@ extension FuzzTarget {
         }
         let pin = try attempt { try Bytes32(pin: input.lossyText) }
         try attempt { try KnownPath(encoded: input) }
-        guard let known = try attempt({ try KnownVault(encoded: input) }), let team = try attempt({ try known.team() })
+        guard let known = try attempt({ try KnownVault(encoded: input) }),
+            let recipients = try attempt({ try known.recipients() })
         else { return isAccepted || pin != nil }
         try require(known.encoded == input, "local state has one encoding")
-        try require(try Team(encoded: team.encoded).roster.head == team.roster.head, "a team survives local state")
+        try require(
+            try Recipients(encoded: recipients.encoded).roster.head == recipients.roster.head,
+            "a team survives local state")
         return true
     }
 
     private static func keySeeds() throws -> [Bytes] {
         let pair = Forgery.keys[0]
         let vault = try Forgery.open(Specimens.file(roster: Specimens.rosters[4]))
-        let locked = LockedKey(publicKey: pair.publicKey, lock: vault.team.locks[0])
+        let locked = LockedKey(publicKey: pair.publicKey, lock: vault.recipients.locks[0])
         let keys: [KeyText] = [
             .secret(PinnedKey(pair)), .secret(PinnedKey(pair, pin: vault.id)), .locked(locked), .public(pair.publicKey),
         ]
         let bodies: [Bytes] = [pair.publicKey.bytes, pair.publicKey.bytes + locked.lock.encoded]
-        let others: [Bytes] = [Bytes(text: vault.id.hex), KnownVault(vault.team).encoded]
+        let others: [Bytes] = [Bytes(text: vault.id.hex), KnownVault(vault.recipients).encoded]
         return keys.map { $0.line.lend { Bytes($0) } } + bodies + others
     }
 }

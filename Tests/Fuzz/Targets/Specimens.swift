@@ -10,20 +10,20 @@ enum Specimens {
 
     static let founding: Bytes = Forgery.signed(Forgery.record([.add(member("laptop", 0, .owner))]))
 
-    private static let team: Bytes =
+    private static let recipients: Bytes =
         founding + Forgery.record([.add(member("desktop", 1, .owner)), .add(member("ci", 2, .writer))])
         + Forgery.record([.add(Member(name: "spare", key: Forgery.keys[3].publicKey, role: .owner, salt: salt))])
 
     /// The last three fork from the second.
     static let rosters: [Bytes] = [
-        founding, team, team + Forgery.record([.remove(name: "desktop")]),
-        team + Forgery.record([.setRole(name: "ci", .reader)], by: 1)
+        founding, recipients, recipients + Forgery.record([.remove(name: "desktop")]),
+        recipients + Forgery.record([.setRole(name: "ci", .reader)], by: 1)
             + Forgery.record([.remove(name: "ci")], closing: [.zero]),
-        team + Forgery.record([newPassphrase], by: 3),
+        recipients + Forgery.record([newPassphrase], by: 3),
     ].map(Forgery.signed)
 
     // Not stored: LeakSanitizer does not see the pointers in an enum's payload.
-    private static var newPassphrase: Change {
+    private static var newPassphrase: MemberChange {
         .replaceKey(
             name: "spare", key: Forgery.keys[4].publicKey, salt: salt.map { $0 + 1 },
             predecessor: Bytes(repeating: 9, count: SealedBox.size))

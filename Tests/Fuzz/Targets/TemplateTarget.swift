@@ -9,7 +9,7 @@ extension FuzzTarget {
     static let templates = FuzzTarget(name: "templates", seeds: templateSeeds) { input in
         let text = Bytes(input.prefix { $0 != 0xff })
         let value = Bytes(input.dropFirst(text.count + 1))
-        _ = VariableSelector(text.lossyText)
+        try attempt { try VariableSelector(text.lossyText) }
         try render(value, stem: text.prefix(16))
         try mask(value, in: text + value + text)
         guard let template = try attempt({ try Template(text) }) else { return false }

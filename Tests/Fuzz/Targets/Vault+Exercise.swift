@@ -10,7 +10,7 @@ extension Vault {
         try attempt { try names() + names(prefix: "b/") + conflicts() }
         try attempt { try entry(EntryName("b/conflict")) }
         try attempt {
-            try forEach { encoded throws(VaultError) in
+            try forEach { encoded in
                 let again = try encoded.decoded().encoded()
                 precondition(again.bytes == encoded.bytes, "an entry has one encoding")
             }
@@ -27,7 +27,8 @@ extension Vault {
     }
 
     func editEverything(_ entries: [Entry]) throws {
-        guard var draft = try? Draft(base: self, team: team, key: Forgery.keys[0], time: Forgery.time) else { return }
+        guard var draft = try? Draft(base: self, recipients: recipients, key: Forgery.keys[0], time: Forgery.time)
+        else { return }
         let (added, value) = (try EntryName("b/added"), Content(value: [1]))
         for (index, name) in entries.prefix(6).map(\.name).enumerated() {
             try attempt { try draft.resolve(name, with: index % 2 == 0 ? .ours : .theirs) }
@@ -42,7 +43,7 @@ extension Vault {
     }
 
     /// `areSound` says that every entry of both sides can be read.
-    func merge(_ other: Vault, areSound: Bool, known: Team? = nil) throws {
+    func merge(_ other: Vault, areSound: Bool, known: Recipients? = nil) throws {
         let merge = { try Merge(ours: self, theirs: other, keys: [Forgery.keys[0]], known: known, time: Forgery.time) }
         guard let merged = try areSound ? Self.unlessRefused(merge) : attempt(merge), areSound else { return }
         try merged.checkPagesTaken(from: other)

@@ -81,12 +81,12 @@ struct LimitTests {
 
     @Test func aVaultHas1000Members() throws {
         let (sandbox, owner, now) = (try Sandbox(), KeyPair.random(), Timestamp.now())
-        var team = try Team(founder: "laptop", key: owner, time: now)
+        var recipients = try Recipients(founder: "laptop", key: owner, time: now)
         for number in 2...999 {
             let member = Member(name: "ci-\(number)", key: KeyPair.random().publicKey, role: .reader)
-            team = try team.applying(.add(member), signer: owner, time: now)
+            recipients = try recipients.applying(.add(member), signer: owner, time: now)
         }
-        var draft = try Draft(base: nil, team: team, key: owner, time: now)
+        var draft = try Draft(base: nil, recipients: recipients, key: owner, time: now)
         try draft.put(Content(value: [0x76]), at: EntryName("a"))
         try sandbox.write("secrets.vault", draft.sealed().file.source.readAll())
         sandbox.variables["VAULT_KEY"] = owner.text()

@@ -65,7 +65,8 @@ import VaultSystem
         var writer = VaultWriter()
         writer.copy(page: 0, of: vault)
         try owner.write(
-            "secrets.vault", writer.finish(team: vault.team, revision: 99, time: .now(), signer: key).readAll())
+            "secrets.vault",
+            writer.finish(recipients: vault.recipients, revision: 99, time: .now(), signer: key).readAll())
         let read = try owner.vault("get", "x")
         #expect(read.status == 7 && read.errors.contains("may not write"))
         #expect(try owner.vault("trust", vault.id.hex).status == 7)

@@ -18,7 +18,9 @@ enum CompleteCommand: Command {
         case .files: context.print("files")
         case .words(let words):
             context.print("words")
-            for word in words { context.write((shell == .bash ? line.insertion(for: word) : Bytes(word.utf8)) + [10]) }
+            for word in words {
+                context.write((shell == .bash ? line.insertion(for: word) : Bytes(word.utf8)) + [.lineFeed])
+            }
         case .described(let choices):
             context.print("described")
             for (word, summary) in choices {

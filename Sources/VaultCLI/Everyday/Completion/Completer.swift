@@ -93,14 +93,14 @@ struct Completer {
         case "NAME", "OLD", "NEW": choices = names(from: typed)
         case "PREFIX": choices = names(from: typed, alwaysFolding: true)
         case "SELECTOR", "VAR=REFERENCE":
-            guard case .assignment(let variable, let reference) = VariableSelector(typed) else {
+            guard case .assignment(let variable, let reference) = try? VariableSelector(typed) else {
                 return offer("NAME", for: typed)
             }
             choices = names(from: reference).map { variable + "=" + $0 }
         case "FIELD":
-            let entry = try? operands.first.flatMap { try session()?.find(EntryName($0), in: scope)?.entry }
+            let entry = try? operands.first.flatMap { try store()?.find(EntryName($0), in: scope)?.entry }
             choices = entry?.heads.last?.content?.fields.map(\.name) ?? []
-        case "MEMBER": choices = session()?.team.roster.members.map(\.name) ?? []
+        case "MEMBER": choices = store()?.newestMembers.map(\.name) ?? []
         case "RULE": choices = Finding.Rule.allCases.map(\.rawValue)
         default: choices = placeholder.contains("|") ? placeholder.split(separator: "|").map(String.init) : []
         }
@@ -128,7 +128,7 @@ struct Completer {
 
     private func names(from typed: String, alwaysFolding: Bool = false) -> [String] {
         let prefix = NFC.normalize(typed)
-        let names = ((try? session()?.names(prefix: prefix, in: scope)) ?? []).map(\.text)
+        let names = ((try? store()?.names(prefix: prefix, in: scope)) ?? []).map(\.text)
         guard alwaysFolding || names.count > Self.mostNames else { return names }
         var folded: [String] = []
         for name in names {
@@ -140,12 +140,12 @@ struct Completer {
     }
 
     /// A key command may ask for a PIN or a touch, so the agent and the key file stand in for it.
-    private func session() -> Session? {
+    private func store() -> Store? {
         var setup = setup
         let comesFirst = setup.keyFile != nil || ["VAULT_KEY", "VAULT_KEY_FILE"].contains(where: setup.variables.isSet)
         if !comesFirst, setup.variables.isSet("VAULT_KEY_COMMAND") {
             setup.variables = Variables(items: setup.variables.itemsWithoutKeys)
         }
-        return try? Session(setup)
+        return try? Store(setup)
     }
 }

@@ -15,21 +15,28 @@ struct TypedLine {
 
     /// `breaks` is bash's `COMP_WORDBREAKS`.
     init(_ line: Bytes, breaks: Bytes) {
-        var (rest, isInWord, afterBreak) = (line[...], false, 0)
+        var rest = line[...]
+        var isInWord = false
+        var afterBreak = 0
         while let byte = rest.popFirst() {
             if byte == openQuote {
-                (openQuote, kept) = (nil, afterBreak)
+                openQuote = nil
+                kept = afterBreak
             } else if byte == Self.backslash, openQuote != Self.single {
-                guard let next = rest.popFirst(), next != 10 else { continue }
+                guard let next = rest.popFirst(), next != .lineFeed else { continue }
                 if openQuote != nil, !Self.isSpecialInDoubleQuotes(next) { word.append(byte) }
                 word.append(next)
             } else if openQuote != nil {
                 word.append(byte)
             } else if byte == Self.single || byte == Self.double {
-                (openQuote, kept) = (byte, word.count)
+                openQuote = byte
+                kept = word.count
             } else if byte.isASCIISpace {
                 if isInWord { words.append(current) }
-                (word, kept, afterBreak, isInWord) = ([], 0, 0, false)
+                word = []
+                kept = 0
+                afterBreak = 0
+                isInWord = false
                 continue
             } else {
                 word.append(byte)

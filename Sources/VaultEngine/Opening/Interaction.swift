@@ -1,0 +1,53 @@
+import VaultCore
+import VaultCrypto
+
+/// Something that the user should hear, though the operation goes on.
+package enum Notice: Hashable, Sendable {
+    case olderRevision(found: Int, seen: Int)
+    case behindRevocation
+    /// A write also took over those that this machine saw in another copy. `gaining` have more
+    /// access for it.
+    case caughtUpOnMembers(gaining: [Member])
+    /// Local state cannot be written, so an old copy would not be caught up with the removal.
+    case revocationNotRemembered
+    case hiddenByLocal(EntryName)
+    /// Earlier values went as a side effect.
+    case erasedHistory(EntryName, count: Int)
+    case madeKeyFile(path: String)
+}
+
+package enum PassphrasePurpose: Equatable, Sendable {
+    case vault
+    /// Another copy of the vault, whose passphrase was changed.
+    case otherCopy
+    case keyFile
+    case protected(EntryName)
+    case newVault, newMember, newKeyFile
+    case newProtected(EntryName)
+}
+
+/// How this module reaches a person. It never prints or prompts by itself.
+package protocol Interaction: Sendable {
+    /// Nil where nobody can be asked. `attempt` counts from 1, and a later one follows a wrong answer.
+    func passphrase(for purpose: PassphrasePurpose, attempt: Int) throws -> Passphrase?
+    func notice(_ notice: Notice)
+}
+
+/// For callers that must neither ask nor tell.
+package struct Unattended: Interaction {
+    package init() {}
+    package func passphrase(for purpose: PassphrasePurpose, attempt: Int) -> Passphrase? { nil }
+    package func notice(_ notice: Notice) {}
+}
+
+/// Passes each notice on once.
+final class Notifier {
+    private let interaction: any Interaction
+    private var told: Set<Notice> = []
+
+    init(_ interaction: any Interaction) { self.interaction = interaction }
+
+    func tell(_ notice: Notice) {
+        if told.insert(notice).inserted { interaction.notice(notice) }
+    }
+}

@@ -1,0 +1,111 @@
+import VaultCore
+
+/// The entries that `rm` was asked for, as they were when the user was shown how many.
+package struct Removal {
+    fileprivate let named: Set<EntryName>
+    fileprivate let inFolders: Set<EntryName>
+    fileprivate let scope: Scope
+    fileprivate let purges: Bool
+    fileprivate let ignoresMissing: Bool
+
+    package var count: Int { named.union(inFolders).count }
+    /// Some entries were not named one by one.
+    package var needsConsent: Bool { !inFolders.isEmpty }
+}
+
+extension EntryStore {
+    /// Creates or changes one entry. `edit` gets its current content in the clear, or nil, and may run more than once.
+    /// Returns false if nothing changed.
+    @discardableResult
+    package func put(
+        _ name: EntryName, in scope: Scope, protection: ProtectionChange = .keep, _ edit: (Content?) throws -> Content
+    ) throws -> Bool {
+        try transact(in: scope) { try $0.put(edit($0.content(name)), at: name, protection: protection) }
+    }
+
+    /// Without selectors, takes every entry.
+    package func planRemoval(of selectors: [EntrySelector], in scope: Scope, purge: Bool, ignoringMissing: Bool) throws
+        -> Removal
+    {
+        var named = Set<EntryName>()
+        var inFolders = Set(selectors.isEmpty ? try removable(under: "", in: scope, purge: purge) : [])
+        for selector in selectors {
+            guard let prefix = try selector.folderToChange() else {
+                named.insert(try selector.name())
+                continue
+            }
+            let names = try removable(under: prefix, in: scope, purge: purge)
+            guard !names.isEmpty || ignoringMissing else { throw VaultError.emptyFolder(prefix) }
+            inFolders.formUnion(names)
+        }
+        for name in named.sorted() where scope == .shared && !ignoringMissing {
+            if try !contains(name, in: .shared), try contains(name, in: .local) { throw VaultError.onlyLocal(name) }
+        }
+        return Removal(
+            named: named, inFolders: inFolders, scope: scope, purges: purge, ignoresMissing: ignoringMissing)
+    }
+
+    /// Removes all of the entries or none, and returns how many there were. Removing a folder settles its conflicts.
+    package func remove(_ plan: Removal) throws -> Int {
+        try transact(in: plan.scope) { transaction in
+            try plan.named.union(plan.inFolders).sorted().count { name in
+                let isRemoved = try transaction.remove(
+                    name, purge: plan.purges, settling: plan.inFolders.contains(name))
+                guard isRemoved || plan.ignoresMissing || !plan.named.contains(name) else {
+                    throw VaultError.noEntry(name)
+                }
+                return isRemoved
+            }
+        }
+    }
+
+    /// Copies or moves an entry or a folder, and returns how many entries that was.
+    package func transfer(_ source: EntrySelector, to target: EntrySelector, in scope: Scope, moving: Bool) throws
+        -> Int
+    {
+        let folder = target == .topLevel ? "" : try target.folderToChange()
+        return try transact(in: scope) { transaction in
+            var pairs: [(from: EntryName, to: EntryName)] = []
+            if let prefix = try source.folderToChange() {
+                let start = try folder ?? target.name().text + "/"
+                pairs = try transaction.names(prefix: prefix).map {
+                    ($0, try EntryName(start + ($0.part(after: prefix) ?? "")))
+                }
+                guard !pairs.isEmpty else { throw VaultError.emptyFolder(prefix) }
+            } else {
+                let name = try source.name()
+                pairs = [(name, try folder.map { try EntryName($0 + name.lastPart) } ?? target.name())]
+            }
+            try transaction.transfer(pairs, moving: moving)
+            return pairs.count
+        }
+    }
+
+    /// A purge also takes removed entries that still keep a value.
+    private func removable(under prefix: String, in scope: Scope, purge: Bool) throws -> [EntryName] {
+        var names: [EntryName] = []
+        try copy(scope).current()?.forEach(prefix: prefix) { entry in
+            guard try entry.status != .removed || (purge && entry.decoded().keepsAValue) else { return }
+            names.append(try entry.name())
+        }
+        return names
+    }
+}
+
+extension EntrySelector {
+    /// A lone `/` is refused: it is what `"$FOLDER/"` becomes when the variable is unset.
+    fileprivate func folderToChange() throws -> String? {
+        switch self {
+        case .name: nil
+        case .folder(let prefix): prefix
+        case .topLevel: throw VaultError.invalid(.name("an entry name", rule: "cannot be empty"))
+        }
+    }
+
+    fileprivate func name() throws -> EntryName {
+        switch self {
+        case .name(let text), .folder(let text): try EntryName(text)
+        case .topLevel: try EntryName("/")
+        }
+    }
+}

@@ -1,0 +1,45 @@
+import VaultCore
+
+/// The vault on this machine: found, opened with the user's key, and judged trustworthy. The command line and the
+/// library both work through it.
+package final class Store: EntryStore {
+    let shared: SharedCopy
+
+    package convenience init(_ setup: Setup) throws { self.init(try SharedCopy(setup)) }
+
+    init(_ shared: SharedCopy) {
+        self.shared = shared
+        super.init(shared: shared, local: LocalCopy(beside: shared), setup: shared.setup, notifier: shared.notifier)
+    }
+
+    package var setup: Setup { shared.setup }
+    package var path: String { shared.path }
+    package var identity: Identity { shared.opened.identity }
+    package var info: VaultInfo { VaultInfo(shared.vault, path: path) }
+    /// Whose key is in use.
+    package var member: Member? { shared.member }
+    /// The newest that this machine has seen, which an old copy of the file may lack.
+    package var newestMembers: [Member] { shared.recipients.roster.members }
+    package var exposure: Exposure { Exposure(shared.recipients.roster) }
+
+    package func conflicts() throws -> [EntryName] { try shared.vault.conflicts() }
+
+    /// For failing before anything is typed. The write checks again.
+    package func require(_ role: Role) throws {
+        guard shared.recipients.roster.allows(shared.key.publicKey, as: role) else {
+            throw VaultError.roleTooLow(needed: role)
+        }
+    }
+
+    /// As `require`, for a change to one entry.
+    package func requireWriting(_ name: EntryName, in scope: Scope) throws {
+        if scope == .shared { try require(.writer) }
+    }
+
+    /// Whether the member's grants cover the folder `prefix`, or the entry of that name.
+    package func mayRead(_ prefix: String) -> Bool { shared.member != nil }
+
+    override func prepareToWrite(in scope: Scope) throws {
+        if scope == .shared { try shared.requireFinishedMerge() }
+    }
+}

@@ -1,0 +1,117 @@
+import VaultCore
+import VaultRemote
+
+package struct SyncReport: Sendable {
+    /// The merges that changed the local file, in order.
+    package fileprivate(set) var merges: [MergeSummary] = []
+    package fileprivate(set) var didUpload = false
+    /// The store lacks something that this copy has, and a reader does not upload.
+    package fileprivate(set) var isRemoteBehind = false
+
+    /// The entries to which the store brought something.
+    package var incoming: [EntryName] { Set(merges.flatMap(\.incoming)).sorted() }
+}
+
+extension Store {
+    /// Pulls, verifies, merges and pushes, until the remote holds this copy's file. `approve` is asked, with no lock
+    /// held, about a merge that needs consent. `didMerge` hears of each stored merge, even if a later step fails.
+    package func sync(
+        with remote: RemoteStore, approve: (MergeSummary) -> Bool, didMerge: @escaping (MergeSummary) -> Void = { _ in }
+    ) throws -> SyncReport {
+        var run = SyncRun(store: self, merger: Merger(into: shared), remote: remote, didMerge: didMerge)
+        return try run.finish(approve: approve)
+    }
+}
+
+private struct SyncRun {
+    /// Each lost race is another machine's success, so only a crowd uses up the rounds.
+    private static let rounds = 30
+    /// Refusals of an upload while the object stays the same.
+    private static let stalls = 3
+
+    let store: Store
+    let merger: Merger
+    let remote: RemoteStore
+    let didMerge: (MergeSummary) -> Void
+    var report = SyncReport()
+    var hasProbed = false
+
+    private var shared: SharedCopy { store.shared }
+
+    mutating func finish(approve: (MergeSummary) -> Bool) throws -> SyncReport {
+        var refusal: any Error = SyncError.contended
+        var refusedTags: [ETag?] = []
+        for round in 1...Self.rounds {
+            guard let (vault, tag) = try pull(approve: approve) else { return report }
+            guard (try? store.require(.writer)) != nil else {
+                report.isRemoteBehind = true
+                return report
+            }
+            if shared.verdict.isBehindRevocation {
+                // The store must not be given a file that is sealed to a member known to be removed.
+                try store.transact { try $0.resealAll() }
+                continue
+            }
+            guard refusedTags.count(where: { $0 == tag }) < Self.stalls else { break }
+            do {
+                if try push(vault, replacing: tag) { return report }
+                refusal = SyncError.contended
+            } catch RemoteError.throttled {
+                refusal = RemoteError.throttled
+            }
+            refusedTags.append(tag)
+            remote.object.client.backoff.wait(after: min(round, 4))
+        }
+        throw refusal
+    }
+
+    /// Merges what the store holds. Returns the file to upload and the tag to replace, or nil if the store has it.
+    private mutating func pull(approve: (MergeSummary) -> Bool) throws -> (vault: Vault, tag: ETag?)? {
+        try store.refresh()
+        // A changed file is compared with the store's in full: git may have put an older one here.
+        let known = store.remoteState.tag(of: shared.vault, in: remote)
+        switch try remote.object.download(unless: known) {
+        case .unchanged:
+            try requireNoConflicts()
+            return nil
+        case .missing:
+            try requireNoConflicts()
+            return (shared.vault, nil)
+        case .found(let bytes, let tag):
+            let copy: Vault
+            do {
+                copy = try merger.open(ByteSource(bytes))
+                try copy.checkEveryPage()
+            } catch let error as VaultError { throw SyncError.remoteCopy(error) }
+            if copy.digest != shared.vault.digest { try merge(copy, approve: approve) }
+            try requireNoConflicts()
+            guard copy.digest == shared.vault.digest else { return (shared.vault, tag) }
+            store.remoteState.remember(tag, of: copy, in: remote)
+            return nil
+        }
+    }
+
+    private mutating func merge(_ copy: Vault, approve: (MergeSummary) -> Bool) throws {
+        try store.prepareToWrite(in: .shared)
+        let summary = try merger.merge(copy) { if !approve($0) { throw SyncError.declined } }
+        guard summary.changesFile else { return }
+        report.merges.append(summary)
+        didMerge(summary)
+    }
+
+    private func requireNoConflicts() throws {
+        guard shared.vault.conflictCount == 0 else { throw SyncError.conflicts(try store.conflicts()) }
+    }
+
+    /// Returns false if another machine wrote first.
+    private mutating func push(_ vault: Vault, replacing tag: ETag?) throws -> Bool {
+        try vault.checkEveryPage()
+        let bytes = try vault.file.source.readAll()
+        if !hasProbed { try remote.object.requirePreconditions() }
+        hasProbed = true
+        guard case .stored(let newTag) = try remote.object.upload(bytes, replacing: tag) else { return false }
+        if let newTag { store.remoteState.remember(newTag, of: vault, in: remote) }
+        report.didUpload = true
+        return true
+    }
+}

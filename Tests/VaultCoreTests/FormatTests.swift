@@ -17,7 +17,7 @@ import VaultText
                 _ = try Vault(SealedFile(ByteSource(file)), key: replica.key, verified: [replica.vault.id]).entry(name)
                 return false
             } catch {
-                if case .locked = error { return false }
+                if case VaultError.locked = error { return false }
                 return true
             }
         }

@@ -8,7 +8,7 @@ import VaultText
 
 struct KeyringTests {
     private let id = Hash.blake2b([1])
-    private let identity = Identity(key: .random(), pin: Hash.blake2b([2]))
+    private let identity = Identity(key: KeyPair.random(), pin: Hash.blake2b([2]))
 
     private func keyring(_ lifetime: UnlockPeriod) -> Keyring {
         var keyring = Keyring()

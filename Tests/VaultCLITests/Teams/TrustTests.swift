@@ -137,7 +137,7 @@ import VaultSystem
         try owner.shell("vault trust \(id); vault ls").succeed()
     }
 
-    private static func key(of box: Sandbox) throws -> KeyPair {
+    private static func key(of box: Sandbox) throws -> any MemberKey {
         guard case .secret(let key) = try Array((box.variables["VAULT_KEY"] ?? "").utf8).withUnsafeBytes(KeyText.init)
         else {
             throw TestFailure("no key")

@@ -22,6 +22,10 @@ package enum RemoteError: Error, Equatable, Sendable, CustomStringConvertible {
     /// How far this machine is ahead of the store, if the store told its time.
     case wrongClock(secondsAhead: Int64?)
     case throttled
+    /// A retention rule of the bucket forbids the write.
+    case objectLocked
+    /// Other writes to the object kept getting in the way.
+    case busy
     case refused(status: Int, code: String?)
 
     case ignoresPreconditions
@@ -46,6 +50,8 @@ package enum RemoteError: Error, Equatable, Sendable, CustomStringConvertible {
         case .wrongClock(let seconds?):
             "wrong clock: this machine is \(abs(seconds)) s \(seconds > 0 ? "ahead of" : "behind") the store"
         case .throttled: "the store keeps answering that there are too many requests"
+        case .objectLocked: "a lock rule of the bucket forbids replacing or deleting the object"
+        case .busy: "the store keeps answering that another write to the object is under way"
         case .refused(let status, let code): "the store answered HTTP \(status)" + (code.map { " (\($0))" } ?? "")
         case .ignoresPreconditions: "the store does not honour conditional writes, so syncing could lose edits"
         case .noETag: "the store gives no ETag, so syncing could lose edits"
@@ -54,13 +60,14 @@ package enum RemoteError: Error, Equatable, Sendable, CustomStringConvertible {
 }
 
 package enum NetworkFault: Equatable, Sendable, CustomStringConvertible {
-    case unknownHost, proxy, noConnection, timedOut, interrupted, handshake, certificate
+    case unknownHost, proxy, proxyLogin, noConnection, timedOut, interrupted, handshake, certificate
     case curl(status: Int32)
 
     package var description: String {
         switch self {
         case .unknownHost: "no network, or no such host"
         case .proxy: "the proxy cannot be used"
+        case .proxyLogin: "the proxy wants a login (HTTP 407)"
         case .noConnection: "no network, or the connection was refused"
         case .timedOut: "the request timed out"
         case .interrupted: "the connection broke"

@@ -1,3 +1,4 @@
+import Synchronization
 import TestSupport
 import Testing
 import VaultRemote
@@ -46,9 +47,22 @@ struct RemoteObjectTests {
         #expect(store.state.objects == [key: [1]])
     }
 
+    @Test func theProbeKeepsToOneWriteASecondOnceItIsTold() throws {
+        final class Rest: Sendable { let milliseconds = Atomic(1000) }
+        let rest = Rest()
+        store.change {
+            $0.intercept = { _, _ in
+                rest.milliseconds.exchange(0, ordering: .relaxed) < 1000 ? .error(429, "TooManyRequests") : nil
+            }
+        }
+        let client = try store.client(backoff: Backoff { rest.milliseconds.add($0, ordering: .relaxed) })
+        try RemoteObject(key: key, client: client).requirePreconditions()
+        #expect(store.takeRequests().count == 5 && store.state.objects.isEmpty)
+    }
+
     @Test func otherStoresWordsAreUnderstood() throws {
         store.change { $0.nextReplies = [.error(409, "ConditionalRequestConflict"), .error(501, "NotImplemented")] }
-        #expect(try object.upload([1], replacing: nil) == .overtaken)
+        #expect(try object.upload([1], replacing: nil) == .postponed(.busy, askedSeconds: nil))
         #expect(failure { try object.upload([1], replacing: nil) } == .ignoresPreconditions)
         store.change { $0.nextReplies = [.init(200), .error(404, "NoSuchBucket"), .init(404), .init(304)] }
         let errors = (0..<4).map { _ in failure { try object.download() } }

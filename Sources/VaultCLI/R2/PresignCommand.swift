@@ -26,7 +26,7 @@ enum PresignCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let method = try arguments.choose(
             arguments.text(method)?.uppercased() ?? "GET", as: "--method",
-            among: HTTPMethod.allCases.map { ($0.rawValue, $0) })
+            among: [HTTPMethod.get, .put, .head, .delete].map { ($0.rawValue, $0) })
         let seconds = try arguments.duration(ttl).map(Int64.init) ?? Lifetime.standard
         try Lifetime.check(seconds)
         let (name, (bucketName, key)) = try (arguments.name(), object(arguments, context))

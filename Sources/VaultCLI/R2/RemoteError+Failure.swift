@@ -23,7 +23,7 @@ extension RemoteError: Explainable {
         switch self {
         case .wrongSecret: "wrong-secret"
         case .unknownKey: "unknown-key"
-        case .badSessionToken: "bad-store-token"
+        case .badSessionToken: "bad-session-token"
         case .denied, .notEntitled: "no-permission"
         case .noSuchBucket: "no-such-bucket"
         case .wrongRegion: "wrong-region"
@@ -42,6 +42,8 @@ extension RemoteError: Explainable {
         case .unreachable(_, .handshake): "Check the endpoint. On R2, a wrong or very new account id fails this way."
         case .unreachable(_, .certificate):
             "Check the endpoint and the clock. CURL_CA_BUNDLE names a private authority."
+        case .unreachable(_, .proxyLogin):
+            "Give the login in the proxy's address: https_proxy=http://USER:PASSWORD@HOST:PORT."
         case .unreachable: "Check the network, the endpoint and https_proxy, then try again."
         case .replyTooLarge, .notS3, .refused:
             "Check that the endpoint is the store's S3 API, and that the store is up."
@@ -49,12 +51,15 @@ extension RemoteError: Explainable {
         case .unknownKey:
             "The token may be revoked, expired or of another account. Check the key id, or make a new token."
         case .badSessionToken: "Get new temporary credentials."
-        case .denied: "Check the token's buckets, permissions and IP filter. Pushing needs write and delete access."
+        case .denied:
+            "Check the token's buckets, permissions and IP filter. Pushing needs write and delete access, and on AWS "
+                + "the first sync needs s3:ListBucket."
         case .notEntitled: "Enable R2 for the account in Cloudflare's dashboard."
         case .noSuchBucket: "Check its name. A bucket in another jurisdiction needs --jurisdiction eu, fedramp or us."
         case .wrongRegion: "Give the bucket's region, with `vault set NAME --region REGION` or AWS_REGION."
         case .wrongClock: "Set this machine's clock, then try again."
-        case .throttled: "Wait a moment, then try again."
+        case .objectLocked: "Keep the vault under a prefix that no lock rule of the bucket covers."
+        case .throttled, .busy: "Wait a moment, then try again."
         case .ignoresPreconditions, .noETag:
             "The vault was not uploaded. Use a store with If-Match on PUT, such as R2, Amazon S3 or MinIO."
         }
@@ -81,7 +86,6 @@ extension Unusable {
 extension SyncError: Explainable {
     var failure: Failure {
         switch self {
-
         case .remoteCopy(let error): Failure(error.failure.status, description, hint: Self.hint(forRemoteCopy: error))
         case .noRemote:
             Failure(.failed, description, hint: "Set one with `vault remote set s3://BUCKET/KEY --credentials NAME`.")

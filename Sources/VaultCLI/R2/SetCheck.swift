@@ -29,6 +29,39 @@ struct SetCheck: Sendable {
         } catch { return error }
     }
 
+    /// Returns if the set works, or if the person at the terminal wants it stored all the same: the dashboard shows a
+    /// secret only once, and a new token takes a while to work.
+    func requirePassOrConsent(_ context: Context) throws {
+        var outcome = run()
+        if let error = outcome, error.mayPassForNewKey, context.console.terminal != nil {
+            context.note("'\(name)': \(error.description)")
+            if try context.console.confirm("A new token can take a minute to work. Wait for it?", default: true) == true
+            {
+                outcome = runPatiently()
+            }
+        }
+        guard let error = outcome else { return }
+        var failure = explain(error)
+        if context.console.terminal != nil {
+            context.console.report(failure)
+            if try context.console.confirm("Store it all the same?") == true { return }
+            throw Failure(failure.status, "nothing was stored", hint: nil)
+        }
+        failure.hint = "Nothing was stored. " + (failure.hint ?? "")
+        throw failure
+    }
+
+    private func runPatiently() -> RemoteError? {
+        let progress = ProgressLine("Seconds waited:")
+        defer { progress.finish() }
+        var patience = Patience()
+        while true {
+            let error = run()
+            guard error?.mayPassForNewKey == true, patience.pause() else { return error }
+            progress.update(patience.secondsWaited, of: Patience.seconds)
+        }
+    }
+
     /// The error, with what the set's own shape adds to the advice.
     func explain(_ error: RemoteError) -> Failure {
         var failure = error.failure(of: name)

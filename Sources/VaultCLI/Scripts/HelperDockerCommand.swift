@@ -14,8 +14,10 @@ enum HelperDockerCommand: Command {
             summary: "Act as docker's credential helper",
             examples: ["ln -s \"$( command -v vault )\" ~/.local/bin/docker-credential-vault"],
             details: """
-                Make that link, and put "credsStore": "vault" in ~/.docker/config.json. Logins are kept as
-                docker/HOST. Set VAULT_FILE, or a login can land in the shared vault of the project that you are in.
+                Make that link, and put "credHelpers": {"ghcr.io": "vault"} in ~/.docker/config.json for each registry
+                that needs a login. With "credsStore", a locked vault would stop pulls of public images too. Logins are
+                kept as docker/HOST. Set VAULT_FILE, or a login can land in the shared vault of the project that you are
+                in.
                 """)
     }
 
@@ -28,7 +30,7 @@ enum HelperDockerCommand: Command {
 
     private static func get(_ context: Context) throws -> ExitStatus {
         let address = try requestedAddress()
-        guard let entry = try Login(entryName(address), in: nil, context.store())?.entry else { return miss(context) }
+        guard let entry = try login(for: address, context)?.entry else { return miss(context) }
         guard let value = entry.content["value"] else { throw VaultError.noField("value", in: entry.name) }
         guard let secret = String(ifUTF8: value) else {
             throw EnvironmentError.unfit(origin: entry.name.text, target: "JSON", .notText)
@@ -43,9 +45,9 @@ enum HelperDockerCommand: Command {
         guard let request = try? JSONValue.strict(readRequest()), let address = request["ServerURL"]?.string,
             let user = request["Username"]?.bytes, let secret = request["Secret"]?.bytes
         else { throw EnvironmentError.malformedRequest("is not a JSON object with ServerURL, Username and Secret") }
-        let name = try entryName(address)
+        let login = try login(for: address, context)
+        let name = try login?.entry.name ?? entryName(address)
         let store = try context.store()
-        let login = try Login(name, in: nil, store)
         // Logging in again with what is stored needs no write, so a reader can do it too.
         guard login?.entry.content["value"] != secret || login?.entry.content["username"] != user else { return .done }
         try store.put(name, in: login?.scope ?? .shared) { stored in
@@ -59,15 +61,14 @@ enum HelperDockerCommand: Command {
     }
 
     private static func erase(_ context: Context) throws -> ExitStatus {
-        guard let login = try Login(entryName(requestedAddress()), in: nil, context.store()) else {
-            return miss(context)
-        }
+        guard let login = try login(for: requestedAddress(), context) else { return miss(context) }
         try login.remove(context.store())
         return .done
     }
 
     private static func list(_ context: Context) throws -> ExitStatus {
-        let pairs = try context.store().entries(prefix: folder).map { found -> (key: String, value: JSON) in
+        let pairs = try (storeIfAny(context)?.entries(prefix: folder) ?? []).map {
+            found -> (key: String, value: JSON) in
             // Listing must not ask for the passphrase of each protected login.
             let content = found.entry.versions.last?.content.flatMap { $0.protection == nil ? $0 : nil }
             let address = content?.text("url") ?? found.entry.name.part(after: folder) ?? ""
@@ -75,6 +76,24 @@ enum HelperDockerCommand: Command {
         }
         context.write(.object(pairs))
         return .done
+    }
+
+    /// Docker asks before it pulls any image, and a failure here would stop the pull of a public one.
+    private static func storeIfAny(_ context: Context) throws -> Store? {
+        do { return try context.store() } catch VaultError.noVault { return nil }
+    }
+
+    /// `HOST`, `HOST/v1` and `HOST/v2` are one registry. The spelling that was asked for comes first.
+    private static func login(for address: String, _ context: Context) throws -> Login? {
+        let asked = try entryName(address)
+        guard let store = try storeIfAny(context) else { return nil }
+        let versions = ["/v1", "/v2"]
+        let bare =
+            versions.first(where: asked.text.hasSuffix).map { String(asked.text.dropLast($0.count)) } ?? asked.text
+        for name in [asked] + ([bare] + versions.map { bare + $0 }).compactMap({ try? EntryName($0) }) {
+            if let login = try Login(name, in: nil, store) { return login }
+        }
+        return nil
     }
 
     /// Docker knows a miss from a failure by exactly these words on standard output.

@@ -32,7 +32,10 @@ enum HelperGitCommand: Command {
         switch operation {
         case "get": if let match { context.write(try GitCredential.answer(from: match.entry)) }
         case "store": try save(request, over: match, in: arguments.scope, store)
-        default: if let match, request.describes(match.entry.content) { try match.remove(store) }
+        default:
+            // One repository's refusal says nothing about a login that serves the whole host.
+            guard let match, request.homes.contains(match.entry.name) else { break }
+            if request.describes(match.entry.content) { try match.remove(store) }
         }
         return .done
     }

@@ -84,11 +84,8 @@ struct EntryEditor {
     /// Returns the set as it would be stored, if its bucket accepts it.
     private func tryOut(_ options: EntryOptions, on stored: Content?, in store: Store) throws -> Content {
         let content = try options.applied(to: stored.map { try store.unprotected($0, of: name) }, of: name)
-        let check = try SetCheck(content, named: name, context)
-        guard let error = check.run() else { return content }
-        var failure = check.explain(error)
-        failure.hint = "Nothing was stored. " + (failure.hint ?? "")
-        throw failure
+        try SetCheck(content, named: name, context).requirePassOrConsent(context)
+        return content
     }
 
     /// Whether a value is read although the command line names no source for it.

@@ -18,6 +18,9 @@ package struct Remote: Equatable, Sendable {
 
 /// What this machine remembers about the remote of the vault at one path.
 package struct RemoteState: Sendable {
+    /// Another program can come to answer at a store's address, so a probe does not hold for ever.
+    private static let probeSeconds: Int64 = 86400
+
     private let setup: Setup
     private let id: Bytes32
     private let name: String
@@ -58,6 +61,28 @@ package struct RemoteState: Sendable {
     func remember(_ tag: ETag, of vault: Vault, in store: RemoteStore) {
         guard setup.remembers, tag != self.tag(of: vault, in: store) else { return }
         try? save([store.address, vault.digest.hex, tag.text], in: "synced/")
+    }
+
+    /// Whether `store` has lately been seen to refuse stale writes.
+    func hasPassedProbe(_ store: RemoteStore) -> Bool {
+        guard let lines = try? lines(of: "probed/"), lines.count == 2, lines[0] == store.address,
+            let time = Int64(lines[1]).map(Timestamp.init)
+        else { return false }
+        return (0..<Self.probeSeconds).contains(setup.now().seconds - time.seconds)
+    }
+
+    func rememberProbe(of store: RemoteStore) {
+        if setup.remembers { try? save([store.address, String(setup.now().seconds)], in: "probed/") }
+    }
+
+    /// The last sync that lost a race.
+    func lastCrowd() -> (time: Timestamp, roundMilliseconds: Int)? {
+        guard let numbers = try? lines(of: "crowds/").compactMap({ Int($0) }), numbers.count == 2 else { return nil }
+        return (Timestamp(seconds: Int64(numbers[0])), numbers[1])
+    }
+
+    func rememberCrowd(at time: Timestamp, roundMilliseconds: Int) {
+        if setup.remembers { try? save([String(time.seconds), String(roundMilliseconds)], in: "crowds/") }
     }
 
     private func lines(of folder: String) throws -> [String] {

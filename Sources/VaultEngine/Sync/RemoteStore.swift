@@ -24,6 +24,12 @@ package struct RemoteStore: Sendable {
 
     package var endpoint: Endpoint { object.client.bucket.endpoint }
 
+    /// The same remote with the key in the `AWS_*` variables, if they are for its endpoint. A machine that missed the
+    /// rotation of its set gets the new key this way.
+    package func withKey(in variables: Variables) -> RemoteStore? {
+        (try? RemoteStore(location, variables: variables)).flatMap { $0.address == address ? $0 : nil }
+    }
+
     var address: String { "\(endpoint.origin)\(endpoint.basePath) \(location)" }
 }
 
@@ -40,7 +46,7 @@ extension Store {
             content = try self.content(name)
         } catch let error as VaultError {
             switch error {
-            case .noEntry, .inConflict, .locked(.needsProtectPassphrase):
+            case .noEntry, .inConflict, .outsideGrants, .locked(.needsProtectPassphrase):
                 return try RemoteStore(remote.location, variables: setup.variables, because: error)
             default: throw error
             }

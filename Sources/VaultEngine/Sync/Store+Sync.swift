@@ -25,9 +25,10 @@ extension Store {
 
 private struct SyncRun {
     /// Each lost race is another machine's success, so only a crowd uses up the rounds.
-    private static let rounds = 30
-    /// Refusals of an upload while the object stays the same.
+    private static let rounds = 100
+    /// Uploads that may fail while the object stays the same. A busy store gets more, since it says why.
     private static let stalls = 3
+    private static let stallsWhileBusy = 8
 
     let store: Store
     let merger: Merger
@@ -39,9 +40,12 @@ private struct SyncRun {
     private var shared: SharedCopy { store.shared }
 
     mutating func finish(approve: (MergeSummary) -> Bool) throws -> SyncReport {
-        var refusal: any Error = SyncError.contended
+        var refusal: RemoteError?
         var refusedTags: [ETag?] = []
-        for round in 1...Self.rounds {
+        var pace = SyncPace(store.remoteState, now: store.setup.now)
+        defer { pace.remember() }
+        if store.remoteState.tag(of: shared.vault, in: remote) == nil { pace.giveWayToCrowd() }
+        for _ in 1...Self.rounds {
             guard let (vault, tag) = try pull(approve: approve) else { return report }
             guard (try? store.require(.writer)) != nil else {
                 report.isRemoteBehind = true
@@ -52,17 +56,26 @@ private struct SyncRun {
                 try store.transact { try $0.resealAll() }
                 continue
             }
-            guard refusedTags.count(where: { $0 == tag }) < Self.stalls else { break }
-            do {
-                if try push(vault, replacing: tag) { return report }
-                refusal = SyncError.contended
-            } catch RemoteError.throttled {
-                refusal = RemoteError.throttled
+            guard refusedTags.count(where: { $0 == tag }) < (refusal == nil ? Self.stalls : Self.stallsWhileBusy) else {
+                break
             }
             refusedTags.append(tag)
-            remote.object.client.backoff.wait(after: min(round, 4))
+            refusal = nil
+            try vault.checkEveryPage()
+            if try probeOnce() { pace.startRound() }
+            switch try push(vault, replacing: tag) {
+            case .stored(let newTag?):
+                store.remoteState.remember(newTag, of: vault, in: remote)
+                return report
+            // Without a tag, only the next download shows that the file arrived.
+            case .stored(nil): continue
+            case .overtaken: pace.waitAfterLoss()
+            case .postponed(let reason, let askedSeconds):
+                refusal = reason
+                pace.waitAfterLoss(toBusyStore: true, askedSeconds: askedSeconds)
+            }
         }
-        throw refusal
+        throw refusal ?? SyncError.contended
     }
 
     /// Merges what the store holds. Returns the file to upload and the tag to replace, or nil if the store has it.
@@ -103,15 +116,18 @@ private struct SyncRun {
         guard shared.vault.conflictCount == 0 else { throw SyncError.conflicts(try store.conflicts()) }
     }
 
-    /// Returns false if another machine wrote first.
-    private mutating func push(_ vault: Vault, replacing tag: ETag?) throws -> Bool {
-        try vault.checkEveryPage()
-        let bytes = try vault.file.source.readAll()
-        if !hasProbed { try remote.object.requirePreconditions() }
+    /// Returns whether the store had to be tried.
+    private mutating func probeOnce() throws -> Bool {
+        guard !hasProbed, !store.remoteState.hasPassedProbe(remote) else { return false }
+        try remote.object.requirePreconditions()
         hasProbed = true
-        guard case .stored(let newTag) = try remote.object.upload(bytes, replacing: tag) else { return false }
-        if let newTag { store.remoteState.remember(newTag, of: vault, in: remote) }
-        report.didUpload = true
+        store.remoteState.rememberProbe(of: remote)
         return true
+    }
+
+    private mutating func push(_ vault: Vault, replacing tag: ETag?) throws -> RemoteObject.Upload {
+        let upload = try remote.object.upload(vault.file.source.readAll(), replacing: tag)
+        if case .stored = upload { report.didUpload = true }
+        return upload
     }
 }

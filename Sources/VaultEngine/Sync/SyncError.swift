@@ -2,7 +2,6 @@ import VaultCore
 
 /// Why a sync or a clone stopped. The local vault is whole in every case.
 package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
-
     /// What the store holds was refused.
     case remoteCopy(VaultError)
     case noRemote
@@ -17,7 +16,6 @@ package enum SyncError: Error, Equatable, Sendable, CustomStringConvertible {
 
     package var description: String {
         switch self {
-
         case .remoteCopy(let error): "the remote's copy was refused: \(error.description)"
         case .noRemote: "this copy of the vault has no remote"
         case .noCredentials(let reason): "no credentials for the remote" + (reason.map { ": \($0.description)" } ?? "")

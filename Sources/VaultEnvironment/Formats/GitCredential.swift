@@ -62,11 +62,13 @@ package struct GitCredential: Sendable {
     package func stored(in content: Content) -> Content? {
         guard let password = self["password"] else { return nil }
         var content = content
+        // git before 2.41 passes on neither the refresh token nor the expiry that it was given.
+        let isSameLogin = content["value"] == password
         content["value"] = password
         if let user = self["username"] { content["username"] = user }
-        content["refreshToken"] = self["oauth_refresh_token"]
+        content["refreshToken"] = self["oauth_refresh_token"] ?? (isSameLogin ? content["refreshToken"] : nil)
         let expiry = self["password_expiry_utc"].flatMap { Int64(String(decoding: $0, as: UTF8.self)) }
-        content.metadata.expires = expiry.map(Timestamp.init)
+        content.metadata.expires = expiry.map(Timestamp.init) ?? (isSameLogin ? content.metadata.expires : nil)
         return content
     }
 

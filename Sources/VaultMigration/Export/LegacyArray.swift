@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultText
 
 /// The R2 sets among some entries, as the array that the R2 Vault app kept.
@@ -21,9 +22,22 @@ enum LegacyArray {
         return JSON.array(objects).pretty
     }
 
+    /// The app loads no set at all if one lacks a UUID. This one, of version 8, is the same in every export.
+    private static func identifier(for name: EntryName) -> String {
+        var bytes = Hash.blake2b(Bytes(name.text.utf8)).bytes
+        bytes[6] = bytes[6] & 0x0f | 0x80
+        bytes[8] = bytes[8] & 0x3f | 0x80
+        return [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Hex.encode(Bytes(bytes[$0])).uppercased() }.joined(
+            separator: "-")
+    }
+
     private static func object(for set: NamedContent) throws -> JSON {
         let others = set.content.fields.filter { !SetFields.known.contains($0.name) }
         var pairs: [(key: String, value: JSON)] = []
+        // A set with a place came from a list, and goes back exactly as it came.
+        if set.content["id"] == nil, set.content.metadata.position == nil {
+            pairs.append(("id", .string(identifier(for: set.name))))
+        }
         for field in SetFields.known.compactMap(set.content.field) + others {
             guard let text = String(ifUTF8: field.value) else {
                 throw ExportError.notText(field: field.name, in: set.name)

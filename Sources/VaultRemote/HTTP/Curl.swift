@@ -5,10 +5,22 @@ import VaultText
 package struct Curl: HTTPTransport {
     private static let bodyDescriptor: Int32 = 3
 
+    /// What curl needs to start, to find a host or a proxy, and to verify a certificate. Any other may be a secret.
+    private static var neededVariables: [String] {
+        let proxies = ["http_proxy", "https_proxy", "all_proxy", "no_proxy"]
+        return proxies + proxies.map { $0.uppercased() } + [
+            "PATH", "HOME", "LD_LIBRARY_PATH", "LOCALDOMAIN", "RES_OPTIONS", "CURL_CA_BUNDLE", "CURL_SSL_BACKEND",
+            "SSL_CERT_FILE", "SSL_CERT_DIR", "NIX_SSL_CERT_FILE", "OPENSSL_CONF", "OPENSSL_MODULES",
+        ]
+    }
+
     private let variables: Variables
 
     /// `variables` give `PATH`, and curl's own settings for proxies and certificates.
-    package init(variables: Variables) { self.variables = variables }
+    package init(variables: Variables) {
+        self.variables = Variables(
+            items: Self.neededVariables.compactMap { name in variables[name].map { Bytes("\(name)=\($0)".utf8) } })
+    }
 
     package func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse {
         guard variables.find(program: "curl") != nil else { throw .noCurl }
@@ -22,14 +34,20 @@ package struct Curl: HTTPTransport {
         } catch {
             throw error.isOverLimit ? .replyTooLarge : .system(error)
         }
+        let host = request.endpoint.authority
+        // A proxy that refuses a tunnel has no exit status of its own.
+        if let status = Int(String(decoding: result.errors, as: UTF8.self)), status >= 300 {
+            throw .unreachable(host: host, status == 407 ? .proxyLogin : .proxy)
+        }
         switch result.ending {
         case .exited(0): break
         case .exited(1), .exited(8): throw .notS3
         case .exited(63): throw .replyTooLarge
-        case .exited(let status): throw .unreachable(host: request.endpoint.authority, Self.fault(status))
-        case .killed(let signal): throw .unreachable(host: request.endpoint.authority, .curl(status: 128 + signal))
+        case .exited(let status): throw .unreachable(host: host, Self.fault(status))
+        case .killed(let signal): throw .unreachable(host: host, .curl(status: 128 + signal))
         }
         guard let response = HTTPResponse(parsing: result.output) else { throw .notS3 }
+        guard response.status != 407 else { throw .unreachable(host: host, .proxyLogin) }
         guard response.body.count <= request.replyLimit else { throw .replyTooLarge }
         return response
     }
@@ -40,6 +58,7 @@ package struct Curl: HTTPTransport {
             ("url", request.url), ("proto", "=https,http"), ("user-agent", "vault"),
             ("connect-timeout", "10"), ("max-time", String(request.timeoutSeconds)),
             ("speed-limit", "1"), ("speed-time", "30"), ("max-filesize", String(request.replyLimit)),
+            ("write-out", "%{stderr}%{http_connect}"),
             // R2 does not answer `Expect: 100-continue`.
             ("header", "Expect:"),
         ]
@@ -49,6 +68,7 @@ package struct Curl: HTTPTransport {
         case .get: break
         case .head: flags.append("head")
         case .put: options.append(("upload-file", "/dev/fd/\(bodyDescriptor)"))
+        case .post: options += [("upload-file", "/dev/fd/\(bodyDescriptor)"), ("request", "POST")]
         case .delete: options.append(("request", "DELETE"))
         }
         let lines = flags + options.map { "\($0.name) = \(quoted($0.value))" }

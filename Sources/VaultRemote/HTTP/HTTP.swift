@@ -5,11 +5,12 @@ package protocol HTTPTransport: Sendable {
     func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse
 }
 
-package enum HTTPMethod: String, CaseIterable, Sendable {
+package enum HTTPMethod: String, Sendable {
     case get = "GET"
     case put = "PUT"
     case head = "HEAD"
     case delete = "DELETE"
+    case post = "POST"
 }
 
 /// A header, whose name is in lower case, or a parameter of a query.
@@ -61,6 +62,9 @@ package struct HTTPResponse: Sendable {
         }
     }
 
+    /// How long the server wants to be left alone.
+    package var retrySeconds: Int? { self["retry-after"].flatMap { Int($0) } }
+
     package subscript(header: String) -> String? { headers.first { $0.name == header }?.value }
 
     private static func takeHeaders(_ head: inout ArraySlice<UInt8>) -> [HTTPField]? {
@@ -84,5 +88,5 @@ package struct HTTPResponse: Sendable {
 
 extension String {
     /// Whether the text can stand in a header without ending it or being folded.
-    var isHeaderWord: Bool { !isEmpty && utf8.allSatisfy { $0 > 0x20 && $0 < 0x7f } }
+    package var isHeaderWord: Bool { !isEmpty && utf8.allSatisfy { $0 > 0x20 && $0 < 0x7f } }
 }

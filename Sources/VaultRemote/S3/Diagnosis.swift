@@ -15,6 +15,7 @@ extension RemoteError {
             self = .wrongClock(secondsAhead: skew)
         case (_, "SignatureDoesNotMatch"): self = .wrongSecret
         case (401, _), (_, "InvalidAccessKeyId"): self = .unknownKey
+        case (400, "InvalidArgument") where response.mentions("X-Amz-Security-Token"): self = .badSessionToken
         // R2's answer to a key id of the wrong length.
         case (400, "InvalidArgument") where response.mentions("access key"): self = .unknownKey
         case (_, "ExpiredToken"), (_, "InvalidToken"), (_, "InvalidTokenId"): self = .badSessionToken
@@ -24,6 +25,8 @@ extension RemoteError {
         case (_, "PermanentRedirect"), (_, "InvalidRegionName"), (_, "InvalidRegion"): self = .wrongRegion
         case (_, "AuthorizationHeaderMalformed") where response.mentions("region"): self = .wrongRegion
         case (429, _), (_, "SlowDown"): self = .throttled
+        case (_, "ObjectLockedByBucketPolicy"): self = .objectLocked
+        case _ where response.isCollision: self = .busy
         default: self = .refused(status: response.status, code: code)
         }
     }
@@ -37,6 +40,11 @@ extension HTTPResponse {
         guard (1...48).contains(word.count), rest.dropFirst(word.count).starts(with: "</".utf8) else { return nil }
         return String(decoding: word, as: UTF8.self)
     }
+
+    /// The write ran into another one, and its condition was never judged.
+    var isCollision: Bool { status == 409 && ["ConditionalRequestConflict", "OperationAborted"].contains(errorCode) }
+
+    var isThrottled: Bool { status == 429 || errorCode == "SlowDown" && status == 503 }
 
     func hasElement(_ name: String) -> Bool { mentions("<" + name) }
 

@@ -25,10 +25,14 @@ package struct RemoteObject: Sendable {
         case stored(ETag?)
         /// The object is no longer the one that was expected, and nothing was written.
         case overtaken
+        /// The store takes no write to the object just now, and nothing was written.
+        case postponed(RemoteError, askedSeconds: Int?)
     }
 
     package static let sizeLimit = 1 << 30
     private static let transferSeconds = 1800
+    /// R2 takes one write a second to a key.
+    private static let millisecondsBetweenWrites = 1050
 
     package let client: S3Client
     private let key: Bytes
@@ -52,21 +56,12 @@ package struct RemoteObject: Sendable {
 
     /// Replaces the object if it still has the tag `expected`; with nil, creates it if there is none.
     package func upload(_ bytes: Bytes, replacing expected: ETag?) throws(RemoteError) -> Upload {
-        var request = try client.bucket.request(.put, key: key)
-        request.body = bytes
-        if !bytes.isEmpty { request.timeoutSeconds = Self.transferSeconds }
-        request.headers = [
-            ("content-type", "application/octet-stream"),
-            expected.map { ("if-match", $0.text) } ?? ("if-none-match", "*"),
-        ]
-        let response = try client.send(request)
-        switch (response.status, response.errorCode) {
-        case (200..<300, _): return .stored(response["etag"].flatMap(ETag.init))
-        // AWS has the last two for a write that runs into another write, or into a removal.
-        case (412, _), (409, "ConditionalRequestConflict"), (404, "NoSuchKey"): return .overtaken
-        case (501, _): throw .ignoresPreconditions
-        default: throw RemoteError(response)
+        // Whatever kept the store busy has probably changed the object, so sending the same bytes again is no use.
+        let response = try client.send(writing(bytes, replacing: expected)) { $0.isThrottled || $0.isCollision }
+        guard !response.isThrottled, !response.isCollision else {
+            return .postponed(RemoteError(response), askedSeconds: response.retrySeconds)
         }
+        return try Self.outcome(of: response)
     }
 
     /// Proves that the store refuses both kinds of stale write. It tries them on an empty object beside this one,
@@ -74,10 +69,45 @@ package struct RemoteObject: Sendable {
     package func requirePreconditions() throws(RemoteError) {
         let suffix = ".probe-" + Hex.encode(Random.bytes(8))
         let probe = RemoteObject(key: String(decoding: key.prefix(960), as: UTF8.self) + suffix, client: client)
-        _ = try probe.upload([], replacing: nil)
-        defer { _ = try? client.send(client.bucket.request(.delete, key: probe.key)) }
+        var isPaced = false
+        func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse {
+            if !isPaced {
+                let response = try client.send(request, isFinal: \.isThrottled)
+                guard response.isThrottled else { return response }
+                isPaced = true
+            }
+            client.backoff.sleep(Self.millisecondsBetweenWrites)
+            return try client.send(request)
+        }
+        _ = try Self.outcome(of: send(probe.writing([], replacing: nil)))
+        defer { _ = try? send(client.bucket.request(.delete, key: probe.key)) }
         for stale in [nil, ETag("\"\(Hex.encode(Random.bytes(16)))\"")] {
-            guard try probe.upload([], replacing: stale) == .overtaken else { throw .ignoresPreconditions }
+            let outcome = try Self.outcome(of: send(probe.writing([], replacing: stale)))
+            guard outcome == .overtaken else { throw .ignoresPreconditions }
+        }
+    }
+
+    private func writing(_ bytes: Bytes, replacing expected: ETag?) throws(RemoteError) -> HTTPRequest {
+        var request = try client.bucket.request(.put, key: key)
+        request.body = bytes
+        if !bytes.isEmpty { request.timeoutSeconds = Self.transferSeconds }
+        request.headers = [
+            ("content-type", "application/octet-stream"),
+            expected.map { ("if-match", $0.text) } ?? ("if-none-match", "*"),
+        ]
+        return request
+    }
+
+    private static func outcome(of response: HTTPResponse) throws(RemoteError) -> Upload {
+        switch (response.status, response.errorCode) {
+        case (200..<300, nil):
+            // A store answers a write with no body. A page comes from a portal or a web site, which stored nothing.
+            guard response.body.allSatisfy(\.isASCIISpace) else { throw .notS3 }
+            return .stored(response["etag"].flatMap(ETag.init))
+        // AWS has the second for a write that runs into a removal.
+        case (412, _), (404, "NoSuchKey"): return .overtaken
+        case (501, _): throw .ignoresPreconditions
+        default: throw RemoteError(response)
         }
     }
 }

@@ -21,14 +21,18 @@ package struct S3Client: Sendable {
     }
 
     /// Repeating is safe: every write is conditional, so one whose reply was lost is refused the second time.
-    func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse {
+    /// A reply that `isFinal` is left to the caller.
+    func send(_ request: HTTPRequest, isFinal: (HTTPResponse) -> Bool = { _ in false }) throws(RemoteError)
+        -> HTTPResponse
+    {
         for attempt in 1..<Self.attempts {
             do {
                 let response = try sendOnce(request)
-                guard response.status == 429 || (response.status >= 500 && response.status != 501) else {
+                let isFault = response.status >= 500 && response.status != 501
+                guard isFault || response.isThrottled || response.isCollision, !isFinal(response) else {
                     return response
                 }
-                backoff.wait(after: attempt, askedSeconds: response["retry-after"].flatMap { Int($0) })
+                backoff.wait(after: attempt, askedSeconds: response.retrySeconds)
             } catch {
                 guard case .unreachable(_, .interrupted) = error else { throw error }
                 backoff.wait(after: attempt)

@@ -55,7 +55,7 @@ import VaultText
             }
         }
         try first.sync()
-        #expect(store.takeRequests().count(where: \.uploadsVault) == 3)
+        #expect(store.takeRequests().count(where: \.uploadsVault) == 2)
         try second.sync()
         #expect(try [first.get("b"), second.get("a")] == ["2", "1"])
     }

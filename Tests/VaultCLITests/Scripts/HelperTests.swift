@@ -46,6 +46,48 @@ import VaultText
         #expect(try box.vault("helper", "git", "later-operation").status == 0)
     }
 
+    @Test func oneRepositorysRefusalLeavesTheHostsLogin() throws {
+        let login = "protocol=https\nhost=example.com\nusername=ci\npassword="
+        try box.vault("helper", "git", "store", input: login + "wide\n").succeed()
+        try box.vault("helper", "git", "erase", input: login + "wide\npath=team/app.git\n").succeed()
+        try box.vault("helper", "git", "store", input: login + "own\npath=team/app.git\n").succeed()
+        #expect(try box.vault("ls").lines == ["git/example.com", "git/example.com/team/app.git"])
+        try box.vault("helper", "git", "erase", input: login + "own\npath=team/app.git\n").succeed()
+        #expect(try box.vault("ls").lines == ["git/example.com"])
+    }
+
+    @Test func anOlderGitsApprovalKeepsTheRefreshTokenAndTheExpiry() throws {
+        let login = "protocol=https\nhost=example.com\nusername=ci\npassword="
+        let extras = ["oauth_refresh_token=again", "password_expiry_utc=4000000000"]
+        try box.vault("helper", "git", "store", input: login + "one\n" + extras.joined(separator: "\n")).succeed()
+        try box.vault("helper", "git", "store", input: login + "one\n").succeed()
+        #expect(try box.vault("helper", "git", "get", input: login).lines == ["username=ci", "password=one"] + extras)
+        try box.vault("helper", "git", "store", input: login + "two\n").succeed()
+        #expect(try box.vault("helper", "git", "get", input: login).lines == ["username=ci", "password=two"])
+    }
+
+    @Test func dockerFindsARegistryHoweverItIsSpelled() throws {
+        try docker("store", #"{"ServerURL":"https://example.com/v1/","Username":"ci","Secret":"one"}"#).succeed()
+        #expect(try docker("get", "example.com").json([String: String].self)["Secret"] == "one")
+        for other in ["http://example.com", "example.com:5000", "example.com/team"] {
+            #expect(try docker("get", other).status == 1)
+        }
+        try docker("store", #"{"ServerURL":"example.com","Username":"ci","Secret":"two"}"#).succeed()
+        #expect(try docker("get", "https://example.com/v1/").json([String: String].self)["Secret"] == "two")
+        try docker("erase", "example.com").succeed()
+        #expect(try box.vault("ls").lines.isEmpty)
+    }
+
+    @Test func withoutAVaultDockerFindsNothingAndStoresNothing() throws {
+        try box.shell("rm secrets.vault").succeed()
+        let miss = try docker("get", "example.com")
+        #expect(miss.status == 1 && miss.text == "credentials not found in native keychain\n" && miss.errors == "")
+        #expect(try docker("list").json([String: String].self).isEmpty)
+        #expect(
+            try docker("store", #"{"ServerURL":"example.com","Username":"ci","Secret":"one"}"#).errors.contains(
+                "no vault"))
+    }
+
     @Test func dockerStoresListsGetsAndErases() throws {
         let address = "https://index.docker.io/v1/"
         try docker("store", #"{"ServerURL":"\#(address)","Username":"ci","Secret":"a\"\\\n\u00e9"}"#).succeed()

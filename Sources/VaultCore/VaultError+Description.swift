@@ -53,6 +53,7 @@ extension LockReason {
         case .keyCommandFailed: "the key command failed"
         case .keyAsCommand: "the key command is a key, not a command"
         case .keyFileNeedsPassphrase: "the key is locked with a passphrase, and none was given"
+        case .keeper(let fault): fault.description
         case .needsProtectPassphrase(let name): "'\(name)' is protected, and its passphrase was not given"
         case .wrongProtectPassphrase(let name): "wrong passphrase for the protected entry '\(name)'"
         }
@@ -67,6 +68,7 @@ extension KeyTextFault {
         case .publicInsteadOfSecret: "is a public key, where the secret key is needed"
         case .secretInsteadOfPublic: "is a secret key, where the public key is needed"
         case .unusable: "is not a key that anything can be sealed to"
+        case .ssh(let fault): fault.description
         }
     }
 }

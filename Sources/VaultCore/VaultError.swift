@@ -57,12 +57,14 @@ package enum LockReason: Equatable, Sendable {
     case keyCommandFailed
     case keyAsCommand
     case keyFileNeedsPassphrase
+    case keeper(KeeperFault)
     case needsProtectPassphrase(EntryName)
     case wrongProtectPassphrase(EntryName)
 }
 
 package enum KeyTextFault: Error, Equatable, Sendable {
     case notAKey, mistyped, publicInsteadOfSecret, secretInsteadOfPublic, unusable
+    case ssh(SSHKeyFault)
 }
 
 /// The part of a file that failed its checks.

@@ -62,16 +62,30 @@ package enum Base64 {
 
     /// White space is skipped.
     package static func decode(_ text: [UInt8], _ variant: Variant = .standard) -> [UInt8]? {
-        // libsodium would skip a NUL too, and reads bytes past ASCII as `/` where `char` is signed.
-        guard text.allSatisfy({ $0 != 0 && $0 < 0x80 }) else { return nil }
         var bytes = [UInt8](repeating: 0, count: text.count / 4 * 3 + 3)
-        var count = 0
-        let status = text.withUnsafeBytes { input in
-            let digits = UnsafeRawPointer(input.start).assumingMemoryBound(to: CChar.self)
-            return sodium_base642bin(&bytes, bytes.count, digits, input.count, " \t\r\n", &count, nil, variant.code)
+        let count = bytes.withUnsafeMutableBytes { output in text.withUnsafeBytes { decode($0, variant, into: output) }
         }
-        guard status == 0 else { return nil }
+        guard let count else { return nil }
         bytes.removeLast(bytes.count - count)
         return bytes
+    }
+
+    package static func decodeSecret(_ text: UnsafeRawBufferPointer) -> SecretBytes? {
+        var count: Int?
+        let buffer = SecretBytes(count: text.count / 4 * 3 + 3) { count = decode(text, .standard, into: $0) }
+        return count.map { buffer.slice(0..<$0) }
+    }
+
+    /// Returns how many bytes it wrote.
+    private static func decode(
+        _ text: UnsafeRawBufferPointer, _ variant: Variant, into output: UnsafeMutableRawBufferPointer
+    ) -> Int? {
+        // libsodium would skip a NUL too, and reads bytes past ASCII as `/` where `char` is signed.
+        guard text.allSatisfy({ $0 != 0 && $0 < 0x80 }) else { return nil }
+        let digits = UnsafeRawPointer(text.start).assumingMemoryBound(to: CChar.self)
+        var count = 0
+        let status = sodium_base642bin(
+            output.start, output.count, digits, text.count, " \t\r\n", &count, nil, variant.code)
+        return status == 0 ? count : nil
     }
 }

@@ -57,15 +57,20 @@ package struct KeyPair: MemberKey {
 
     package static func random() -> KeyPair { KeyPair(seed: .random(count: seedSize)) }
 
-    package func sign(_ digest: Bytes32) -> [UInt8] {
-        signing.lend { key in
-            [UInt8](count: PublicKey.signatureSize) { crypto_sign_detached($0, nil, digest.bytes, 32, key.start) }
-        }
-    }
+    package func sign(_ digest: Bytes32) -> [UInt8] { signing.signature(of: digest) }
 
     package var stored: StoredKey { .seed(seed) }
 
     package func open(firstOf boxes: [[UInt8]]) -> SecretBytes? {
         SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption)
+    }
+}
+
+extension SecretBytes {
+    /// By this Ed25519 secret key.
+    func signature(of digest: Bytes32) -> [UInt8] {
+        lend { key in
+            [UInt8](count: PublicKey.signatureSize) { crypto_sign_detached($0, nil, digest.bytes, 32, key.start) }
+        }
     }
 }

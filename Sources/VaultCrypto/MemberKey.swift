@@ -12,16 +12,21 @@ package protocol MemberKey: Sendable {
 /// A key as the agent or a key file keeps it.
 package enum StoredKey: Sendable {
     case seed(SecretBytes)
+    /// The Ed25519 seed of an SSH key.
+    case ssh(SecretBytes)
 
     package var key: any MemberKey {
         switch self {
         case .seed(let seed): KeyPair(seed: seed)
+        case .ssh(let seed): SSHKey(seed: seed)
         }
     }
 
+    package var isSSH: Bool { if case .ssh = self { true } else { false } }
+
     package var secret: SecretBytes {
         switch self {
-        case .seed(let secret): secret
+        case .seed(let secret), .ssh(let secret): secret
         }
     }
 }

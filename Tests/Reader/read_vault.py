@@ -3,8 +3,9 @@
 
 usage: VAULT_KEY=... read_vault.py FILE    or    VAULT_PASSPHRASE=... read_vault.py FILE
 
-Needs only PyNaCl. A locked key takes both variables. Protected values stay sealed unless VAULT_PROTECT_PASSPHRASE
-opens them. Exits 4 for a wrong key, 5 for a bad file, and 7 if its signer may not write or it lacks the key's pin.
+Needs only PyNaCl. A locked key takes both variables. VAULT_KEY may be an OpenSSH Ed25519 key without a passphrase.
+Protected values stay sealed unless VAULT_PROTECT_PASSPHRASE opens them.
+Exits 4 for a wrong key, 5 for a bad file, and 7 if its signer may not write or it lacks the key's pin.
 Without a pin, nothing here shows that the file is the vault you expect: compare its "id".
 """
 
@@ -149,6 +150,32 @@ def setting(name: str) -> bytes:
     return os.environb.get(name.encode(), b"")
 
 
+def read_ssh_key(armored: bytes) -> tuple[bytes, bytes]:
+    """Returns the public key and the X25519 secret key."""
+    found = re.fullmatch(rb"-+BEGIN OPENSSH PRIVATE KEY-+([A-Za-z0-9+/=\s]+)-+END OPENSSH PRIVATE KEY-+", armored)
+    must(found, "VAULT_KEY is not an OpenSSH private key", 4)
+    file = Cursor(base64.b64decode(found[1] + b"=="), "key")
+
+    def strings(part: Cursor, count: int) -> list[bytes]:
+        return [part.take(part.number(4)) for _ in range(count)]
+
+    must(file.take(15) == b"openssh-key-v1\0" and strings(file, 3)[0] == b"none", "the SSH key has a passphrase", 4)
+    file.number(4, 1, 1, "the count of keys")
+    kind, _point, secret = strings(Cursor(strings(file, 2)[1][8:], "key"), 3)
+    must(kind == b"ssh-ed25519" and len(secret) == 64, "the SSH key is not an Ed25519 key", 4)
+    signing, secret = sodium.crypto_sign_seed_keypair(secret[:32])
+    public = sodium.crypto_sign_ed25519_pk_to_curve25519(signing) + signing
+    return public, sodium.crypto_sign_ed25519_sk_to_curve25519(secret)
+
+
+def find_key(vault_id: bytes, passphrase_slots: list[tuple[Kdf, bytes]]) -> tuple[bytes, bytes, bytes]:
+    """Returns the public key, the X25519 secret key and the pin, which may be empty."""
+    if (text := setting("VAULT_KEY").strip()).startswith(b"-----BEGIN"):
+        return *read_ssh_key(text), b""
+    seed, pin = find_seed(vault_id, passphrase_slots)
+    return public_key(seed), derive(seed, 1, b"vault1id"), pin
+
+
 def find_seed(vault_id: bytes, passphrase_slots: list[tuple[Kdf, bytes]]) -> tuple[bytes, bytes]:
     """Returns the seed and its pin, which may be empty."""
     text, passphrase = setting("VAULT_KEY").strip(), setting("VAULT_PASSPHRASE")
@@ -157,16 +184,16 @@ def find_seed(vault_id: bytes, passphrase_slots: list[tuple[Kdf, bytes]]) -> tup
         seed = next(filter(None, (unseal(argon(passphrase, kdf), box, vault_id) for kdf, box in passphrase_slots)), b"")
         must(seed, "wrong passphrase", 4)
         return seed, b""
-    must(re.fullmatch(rb"(?a)vault(sk1_(\w{72}|\w{136})|lk1_\w{280})", text), "VAULT_KEY is not a secret key", 4)
+    must(re.fullmatch(rb"(?a)vault(sk1_\w{72}|lk1_\w{280})(\w{64})?", text), "VAULT_KEY is not a secret key", 4)
     raw = bytes.fromhex(text[9:].decode()) if re.fullmatch(rb"[0-9a-fA-F]+", text[9:]) else b""
     must(digest(raw[:-4])[:4] == raw[-4:], "VAULT_KEY has a typo", 4)
     if text.startswith(b"vaultsk1_"):
         return raw[:32], raw[32:-4]
     locked = Cursor(raw, "key")
-    public, kdf, box = locked.take(64), locked.kdf(), locked.take(48)
-    seed = unseal(argon(passphrase, kdf), box, digest(public))
+    public, kdf, box, pin = locked.take(64), locked.kdf(), locked.take(48), locked.take(locked.left() - 4)
+    seed = unseal(argon(passphrase, kdf), box, digest(public + pin))
     must(seed and public_key(seed) == public, "VAULT_PASSPHRASE does not unlock VAULT_KEY", 4)
-    return seed, b""
+    return seed, pin
 
 
 def apply_change(roster: Cursor, members: dict[str, Member], signer: str | None) -> None:
@@ -294,8 +321,7 @@ def read_vault(data: bytes) -> dict:
     file.must(checksum == digest(data[:90] + slots), "wrong checksum")
 
     boxes, passphrase_slots = read_slots(Cursor(slots, "slots"))
-    seed, pin = find_seed(vault_id, passphrase_slots)
-    public, secret = public_key(seed), derive(seed, 1, b"vault1id")
+    public, secret, pin = find_key(vault_id, passphrase_slots)
     key = next(filter(None, (attempt(sodium.crypto_box_seal_open, box, public[:32], secret) for box in boxes)), b"")
     must(key, "the key does not open this vault", 4)
     file.must(commitment == derive(key, 1, b"vault1mk"), "wrong commitment")

@@ -48,6 +48,7 @@ extension VaultError: Explainable {
         case .roleTooLow: (.untrusted, "An owner can change that with `vault member role`.")
         case .invalid(.selfRemoval): (.untrusted, "Another owner has to do it.")
         case .invalid(.notAPassphraseMember): (.usage, "Add one with `vault member add NAME --passphrase`.")
+        case .invalid(.publicKey(.ssh(let fault))): (.badInput, fault.hint)
         case .invalid(.publicKey): (.badInput, "The new member gets theirs from `vault pubkey`.")
         case .invalid(.pin): (.badInput, "`vault info` prints both on a machine that trusts the vault.")
         case .invalid(.noFields): (.badInput, "To remove the entry, use `vault rm`.")
@@ -66,7 +67,9 @@ extension LockReason {
         case .wrongPassphrase: "Try again. VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE come before the prompt."
         case .needsNewPassphrase(let variable): "Run this on a terminal, or set \(variable)."
         case .noPassphraseMember: "Unset VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE, or set VAULT_KEY_FILE."
-        case .badKey: "A secret key is one line that starts with vaultsk1_."
+        case .badKey(_, .ssh(let fault)): fault.hint
+        case .badKey: "A secret key is one line that starts with vaultsk1_, or an OpenSSH private key."
+        case .keeper(let fault): fault.hint
         case .unreadable: "It takes a path. A key itself goes in VAULT_KEY."
         case .keyCommandFailed: "VAULT_KEY_COMMAND must print the key and exit 0."
         case .keyAsCommand: "A key itself goes in VAULT_KEY."

@@ -5,34 +5,37 @@ import VaultText
 enum MemberAddCommand: Command {
     static var name: String { "member add" }
     static var operands: String { "MEMBER [PUBKEY]" }
+    static var ssh: Option { Option("ssh", value: "FILE", "Take the Ed25519 key among the SSH keys in FILE, or -") }
     static var newKey: Option { Option("new-key", "Make a key that is pinned to this vault, and print it") }
     static var passphrase: Option { Option("passphrase", "The member is a passphrase") }
     static var role: Option { Option("role", value: "owner|writer|reader", "What the member may do (default: reader)") }
-    static var options: [Option] { [newKey, passphrase, role, .kdf] }
+    static var options: [Option] { [ssh, newKey, passphrase, role, .kdf] }
 
     static var help: Help {
         Help(
             summary: "Give a person, a machine or a passphrase access",
             examples: [
                 "vault member add laptop \"$PUBLIC_KEY\" --role writer",
+                "vault member add ana --ssh id_ed25519.pub",
                 "vault member add ci --new-key | gh secret set VAULT_KEY",
                 "vault member add recovery --passphrase --role owner",
             ],
             details: """
                 A reader reads, a writer also changes entries, and an owner also changes members. A new member can read
-                the history that the vault keeps. With PUBKEY it prints the pin for their `vault trust`. A key from
-                --new-key is printed once, and needs no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt.
+                the history that the vault keeps. PUBKEY is what `vault pubkey` prints, or an ssh-ed25519 line. With it
+                or --ssh, this prints the pin for their `vault trust`. A key from --new-key is printed once, and needs
+                no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let isKeyGiven = arguments.operands.count > 1
-        guard [isKeyGiven, arguments.has(newKey), arguments.has(passphrase)].count(where: { $0 }) == 1 else {
-            throw arguments.usage("give one of PUBKEY, --new-key and --passphrase")
+        guard ([isKeyGiven] + [ssh, newKey, passphrase].map(arguments.has)).count(where: { $0 }) == 1 else {
+            throw arguments.usage("give one of PUBKEY, --ssh, --new-key and --passphrase")
         }
         let name = try arguments.memberName()
         let role = try arguments.choice(role, among: Role.choices) ?? .reader
-        let given = isKeyGiven ? try PublicKey(text: arguments.operands[1]) : nil
+        let given = isKeyGiven ? try PublicKey(text: arguments.operands[1]) : try arguments.sshKey(in: ssh)
         let cost = try arguments.kdfCost() ?? .moderate
         if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
         let store = try context.store()

@@ -16,19 +16,25 @@ package struct PinnedKey: Sendable {
 package struct LockedKey: Sendable {
     package let publicKey: PublicKey
     let lock: PassphraseLock
+    package var pin: Bytes32?
 
     /// Runs Argon2id. Nil means a wrong passphrase.
     package func open(with passphrase: Passphrase) throws -> KeyPair? {
-        try lock.open(with: passphrase, vault: Hash.blake2b(publicKey.bytes))
+        try lock.open(with: passphrase, vault: Self.context(publicKey, pin))
+    }
+
+    private static func context(_ key: PublicKey, _ pin: Bytes32?) -> Bytes32 {
+        Hash.blake2b(key.bytes + (pin?.bytes ?? []))
     }
 }
 
 extension LockedKey {
     /// Runs Argon2id.
-    package init(_ key: KeyPair, under passphrase: Passphrase, cost: KDFCost) throws {
+    package init(_ key: KeyPair, pin: Bytes32? = nil, under passphrase: Passphrase, cost: KDFCost) throws {
+        self.pin = pin
         publicKey = key.publicKey
         lock = try PassphraseLock(
-            key, under: passphrase, KDFParameters(cost: cost), vault: Hash.blake2b(publicKey.bytes))
+            key, under: passphrase, KDFParameters(cost: cost), vault: Self.context(publicKey, pin))
     }
 }
 
@@ -48,8 +54,7 @@ package enum KeyText: Sendable {
 
     /// White space around the key is ignored.
     package init(_ text: UnsafeRawBufferPointer) throws(KeyTextFault) {
-        var rest = text.drop(while: \.isASCIISpace)
-        while rest.last?.isASCIISpace == true { rest = rest.dropLast() }
+        let rest = text.withoutMargins
         let prefix = String(decoding: rest.prefix(Self.prefixSize), as: UTF8.self)
         guard prefix == Self.secretPrefix || prefix == Self.lockedPrefix || prefix == Self.publicPrefix else {
             throw .notAKey
@@ -72,7 +77,9 @@ package enum KeyText: Sendable {
                 let pair = KeyPair(seed: SecretBytes(copying: try reader.take(KeyPair.seedSize)))
                 key = .secret(PinnedKey(pair, pin: reader.isAtEnd ? nil : try reader.bytes32()))
             } else if prefix == lockedPrefix {
-                key = .locked(LockedKey(publicKey: try reader.publicKey(), lock: try PassphraseLock(from: &reader)))
+                var locked = LockedKey(publicKey: try reader.publicKey(), lock: try PassphraseLock(from: &reader))
+                if !reader.isAtEnd { locked.pin = try reader.bytes32() }
+                key = .locked(locked)
             } else {
                 key = .public(try reader.publicKey())
             }
@@ -83,10 +90,15 @@ package enum KeyText: Sendable {
 
     /// The text, followed by a line end.
     package var line: SecretBytes {
+        if case .secret(let key) = self { precondition(!key.pair.stored.isSSH, "an SSH key has only OpenSSH's text") }
         let (prefix, body): (String, SecretBytes) =
             switch self {
             case .secret(let key): (Self.secretPrefix, Self.joined([], key.pair.stored.secret, key.pin?.bytes ?? []))
-            case .locked(let key): (Self.lockedPrefix, SecretBytes(copying: key.publicKey.bytes + key.lock.encoded))
+            case .locked(let key):
+                (
+                    Self.lockedPrefix,
+                    SecretBytes(copying: key.publicKey.bytes + key.lock.encoded + (key.pin?.bytes ?? []))
+                )
             case .public(let key): (Self.publicPrefix, SecretBytes(copying: key.bytes))
             }
         return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [.lineFeed])
@@ -108,13 +120,31 @@ package enum KeyText: Sendable {
 extension PublicKey {
     package var text: String { KeyText.public(self).line.lend { String(decoding: $0.dropLast(), as: UTF8.self) } }
 
+    /// From `vault pubkey`, or the one Ed25519 key among SSH public keys.
     package init(text: Bytes) throws(VaultError) {
-        let parsed = text.withUnsafeBytes { bytes in Result { () throws(KeyTextFault) in try KeyText(bytes) } }
-        switch parsed {
-        case .failure(let fault): throw .invalid(.publicKey(fault))
-        case .success(.public(let key)): self = key
-        case .success: throw .invalid(.publicKey(.secretInsteadOfPublic))
-        }
+        do {
+            self = try text.withUnsafeBufferPointer { text throws(KeyTextFault) in
+                try Self.read(UnsafeRawBufferPointer(text).withoutMargins)
+            }
+        } catch { throw .invalid(.publicKey(error)) }
+    }
+
+    private static func read(_ text: UnsafeRawBufferPointer) throws(KeyTextFault) -> PublicKey {
+        guard !SSHPrivateKey.resembles(text) else { throw .secretInsteadOfPublic }
+        guard !text.starts(with: "----".utf8) else { throw .ssh(.otherFormat) }
+        guard text.starts(with: "vault".utf8) else { return try SSHPublicKeys.onlyKey(in: Bytes(text)) }
+        guard case .public(let key) = try KeyText(text) else { throw .secretInsteadOfPublic }
+        return key
+    }
+}
+
+extension UnsafeRawBufferPointer {
+    /// Without the white space around it, or the byte order mark that some editors put in front.
+    package var withoutMargins: UnsafeRawBufferPointer {
+        let mark = "\u{feff}".utf8
+        var rest = dropFirst(first?.isASCII == false && starts(with: mark) ? mark.count : 0).drop(while: \.isASCIISpace)
+        while rest.last?.isASCIISpace == true { rest = rest.dropLast() }
+        return UnsafeRawBufferPointer(rebasing: rest)
     }
 }
 

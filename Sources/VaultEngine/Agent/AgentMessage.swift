@@ -51,14 +51,19 @@ package enum AgentMessage: Sendable {
     static let largest = 4352
     private static let version: UInt8 = 1
 
-    private enum Code: UInt8 { case stop, hold, find, describe, done, key, description }
+    /// An agent that lacks a code hangs up on it, and `unlock` then starts a new one.
+    private enum Code: UInt8 {
+        case stop, hold, find, describe, done, key, description, holdSSH, sshKey
+
+        var hasSeed: Bool { self == .hold || self == .key || self == .holdSSH || self == .sshKey }
+    }
 
     /// Pure. The seed goes only to locked memory.
     package init(parsing bytes: UnsafeRawBufferPointer) throws(AgentError) {
         guard bytes.count >= 2, bytes.count <= Self.largest else { throw .malformed }
         guard bytes[0] == (bytes[1] == Code.stop.rawValue ? 0 : Self.version) else { throw .otherVersion }
         guard let code = Code(rawValue: bytes[1]) else { throw .malformed }
-        let start = code == .hold || code == .key ? 2 + KeyPair.seedSize : 2
+        let start = code.hasSeed ? 2 + KeyPair.seedSize : 2
         guard bytes.count >= start else { throw .malformed }
         let seed = UnsafeRawBufferPointer(rebasing: bytes[2..<start])
         do {
@@ -76,8 +81,10 @@ package enum AgentMessage: Sendable {
         switch code {
         case .stop: return .stop
         case .done: return .done
-        case .hold: return .hold(try reader.identity(seed: seed), try reader.unlockedVault())
-        case .key: return .key(try reader.identity(seed: seed))
+        case .hold: return .hold(try reader.identity(.seed(SecretBytes(copying: seed))), try reader.unlockedVault())
+        case .holdSSH: return .hold(try reader.identity(.ssh(SecretBytes(copying: seed))), try reader.unlockedVault())
+        case .key: return .key(try reader.identity(.seed(SecretBytes(copying: seed))))
+        case .sshKey: return .key(try reader.identity(.ssh(SecretBytes(copying: seed))))
         case .describe: return .describe(index: try reader.u32())
         case .description:
             let process = try reader.u32()
@@ -90,17 +97,23 @@ package enum AgentMessage: Sendable {
     }
 
     package var encoded: SecretBytes {
-        var (fields, seed): (Bytes, SecretBytes?) = ([], nil)
+        var fields = Bytes()
+        var seed: SecretBytes?
         let code: Code
         switch self {
         case .stop: code = .stop
         case .done: code = .done
         case .hold(let identity, let vault):
-            code = .hold
+            code = identity.key.stored.isSSH ? .holdSSH : .hold
             seed = identity.key.stored.secret
             fields = identity.terms + vault.encoded
-        case .key(let identity): (code, seed, fields) = (.key, identity.key.stored.secret, identity.terms)
-        case .find(let id, let key): (code, fields) = (.find, id.bytes + (key.map { [1] + $0.bytes } ?? [0]))
+        case .key(let identity):
+            code = identity.key.stored.isSSH ? .sshKey : .key
+            seed = identity.key.stored.secret
+            fields = identity.terms
+        case .find(let id, let key):
+            code = .find
+            fields = id.bytes + (key.map { [1] + $0.bytes } ?? [0])
         case .describe(let index):
             code = .describe
             fields.append(u32: index)
@@ -137,10 +150,10 @@ extension UnlockedVault {
 }
 
 extension ByteReader {
-    fileprivate mutating func identity(seed: UnsafeRawBufferPointer) throws -> Identity {
+    fileprivate mutating func identity(_ stored: StoredKey) throws -> Identity {
         let isBound = try flag()
         let pin = try flag() ? try bytes32() : nil
-        return Identity(key: KeyPair(seed: SecretBytes(copying: seed)), pin: pin, isBoundToVault: isBound)
+        return Identity(key: stored.key, pin: pin, isBoundToVault: isBound)
     }
 
     fileprivate mutating func unlockedVault() throws -> UnlockedVault {

@@ -12,6 +12,10 @@ package enum Credential: Sendable {
     private static let largestSecret = 4096
 
     package init(keyText: UnsafeRawBufferPointer, source: String) throws {
+        if SSHPrivateKey.resembles(keyText), case .open(let key) = try? SSHPrivateKey(keyText) {
+            self = .key(PinnedKey(key))
+            return
+        }
         let text: KeyText
         do { text = try KeyText(keyText) } catch { throw VaultError.locked(.badKey(source: source, error)) }
         switch text {

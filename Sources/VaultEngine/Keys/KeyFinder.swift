@@ -82,7 +82,7 @@ struct KeyFinder {
         case .key(let key): return Identity(key: key.pair, pin: key.pin)
         case .lockedKey(let locked):
             if let held = Agent(setup).identity(for: file.id, matching: locked.publicKey) { return held }
-            return Identity(key: try setup.open(locked))
+            return Identity(key: try setup.open(locked), pin: locked.pin)
         case .passphrase(let passphrase):
             guard let identity = try identity(by: passphrase) else {
                 throw VaultError.locked(file.locks.isEmpty ? .noPassphraseMember : .wrongPassphrase)

@@ -21,9 +21,17 @@ package enum EnvironmentError: Error, Equatable, Sendable, CustomStringConvertib
         case .unfit(let origin, let target, let reason): "'\(origin)' cannot go into \(target): \(reason.description)"
         case .holdsParentSecret(let origin): "'\(origin)' holds the secret that the temporary credentials stand in for"
         case .badSecretName: "the name of a Kubernetes Secret is up to 253 lower-case letters, digits, - and ."
-        case .unclosedPlaceholder(let line): "line \(line): {{ vault:// is not closed by }} on the same line"
-        case .unknownFilter(let line): "line \(line): a filter is one of json, sh, url and base64"
+        case .unclosedPlaceholder(let line), .unknownFilter(let line): "line \(line): \(causeWithoutLine)"
         case .malformedRequest(let fault): "the request \(fault)"
+        }
+    }
+
+    /// For a template that is one value in a file, where its own lines would mislead.
+    package var causeWithoutLine: String {
+        switch self {
+        case .unclosedPlaceholder: "{{ vault:// is not closed by }} on the same line"
+        case .unknownFilter: "a filter is one of json, sh, url and base64"
+        default: description
         }
     }
 }
@@ -32,6 +40,7 @@ package enum Unfitness: Error, Equatable, Sendable {
     case nul, notText, lineBreak, expansion, quoting, nonCharacter
     case tooLarge(limit: String)
     case ownVariable(String)
+    case variableName(String)
 
     var description: String {
         switch self {
@@ -43,6 +52,7 @@ package enum Unfitness: Error, Equatable, Sendable {
         case .nonCharacter: "it holds a byte order mark or a Unicode noncharacter"
         case .tooLarge(let limit): "it is too large (\(limit))"
         case .ownVariable(let name): "the reader keeps \(name) for itself"
+        case .variableName(let name): "the reader takes no variable named \(name)"
         }
     }
 }

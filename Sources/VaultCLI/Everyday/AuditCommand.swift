@@ -24,7 +24,8 @@ enum AuditCommand: Command {
             details: """
                 The rules are unresolved, conflict, expired, exposed (to a removed member), malformed (R2 sets), reused,
                 weak, expiring (within 30 days) and stale. Exits 10 if anything is found, and never prints a value. The
-                tag \(Audit.exemptTag) exempts an entry from reused and weak. Protected entries are not opened.
+                tag \(Metadata.notSecretTag) exempts an entry from exposed, reused, weak and stale. Protected entries
+                are not opened.
                 """)
     }
 

@@ -22,6 +22,7 @@ enum HelpText {
             ("VAULT_NEW_PASSPHRASE", "The passphrase to set, for passwd, member add and keygen"),
             ("VAULT_PROTECT_PASSPHRASE", "The passphrase of protected entries"),
             ("VAULT_ID", "Trust the vault with this id or pin for one command, and refuse any other"),
+            ("VAULT_ENV", "The environment of vault.yaml that run and env use without -e"),
             ("NO_COLOR", "Print no colours"),
         ]
     }

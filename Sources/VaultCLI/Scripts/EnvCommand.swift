@@ -1,10 +1,12 @@
+import VaultCore
 import VaultEngine
 import VaultEnvironment
+import VaultProject
 import VaultSystem
 
 enum EnvCommand: Command {
     static var name: String { "env" }
-    static var operands: String { "SELECTOR…" }
+    static var operands: String { "[SELECTOR…]" }
     static var format: Option {
         Option(
             "format", value: "sh|fish|dotenv|docker|systemd|json|k8s|github", "The reader to write for (default: sh)")
@@ -12,17 +14,17 @@ enum EnvCommand: Command {
     static var secretName: Option {
         Option("name", value: "TEXT", "The name of the Kubernetes Secret (default: vault)")
     }
-    static var options: [Option] { [format, secretName, .output] + TemporaryOptions.options }
+    static var options: [Option] { [format, secretName, .output] + SelectionOptions.options }
 
     static var help: Help {
         Help(
             summary: "Print secrets as variables",
             examples: [
-                "eval \"$(vault env r2/media)\"", "vault env prod/ --format dotenv -o .env",
+                "eval \"$(vault env r2/media)\"", "vault env -e prod --format dotenv -o .env",
                 "vault env prod/ --format k8s --name app | kubectl apply --server-side -f -",
             ],
             details: """
-                Takes the selectors of `vault run`. Each value is quoted so that the reader gets it back exactly.
+                Selects as `vault run` does. Each value is quoted so that the reader gets it back exactly.
                 Where that cannot be done, nothing is printed and the exit is 8. The github format prints masks for
                 the log, and appends the variables to the file that GITHUB_ENV names.
                 """)
@@ -32,9 +34,11 @@ enum EnvCommand: Command {
         let format = try arguments.choice(format, among: EnvironmentFormat.allCases.map { ($0.rawValue, $0) }) ?? .sh
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
-        let destination = try Destination(arguments, context)
-        var selection = Selection(temporary: try TemporaryOptions.requested(in: arguments), store: context.store)
-        for selector in try arguments.texts() { try selection.add(selector: selector) }
+        let options = try SelectionOptions(selectors: arguments.texts(), arguments, context)
+        let source = arguments.has(.output) ? try options.project.map { try File.reading($0.filePath) } : nil
+        let destination = try Destination(arguments, context, template: source)
+        let selection = try options.selection()
+        for file in selection.files { context.warn("\(file.name) is left out, since only `vault run` can keep a file") }
         var list = VariableList()
         var inherited = context.variables.itemsWithoutKeys
         list.assign(try selection.withholdParents(from: &inherited) + selection.list.variables)
@@ -59,12 +63,24 @@ enum EnvCommand: Command {
         let stale = variables.filter {
             $0.value == nil && VariableName.isValid($0.name) && context.variables.isSet($0.name)
         }
-        let emptied = stale.map { Variable($0.name, [], origin: $0.origin, isSecret: false) }
+        let emptied = stale.filter { GitHubActions.canBeEmptied($0.name) }.map {
+            Variable($0.name, [], origin: $0.origin, isSecret: false)
+        }
         let text = try EnvironmentFormat.github.render(variables + emptied)
         let file = try File.appending(to: path)
         // The masks go first, and no value is set unless they got out.
         try File.standardOutput.write(GitHubActions.masks(for: variables))
         try file.write(text)
-        for variable in stale { context.warn("GITHUB_ENV cannot unset \(variable.name), so it is set to nothing") }
+        for name in stale.map(\.name) {
+            let outcome =
+                GitHubActions.canBeEmptied(name)
+                ? "it is set to nothing" : "it stays, and some SDKs prefer it to these keys: take it out of the job"
+            context.warn("GITHUB_ENV cannot unset \(name), so \(outcome)")
+        }
+        for variable in GitHubActions.withShortMasks(variables) {
+            context.warn(
+                "the mask for \(variable.name) is so short that it hides other text in the log; "
+                    + "if that is no secret, run `vault tag \(Metadata.notSecretTag) NAME`")
+        }
     }
 }

@@ -8,10 +8,12 @@ extension EnvironmentError: Explainable {
 
     private var advice: (ExitStatus, String) {
         switch self {
+        case .clash("AWS_ACCESS_KEY_ID", _, _): (.conflict, "Select one set by its name, or each as PREFIX_=NAME.")
         case .clash: (.conflict, "Select them one by one, as NAME or VAR=REFERENCE, or rename one with `vault mv`.")
         case .reserved(let variable, _): (.badInput, "If you mean it, select it as \(variable)=REFERENCE.")
         case .noEndpoint(let name): (.badInput, "`vault show \(name.word)` shows both.")
-        case .unfit(_, _, .ownVariable): (.badInput, "Give it another name with VAR=REFERENCE.")
+        case .unfit(_, _, .ownVariable), .unfit(_, _, .variableName):
+            (.badInput, "Give it another name with VAR=REFERENCE.")
         case .unfit: (.badInput, "`vault run --file VAR=REFERENCE` hands over any value, as a file.")
         case .holdsParentSecret: (.badInput, "Leave it out, or do without --ttl, --scope and --path.")
         case .badSecretName: (.usage, "See `vault help env`.")

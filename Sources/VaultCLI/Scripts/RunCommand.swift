@@ -1,36 +1,35 @@
-import VaultCore
 import VaultEngine
 import VaultEnvironment
-import VaultMigration
 import VaultSystem
 import VaultText
 
 enum RunCommand: Command {
     static var name: String { "run" }
     static var operands: String { "[SELECTOR…] -- CMD…" }
-    static var envFile: Option {
-        Option("env-file", value: "FILE", repeats: true, "Set the variables of FILE, resolving vault://REFERENCE")
-    }
     static var file: Option {
         Option("file", value: "VAR=REFERENCE", repeats: true, "Set VAR to the path of a file in memory with the value")
     }
     static var mask: Option { Option("mask", "Replace secrets in the command's output with ***") }
-    static var options: [Option] { [envFile, file, mask] + TemporaryOptions.options }
+    static var options: [Option] { [file, mask] + SelectionOptions.options }
 
     static var help: Help {
         Help(
             summary: "Run a command with secrets in its environment",
             examples: [
-                "vault run prod/ -- ./server", "vault run r2/media -- rclone ls r2:media",
+                "vault run -e prod -- npm start", "vault run prod/ -- ./server",
+                "vault run r2/media -- rclone ls r2:media",
                 "vault run --mask PGPASSWORD=prod/db -- ./migrate.sh", "vault run --env-file .env -- npm start",
             ],
             details: """
                 A SELECTOR is NAME, PREFIX/, / (every entry outside a folder) or VAR=REFERENCE, and a later one
                 overrides an earlier one. prod/db-url gives DB_URL, and a credential set gives the AWS, rclone and
-                R2 variables.
+                R2 variables. PREFIX_=SET gives them under that prefix, so that several sets fit.
+
+                With -e, or with nothing selected, the variables come from the nearest vault.yaml. Its environment is
+                the one of -e, VAULT_ENV or its default.
 
                 The command takes the place of this process, and does not get the vault's key. Exits 127 if it is
-                not found, and 126 if it cannot be run. --mask leaves alone public fields and values under 6 bytes.
+                not found, and 126 if it cannot be run. --mask leaves alone settings and values under 6 bytes.
                 """)
     }
 
@@ -38,19 +37,15 @@ enum RunCommand: Command {
         guard let separator = arguments.separator, separator < arguments.operands.count else {
             throw arguments.usage("the command to run goes after --")
         }
-        guard separator > 0 || arguments.has(envFile) || arguments.has(file) else {
-            throw arguments.usage("nothing is selected: give a SELECTOR, --env-file or --file")
-        }
-        let requests = try fileRequests(arguments)
-        var selection = Selection(temporary: try TemporaryOptions.requested(in: arguments), store: context.store)
-        for path in try arguments.texts(envFile) { try selection.add(envFile: readEnvFile(path, context), named: path) }
-        for index in 0..<separator { try selection.add(selector: arguments.text(index) ?? "") }
-        let files = try requests.map { try selection.variable($0.variable, from: $0.reference) }
+        let selectors = try (0..<separator).map { try arguments.text($0) ?? "" }
+        let selection = try SelectionOptions(selectors: selectors, files: fileRequests(arguments), arguments, context)
+            .selection()
         var inherited = context.variables.itemsWithoutKeys
-        _ = try selection.withholdParents(from: &inherited, and: files)
+        _ = try selection.withholdParents(from: &inherited)
 
+        let files = selection.files
         var list = selection.list
-        let secrets = (list.variables + files).filter(\.isSecret).compactMap(\.value)
+        let secrets = (list.variables + files).flatMap(\.secrets)
         list.assign(files.map { Variable($0.name, nil, origin: $0.origin, isSecret: false) })
         try list.checkFitForEnvironment()
         if arguments.has(mask) { try stayAsParent(masking: secrets) }
@@ -61,16 +56,6 @@ enum RunCommand: Command {
         }
         let command = Array(arguments.operands[separator...])
         throw failure(CurrentProcess.replace(with: command, variables: list.applied(to: inherited)), list)
-    }
-
-    private static func readEnvFile(_ path: String, _ context: Context) throws -> DotEnv {
-        let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
-        let file: DotEnv
-        do { file = try DotEnv(bytes) } catch {
-            throw Failure(.badInput, "\(path): \(Failure(error).message)", hint: "Each line is NAME=value.")
-        }
-        for warning in file.warnings { context.warn("\(path): \(warning)") }
-        return file
     }
 
     private static func fileRequests(_ arguments: Arguments) throws -> [(variable: String, reference: String)] {

@@ -84,7 +84,7 @@ package struct Exposure: Sendable {
     }
 
     package func includes(_ entry: Entry) -> Bool {
-        guard let safeEpochs else { return false }
+        guard let safeEpochs, !entry.isTaggedNotSecret else { return false }
         return entry.heads.contains { $0.content != nil && !safeEpochs.contains($0.rotation.epoch) }
     }
 }

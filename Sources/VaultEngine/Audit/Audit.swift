@@ -4,8 +4,6 @@ import VaultText
 
 /// The rules of `audit`. Entries pass through one at a time, and only hashes of their values stay.
 package struct Audit {
-    /// Entries with this tag hold settings, which may be short or the same as others.
-    package static let exemptTag = "not-secret"
     private static let warningDays: Int64 = 30
 
     private struct Use {
@@ -34,7 +32,7 @@ package struct Audit {
         guard let version = entry.heads.last(where: { $0.content != nil }), let content = version.content else {
             return
         }
-        var faults = faultsOfAge(content.metadata, rotated: version.rotation.time)
+        var faults = faultsOfAge(content.metadata, rotated: content.isTaggedNotSecret ? nil : version.rotation.time)
         if entry.status == .conflict { faults.append((.conflict, "two copies changed it differently")) }
         if scope == .shared, exposure.includes(entry) { faults.append((.exposed, "a removed member could read it")) }
         faults += (CredentialSet(content)?.oddities ?? []).map { (.malformed, $0.description) }
@@ -43,8 +41,8 @@ package struct Audit {
         let isLocal = scope == .local
         if content.protection != nil {
             sealedCount += 1
-        } else if !content.metadata.tags.contains(Self.exemptTag) {
-            for field in content.fields where Self.isSecret(field) {
+        } else {
+            for field in content.fields where content.holdsSecret(in: field) && Self.isWorthAuditing(field) {
                 let use = Use(name: name, field: field.name, owner: owner, isLocal: isLocal)
                 uses[Hash.blake2b(field.value), default: []].append(use)
                 // R2 makes its own keys, and a wrong one is malformed.
@@ -63,12 +61,13 @@ package struct Audit {
         return Finding.Rule.allCases.flatMap { rule in all.filter { $0.rule == rule } }
     }
 
-    private func faultsOfAge(_ metadata: Metadata, rotated: Timestamp) -> [(Finding.Rule, String)] {
+    /// `rotated` is nil for a setting, which never needs it.
+    private func faultsOfAge(_ metadata: Metadata, rotated: Timestamp?) -> [(Finding.Rule, String)] {
         var faults: [(Finding.Rule, String)] = []
         if let expires = metadata.expires, expires <= now.adding(seconds: Self.warningDays * 86400) {
             faults.append(expires <= now ? (.expired, "since \(expires.date)") : (.expiring, "on \(expires.date)"))
         }
-        if let maximumAge, rotated.adding(seconds: Int64(maximumAge)) <= now {
+        if let maximumAge, let rotated, rotated.adding(seconds: Int64(maximumAge)) <= now {
             faults.append((.stale, "unchanged since \(rotated.date)"))
         }
         return faults
@@ -87,8 +86,8 @@ package struct Audit {
     }
 
     /// A key id is left out, since its secret tells the same story. So are switches, and short extras such as a port.
-    private static func isSecret(_ field: Field) -> Bool {
-        guard !field.isPublic, !field.isLiteral, field.name != "accessKeyId" else { return false }
+    private static func isWorthAuditing(_ field: Field) -> Bool {
+        guard !field.isLiteral, field.name != "accessKeyId" else { return false }
         if field.value.count >= 20 { return true }
         return field.isNamedAsSecret && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
     }

@@ -21,13 +21,16 @@ extension Store {
     package func unresolvedReferences(in file: DotEnv, named path: String) throws -> [Finding] {
         var findings: [Finding] = []
         for variable in file.variables {
-            guard let reference = ReferenceURL.reference(in: variable.value) else { continue }
-            do { try requireValue(at: reference) } catch let error as VaultError {
-                switch error {
-                case .noEntry, .noField, .inConflict, .ambiguousReference, .invalid, .pastLimit:
-                    let detail = "\(path):\(variable.line): \(error.description)"
-                    findings.append(Finding(rule: .unresolved, name: reference, detail: detail))
-                default: throw error
+            let place = "\(path):\(variable.line)"
+            let value: ComposedValue
+            do { value = try ComposedValue(variable.value) } catch { throw PlacedError(error, at: place) }
+            for reference in value.references {
+                do { try requireValue(at: reference) } catch let error as VaultError {
+                    switch error {
+                    case .noEntry, .noField, .inConflict, .ambiguousReference, .invalid, .pastLimit:
+                        findings.append(Finding(rule: .unresolved, name: reference, detail: "\(place): \(error)"))
+                    default: throw error
+                    }
                 }
             }
         }

@@ -19,7 +19,7 @@ package struct SoughtSecrets {
         // A hook must not stop to ask for each protected entry.
         let mayUnprotect = try store.setup.variables.passphrase(ProtectionKeys.variable) != nil
         for scope in [Scope.shared, .local] {
-            try store.copy(scope).current()?.forEach { encoded in
+            try store.copy(scope).current()?.forEach(prefix: "") { encoded in
                 let entry = try encoded.decoded()
                 add(entry) { $0.protection == nil || mayUnprotect ? try? store.unprotected($0, of: entry.name) : nil }
             }
@@ -27,6 +27,7 @@ package struct SoughtSecrets {
     }
 
     private mutating func add(_ entry: Entry, opening open: (Content) -> Content?) {
+        guard !entry.isTaggedNotSecret else { return }
         var seen: [Field] = []
         var isSealed = false
         for (age, version) in entry.versions.reversed().enumerated() {

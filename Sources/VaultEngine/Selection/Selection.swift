@@ -7,21 +7,39 @@ import VaultText
 /// Turns the selectors of `run` and `env` into variables. Every entry is read through one method, so that with
 /// temporary credentials no selector or reference reaches a parent set.
 package struct Selection {
+    /// For all the composed values together, since each can repeat a large secret.
+    private static let largestComposedSize = 256 << 20
+
     package private(set) var list = VariableList()
+    /// The variables that are to hold the path of a file with the value.
+    package private(set) var files: [Variable] = []
+    package private(set) var warnings: [String] = []
     private let store: () throws -> Store
     private let temporary: Grant?
+    private let keepsCase: Bool
+    private let opensProtected: Bool
     private var standIns: [(name: EntryName, parent: Content, content: Content)] = []
+    /// The set whose values the `AWS_*` variables hold.
+    private var unprefixedSet: EntryName?
+    private var composedSize = 0
 
     /// `store` is called only once an entry is needed. With `temporary`, each credential set gives a short-lived one.
-    package init(temporary: Grant?, store: @escaping () throws -> Store) {
+    /// Without `opensProtected`, a protected entry gives the right variables with made-up values.
+    package init(
+        temporary: Grant? = nil, keepsCase: Bool = false, opensProtected: Bool = true,
+        store: @escaping () throws -> Store
+    ) {
         self.temporary = temporary
+        self.keepsCase = keepsCase
+        self.opensProtected = opensProtected
         self.store = store
     }
 
     package mutating func add(selector text: String) throws {
         do {
             switch try VariableSelector(text) {
-            case .assignment(let name, let reference): list.assign([try variable(name, from: reference)])
+            case .assignment(let name, let reference):
+                assign(try prefixedSet(name, from: reference) ?? [variable(name, from: reference)])
             case .entries(.name(let reference)): try add(reference: reference)
             case .entries(.folder(let prefix)): try add(store().select(.folder(prefix)), below: prefix)
             case .entries(.topLevel): try add(store().select(.topLevel), below: "")
@@ -30,54 +48,116 @@ package struct Selection {
     }
 
     package mutating func add(envFile file: DotEnv, named path: String) throws {
-        var plain: [Variable] = []
-        var resolved: [Variable] = []
+        var written: [Variable] = []
+        var referred: [Variable] = []
         for line in file.variables {
             let place = "\(path):\(line.line)"
-            guard let reference = ReferenceURL.reference(in: line.value) else {
-                plain.append(Variable(line.name, line.value, origin: place, isSecret: false))
-                continue
-            }
-            do { resolved.append(try variable(line.name, from: reference)) } catch {
-                throw PlacedError(error, at: place)
-            }
+            do {
+                if let reference = ReferenceURL.reference(in: line.value) {
+                    referred.append(try variable(line.name, from: reference))
+                    continue
+                }
+                let value = try ComposedValue(line.value)
+                let parts = try value.references.map { try variable(line.name, from: $0) }
+                written.append(try variable(line.name, composedAs: value, of: parts, at: place))
+            } catch { throw PlacedError(error, at: place) }
         }
-        try list.select(plain)
-        list.assign(resolved)
+        try select(written)
+        assign(referred)
+    }
+
+    package mutating func add(file name: String, from reference: String) throws {
+        let file = try variable(name, from: reference)
+        files = files.filter { $0.name != name } + [file]
+    }
+
+    /// Adds variables that the user named, over earlier ones.
+    package mutating func assign(_ named: [Variable]) {
+        list.assign(named)
+        dropFiles(overriddenBy: named)
     }
 
     package mutating func variable(_ name: String, from reference: String) throws -> Variable {
-        let field = try field(store().target(of: reference))
-        return Variable(name, field.value, origin: reference, isSecret: !field.isPublic)
+        let target = try store().target(of: reference)
+        let content = try content(target.name)
+        let field = try field(target, in: content)
+        return Variable(name, field.value, origin: reference, isSecret: content.holdsSecret(in: field))
+    }
+
+    /// `parts` are the variables that the references of `value` give.
+    package mutating func variable(
+        _ name: String, composedAs value: ComposedValue, of parts: [Variable], at place: String
+    ) throws -> Variable {
+        if value.hasStrayReference {
+            warnings.append("\(place): the vault:// inside \(name) stays as text; write it as {{ vault://NAME }}")
+        }
+        let variable = try value.variable(name, origin: place, from: parts)
+        if !parts.isEmpty { composedSize += variable.value?.count ?? 0 }
+        guard composedSize <= Self.largestComposedSize else {
+            throw EnvironmentError.unfit(origin: place, target: name, .tooLarge(limit: "256 MiB with the others"))
+        }
+        return variable
     }
 
     /// With temporary credentials, takes the parents' secrets out of `inherited` and gives the variables that clear
-    /// them. It refuses a selected variable, or one of `others`, that holds one.
-    package func withholdParents(from inherited: inout [Bytes], and others: [Variable] = []) throws -> [Variable] {
+    /// them. It refuses a selected variable or file that holds one.
+    package func withholdParents(from inherited: inout [Bytes]) throws -> [Variable] {
         guard temporary != nil else { return [] }
         guard !standIns.isEmpty else { throw SelectionError.temporaryWithoutSet }
         var parents = ParentSecrets(of: standIns.map(\.parent))
-        try parents.check(list.variables + others)
+        try parents.check(list.variables + files)
         return parents.remove(from: &inherited)
+    }
+
+    private mutating func select(_ derived: [Variable]) throws {
+        try list.select(derived)
+        dropFiles(overriddenBy: derived)
+    }
+
+    private mutating func dropFiles(overriddenBy variables: [Variable]) {
+        files.removeAll { file in variables.contains { $0.name == file.name && $0.value != nil } }
     }
 
     private mutating func add(reference: String) throws {
         let target = try store().target(of: reference)
-        let name = target.name
+        let entry = NamedContent(target.name, try content(target.name))
+        let stem = target.name.lastPart
         if target.field == nil {
-            try list.select(Variable.all(of: NamedContent(name, content(name)), stem: name.lastPart))
+            try select(variables(of: entry, stem: stem))
         } else {
-            try list.select([Variable(field(target), of: name, stem: name.lastPart)])
+            try select([Variable(field(target, in: entry.content), of: entry, stem: stem, keepingCase: keepsCase)])
         }
     }
 
     private mutating func add(_ found: [FoundEntry], below prefix: String) throws {
-        var variables: [Variable] = []
+        var derived: [Variable] = []
         for entry in found.map(\.entry) {
             guard let stored = try entry.current(), let stem = entry.name.part(after: prefix) else { continue }
-            variables += try Variable.all(of: NamedContent(entry.name, content(entry.name, stored)), stem: stem)
+            derived += try variables(of: NamedContent(entry.name, content(entry.name, stored)), stem: stem)
         }
-        try list.select(variables)
+        try select(derived)
+    }
+
+    private mutating func variables(of entry: NamedContent, stem: String) throws -> [Variable] {
+        if entry.content.kind != .secret {
+            if let earlier = unprefixedSet, earlier != entry.name {
+                warnings.append(
+                    "'\(entry.name)' overrides the AWS_* variables of '\(earlier)'; "
+                        + "to have both, select it as PREFIX_=\(entry.name)")
+            }
+            unprefixedSet = entry.name
+        }
+        return try Variable.all(of: entry, stem: stem, keepingCase: keepsCase)
+    }
+
+    /// Nil unless this is `PREFIX_=SET`. A set that has a field named `value` gives that, as any entry does.
+    private mutating func prefixedSet(_ prefix: String, from reference: String) throws -> [Variable]? {
+        guard prefix.utf8.count > 1, prefix.utf8.last == UInt8(ascii: "_") else { return nil }
+        let target = try store().target(of: reference)
+        guard target.field == nil, case let content = try content(target.name), content["value"] == nil else {
+            return nil
+        }
+        return try Variable.all(of: NamedContent(target.name, content), prefix: prefix)
     }
 
     private func missing(_ name: EntryName, in selector: String) throws -> any Error {
@@ -89,9 +169,9 @@ package struct Selection {
             ? VaultError.noEntry(name) : SelectionError.folderAsEntry(name)
     }
 
-    private mutating func field(_ target: Target) throws -> Field {
+    private func field(_ target: Target, in content: Content) throws -> Field {
         let name = target.field ?? "value"
-        if let value = try content(target.name).value(of: name) { return Field(name, value) }
+        if let value = content.value(of: name) { return Field(name, value) }
         if standIns.contains(where: { $0.name == target.name && $0.parent[name] != nil }) {
             throw SelectionError.leftOutOfTemporary(target.name, field: name)
         }
@@ -101,11 +181,19 @@ package struct Selection {
     private mutating func content(_ name: EntryName, _ stored: Content? = nil) throws -> Content {
         if let made = standIns.first(where: { $0.name == name }) { return made.content }
         let store = try store()
+        guard opensProtected else { return try Self.withoutOpening(stored ?? store.find(name)?.entry.current(), name) }
         let content = try stored.map { try store.unprotected($0, of: name) } ?? store.content(name)
         guard let temporary, content.kind != .secret else { return content }
         let standIn = try temporary.credentials(from: content, named: name, at: store.setup.now()).content
         standIns.append((name, content, standIn))
         return standIn
+    }
+
+    private static func withoutOpening(_ stored: Content?, _ name: EntryName) throws -> Content {
+        guard let stored else { throw VaultError.noEntry(name) }
+        guard stored.protection != nil else { return stored }
+        let fields = stored.fields.map { Field($0.name, Bytes("sealed".utf8)) }
+        return Content(kind: stored.kind, fields: fields, metadata: stored.metadata)
     }
 }
 

@@ -16,6 +16,7 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
             total += value.count
             do throws(Unfitness) {
                 if self != .json, self != .k8s, let reason = variable.unfitnessForEnvironment { throw reason }
+                guard takes(name: name) else { throw .variableName(name) }
                 guard !keepsForItself(name) else { throw .ownVariable(name) }
                 switch self {
                 case .sh: output += "export \(name)=".utf8 + ShellQuoting.quote(value) + [.lineFeed]
@@ -59,6 +60,15 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
                 !label.isEmpty && label.first != dash && label.last != dash
                     && label.allSatisfy { $0.isASCIILowercase || $0.isASCIIDigit || $0 == dash }
             }
+    }
+
+    /// An env file or a project can name a variable `a.b`, which a line of shell cannot.
+    private func takes(name: String) -> Bool {
+        switch self {
+        case .json, .docker: true
+        case .sh, .fish, .systemd: VariableName.isValid(name)
+        case .dotenv, .k8s, .github: name.utf8.allSatisfy { $0.isASCIIAlphanumeric || "_.-".utf8.contains($0) }
+        }
     }
 
     /// Bash refuses some of its variables, and evaluates others as arithmetic, which can run a command.

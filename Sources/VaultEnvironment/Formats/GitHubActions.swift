@@ -3,20 +3,32 @@ import VaultText
 
 /// What the runner of GitHub Actions reads from a step's output and from `$GITHUB_ENV`.
 package enum GitHubActions {
-    /// An `::add-mask::` for each distinct secret. Short ones are masked too, since the runner lists the whole
-    /// environment in the log of every later step.
+    /// An `::add-mask::` for each distinct secret. Short ones may be PINs and are masked too, since the runner lists
+    /// the whole environment in the log of every later step.
     package static func masks(for variables: [Variable]) -> Bytes {
         var output = Bytes()
         var seen = Set<Bytes>()
-        for variable in variables where variable.isSecret {
-            guard let value = variable.value, !value.allSatisfy(\.isASCIISpace), seen.insert(value).inserted else {
-                continue
-            }
+        for value in variables.flatMap(\.secrets) where needsMask(value) && seen.insert(value).inserted {
             output += "::add-mask::".utf8
             output += value.flatMap { "%\r\n".utf8.contains($0) ? Bytes(PercentEncoding.encode([$0]).utf8) : [$0] }
             output.append(.lineFeed)
         }
         return output
+    }
+
+    /// The variables whose masks are so short that they will also hide ordinary text in the log.
+    package static func withShortMasks(_ variables: [Variable]) -> [Variable] {
+        variables.filter { $0.secrets.contains { $0.count < Pattern.shortest && needsMask($0) } }
+    }
+
+    /// `$GITHUB_ENV` cannot unset a variable, and most programs take an empty one as unset. The AWS tools would look
+    /// for a profile without a name.
+    package static func canBeEmptied(_ name: String) -> Bool { name != "AWS_PROFILE" && name != "AWS_DEFAULT_PROFILE" }
+
+    private static func needsMask(_ value: Bytes) -> Bool {
+        let word = String(decoding: value.prefix(6), as: UTF8.self).lowercased()
+        let isBoolean = ["true", "false", "yes", "no", "on", "off"].contains(word)
+        return !isBoolean && !value.allSatisfy(\.isASCIISpace)
     }
 
     /// No value can foresee a random delimiter, so none can end its own block and set another variable.

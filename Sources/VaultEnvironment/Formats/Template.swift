@@ -9,7 +9,7 @@ package struct Template: Sendable {
         fileprivate let filters: [Filter]
         fileprivate let range: Range<Int>
 
-        fileprivate func filtered(_ value: Bytes) throws(EnvironmentError) -> Bytes {
+        func filtered(_ value: Bytes) throws(EnvironmentError) -> Bytes {
             var value = value
             for filter in filters {
                 do {
@@ -69,6 +69,13 @@ package struct Template: Sendable {
             position = end + 2
             placeholders.append(Placeholder(reference: parts[0], line: line, filters: filters, range: start..<position))
         }
+    }
+
+    /// The text before, between and after the placeholders.
+    var literals: [ArraySlice<UInt8>] {
+        let starts = [0] + placeholders.map(\.range.upperBound)
+        let ends = placeholders.map(\.range.lowerBound) + [text.count]
+        return zip(starts, ends).map { text[$0..<$1] }
     }
 
     /// Takes one value for each placeholder. A value is never searched for placeholders of its own.

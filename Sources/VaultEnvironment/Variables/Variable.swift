@@ -11,26 +11,44 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     package let value: Bytes?
     /// The entry, reference or line that it comes from, for messages.
     package let origin: String
-    package let isSecret: Bool
+    /// What to mask: the value, the secrets that it is made from, or nothing.
+    package let secrets: [Bytes]
 
     package init(_ name: String, _ value: Bytes?, origin: String, isSecret: Bool) {
+        self.init(name, value, origin: origin, secrets: value.map { isSecret ? [$0] : [] } ?? [])
+    }
+
+    init(_ name: String, _ value: Bytes?, origin: String, secrets: [Bytes]) {
         self.name = name
         self.value = value
         self.origin = origin
-        self.isSecret = isSecret
+        self.secrets = secrets
     }
 
+    package var isSecret: Bool { !secrets.isEmpty }
+
     /// The variable of one field, named after `stem`.
-    package init(_ field: Field, of entry: EntryName, stem: String) {
-        let origin = field.name == "value" ? entry.text : "\(entry.text):\(field.name)"
-        self.init(
-            VariableName.derived(from: stem, field: field.name), field.value, origin: origin, isSecret: !field.isPublic)
+    package init(_ field: Field, of entry: NamedContent, stem: String, keepingCase: Bool = false)
+        throws(EnvironmentError)
+    {
+        let origin = field.name == "value" ? entry.name.text : "\(entry.name.text):\(field.name)"
+        let name = VariableName.derived(from: stem, field: field.name, keepingCase: keepingCase)
+        if keepingCase, VariableName.isReservedByShells(name) { throw .reserved(variable: name, origin: origin) }
+        self.init(name, field.value, origin: origin, isSecret: entry.content.holdsSecret(in: field))
     }
 
     /// All that an entry gives: a variable for each field, or those of a credential set.
-    package static func all(of entry: NamedContent, stem: String) throws(EnvironmentError) -> [Variable] {
-        if let set = CredentialSet(entry.content) { return try set.variables(of: entry.name) }
-        return entry.content.fields.map { Variable($0, of: entry.name, stem: stem) }
+    package static func all(
+        of entry: NamedContent, stem: String, keepingCase: Bool = false
+    ) throws(EnvironmentError) -> [Variable] {
+        guard let set = CredentialSet(entry.content) else {
+            return try entry.content.fields.map { field throws(EnvironmentError) in
+                try Variable(field, of: entry, stem: stem, keepingCase: keepingCase)
+            }
+        }
+        let variables = try set.variables(of: entry.name)
+        guard entry.content.isTaggedNotSecret else { return variables }
+        return variables.map { Variable($0.name, $0.value, origin: $0.origin, isSecret: false) }
     }
 
     /// Why no program's environment can hold the value.
@@ -38,6 +56,10 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
         guard let value else { return nil }
         if value.contains(.nul) { return .nul }
         return name.utf8.count + value.count + 2 > Self.largestItem ? .tooLarge(limit: "128 KiB a variable") : nil
+    }
+
+    package func checkFitForEnvironment() throws(EnvironmentError) {
+        if let reason = unfitnessForEnvironment { throw .unfit(origin: origin, target: "the environment", reason) }
     }
 
     package var description: String { "\(name)=<hidden>" }
@@ -53,6 +75,8 @@ package struct VariableList: Sendable {
 
     /// Adds variables that the user named, over earlier ones.
     package mutating func assign(_ named: [Variable]) {
+        // One selector after another must not sort the whole list each time.
+        if named.count == 1 { return insert(named[0]) }
         let sorted = Self.sortedByName(variables + named)
         variables = sorted.indices.filter { $0 + 1 == sorted.count || sorted[$0].name != sorted[$0 + 1].name }
             .map { sorted[$0] }
@@ -71,10 +95,7 @@ package struct VariableList: Sendable {
     }
 
     package func checkFitForEnvironment() throws(EnvironmentError) {
-        for variable in variables {
-            guard let reason = variable.unfitnessForEnvironment else { continue }
-            throw .unfit(origin: variable.origin, target: "the environment", reason)
-        }
+        for variable in variables { try variable.checkFitForEnvironment() }
     }
 
     /// The `NAME=value` items of a child that would otherwise inherit `inherited`.
@@ -85,6 +106,17 @@ package struct VariableList: Sendable {
             return !names.contains { $0.count == name.count && $0.elementsEqual(name) }
         }
         return kept + zip(names, variables).compactMap { name, variable in variable.value.map { name + "=".utf8 + $0 } }
+    }
+
+    private mutating func insert(_ variable: Variable) {
+        var range = variables.indices
+        while !range.isEmpty {
+            let middle = range.lowerBound + range.count / 2
+            range = variables[middle].name < variable.name ? middle + 1..<range.upperBound : range.lowerBound..<middle
+        }
+        let place = range.lowerBound
+        let isTaken = place < variables.count && variables[place].name == variable.name
+        variables.replaceSubrange(place..<place + (isTaken ? 1 : 0), with: [variable])
     }
 
     /// The sort is stable, so of equal names the later stays last.

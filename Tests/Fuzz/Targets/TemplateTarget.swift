@@ -22,7 +22,8 @@ extension FuzzTarget {
     }
 
     private static func render(_ value: Bytes, stem: ArraySlice<UInt8>) throws {
-        let variable = Variable(Field("value", value), of: try EntryName("a"), stem: "a" + Bytes(stem).lossyText)
+        let entry = NamedContent(try EntryName("a"), Content(value: value))
+        let variable = try Variable(entry.content.fields[0], of: entry, stem: "a" + Bytes(stem).lossyText)
         try require(VariableName.isValid(variable.name), "a derived name is valid")
         for format in EnvironmentFormat.allCases {
             guard let output = try attempt({ try format.render([variable]) }), format == .dotenv else { continue }

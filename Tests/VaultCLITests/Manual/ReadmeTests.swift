@@ -18,11 +18,12 @@ struct Readme {
         }
     }
 
-    /// A new user's machine, with the file that the examples start from.
+    /// A new user's machine, with the files that the examples start from.
     static func newMachine() throws -> Sandbox {
         let box = try Sandbox()
         box.variables["VAULT_KEY"] = nil
         try box.write("credentials.json", box.read(Project.fixture("import/legacy-array.json")))
+        try box.write(".env", "PORT=3000\nDB_PASSWORD=made-up-password\n")
         return box
     }
 }

@@ -1,0 +1,72 @@
+import VaultProject
+
+extension ProjectError: Explainable {
+    var failure: Failure {
+        switch self {
+        case .malformed(let place, let cause): Failure(.badInput, "\(place): \(cause)", hint: nil)
+        case .unknownKey(let place, let key, let known):
+            Failure(.badInput, "\(place): unknown key '\(key)'", hint: Self.hint(for: key, among: known))
+        case .noProject:
+            .usage("there is no vault.yaml in this folder or above it", hint: "`vault adopt .env` makes one.")
+        case .unknownEnvironment(let path, let known):
+            Failure(
+                .notFound, "\(path) has no such environment", hint: Self.choices(known) + " Check -e and VAULT_ENV.")
+        case .noEnvironmentChosen(let path, let known):
+            .usage("\(path) has no default environment", hint: Self.choices(known) + " Choose with -e or VAULT_ENV.")
+        case .noVault(let project):
+            Failure(
+                .failed, "there is no secrets.vault beside \(project) or above it",
+                hint: "Make one with `vault init secrets.vault`. A project never uses your personal vault.")
+        case .personalVault:
+            Failure(
+                .untrusted, "a project never uses your personal vault",
+                hint: "Check --vault and VAULT_FILE, and whether secrets.vault is a link.")
+        case .vaultLinkLeadsOut(let path):
+            Failure(
+                .untrusted, "\(path) is a link that leads out of its folder",
+                hint: "If you made the link, name the vault with --vault or VAULT_FILE.")
+        case .alreadyAdopted(let path):
+            Failure(.conflict, "\(path) already exists", hint: "Nothing was changed. Edit it, or move it away first.")
+        case .nothingToAdopt: Failure(.badInput, "the files set no variable", hint: "Each line is NAME=value.")
+        case .entriesDiffer(let names):
+            Failure(
+                .conflict, "the vault has other values for " + names.map { "'\($0)'" }.joined(separator: ", "),
+                hint: "Nothing was changed. Give this project its own entries with --folder NAME, or remove those.")
+        case .noSuchVariable:
+            Failure(.notFound, "--plain names a variable that no file sets", hint: "--dry-run lists the variables.")
+        case .cannotBePlain(let name, let reason):
+            Failure(
+                .badInput, "\(name) cannot go into vault.yaml: \(reason)",
+                hint: "Leave it out of --plain, or set it after the other variable, with ${NAME} in it.")
+        case .readBackDiffers(let environment, let variable):
+            Failure(
+                .failed, "\(variable) of \(environment) does not read back as the files have it",
+                hint: "The entries are stored, but no vault.yaml was kept. See whether a local entry hides this one.")
+        }
+    }
+
+    private static func hint(for key: String, among known: [String]) -> String {
+        let nearest = Suggestion.nearest(to: key, among: known) ?? known.first { $0.prefix(3) == key.prefix(3) }
+        return nearest.map { "Did you mean '\($0)'?" } ?? "The keys here are \(known.joined(separator: ", "))."
+    }
+
+    private static func choices(_ known: [String]) -> String {
+        known.isEmpty ? "It names none." : "It has \(known.joined(separator: ", "))."
+    }
+}
+
+extension UnresolvedProject: Explainable {
+    /// The problems themselves have been listed by now.
+    var failure: Failure {
+        let kinds = problems.map(\.kind)
+        let subject = problems.first?.environment.map { "the environment \($0)" } ?? "the project"
+        let message = "\(subject) has \(counted(problems.count, "problem")), listed above"
+        if kinds.contains(.outsideGrants) {
+            return Failure(.untrusted, message, hint: "`vault member ls` shows your folders. An owner can add to them.")
+        }
+        if kinds.contains(.missing) {
+            return Failure(.notFound, message, hint: "Store what is missing with `vault add`.")
+        }
+        return Failure(kinds.contains(.conflict) ? .conflict : .badInput, message, hint: nil)
+    }
+}

@@ -1,0 +1,70 @@
+import VaultCore
+import VaultEngine
+import VaultEnvironment
+import VaultMigration
+import VaultProject
+import VaultSystem
+import VaultText
+
+/// What `run` and `env` both take: a project, env files and selectors, each over the one before.
+struct SelectionOptions {
+    static var envFile: Option {
+        Option("env-file", value: "FILE", repeats: true, "Set the variables of FILE, resolving vault://REFERENCE")
+    }
+    static var keepCase: Option { Option("keep-case", "Do not put the names of entries in upper case") }
+    static var options: [Option] { [.environment, envFile, keepCase] + TemporaryOptions.options }
+
+    let project: ProjectFolder?
+    private let selectors: [String]
+    private let files: [(variable: String, reference: String)]
+    private let arguments: Arguments
+    private let context: Context
+
+    init(
+        selectors: [String], files: [(variable: String, reference: String)] = [], _ arguments: Arguments,
+        _ context: Context
+    ) throws {
+        self.selectors = selectors
+        self.files = files
+        self.arguments = arguments
+        self.context = context
+        let selectsNothing = selectors.isEmpty && files.isEmpty && !arguments.has(Self.envFile)
+        guard selectsNothing || arguments.has(.environment) else {
+            project = nil
+            return
+        }
+        project = try ProjectFolder.nearest(context.setup)
+        guard project == nil else { return }
+        if arguments.has(.environment) { throw ProjectError.noProject }
+        throw arguments.usage("nothing is selected, and there is no vault.yaml: give a SELECTOR or --env-file")
+    }
+
+    func selection() throws -> Selection {
+        var selection = Selection(
+            temporary: try TemporaryOptions.requested(in: arguments), keepsCase: arguments.has(Self.keepCase),
+            store: project?.store ?? context.store)
+        let environment = try project?.read()
+            .environment(named: arguments.text(.environment) ?? context.variables["VAULT_ENV"])
+        var problems = try environment?.add(to: &selection) ?? []
+        for path in try arguments.texts(Self.envFile) { try selection.add(envFile: readEnvFile(path), named: path) }
+        for selector in selectors { try selection.add(selector: selector) }
+        for file in files { try selection.add(file: file.variable, from: file.reference) }
+        problems += environment?.unmetRequirements(in: selection, besides: problems) ?? []
+        guard problems.isEmpty else {
+            for problem in problems { context.note(problem.message) }
+            throw UnresolvedProject(problems)
+        }
+        for warning in selection.warnings { context.warn(warning) }
+        return selection
+    }
+
+    private func readEnvFile(_ path: String) throws -> DotEnv {
+        let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
+        let file: DotEnv
+        do { file = try DotEnv(bytes) } catch {
+            throw Failure(.badInput, "\(path): \(Failure(error).message)", hint: "Each line is NAME=value.")
+        }
+        for warning in file.warnings { context.warn("\(path): \(warning)") }
+        return file
+    }
+}

@@ -1,0 +1,92 @@
+import VaultCore
+import VaultEngine
+import VaultSystem
+import VaultText
+
+/// Moves env files into a vault and a `vault.yaml` in the working folder.
+package struct Adoption {
+    package let vaultPath: String
+    private let folder: ProjectFolder
+    private let setup: Setup
+
+    package init(_ setup: Setup) throws {
+        self.setup = setup
+        folder = ProjectFolder(try Path.workingFolder(), setup: setup)
+        guard !Path.exists(folder.filePath) else { throw ProjectError.alreadyAdopted(path: folder.filePath) }
+        vaultPath = try folder.vaultPath() ?? Path.join(folder.path, Setup.fileName)
+    }
+
+    package var needsNewVault: Bool { !Path.exists(vaultPath) }
+
+    /// Each environment once, in the order of its first file.
+    package func read(_ files: [(environment: String, path: String)]) throws -> [(
+        name: String, files: ComposeEnvironment
+    )] {
+        var sources: [(name: String, files: ComposeEnvironment)] = []
+        for (name, path) in files {
+            let index = sources.firstIndex { $0.name == name } ?? sources.count
+            if index == sources.count {
+                sources.append((name, ComposeEnvironment(inherited: setup.variables.itemsWithoutKeys)))
+            }
+            let file = path == "-" ? File.standardInput : try File.reading(path)
+            try sources[index].files.read(file.bytes(upTo: ComposeEnvironment.largestSize), path: file.name)
+        }
+        guard sources.contains(where: { !$0.files.variables.isEmpty }) else { throw ProjectError.nothingToAdopt }
+        return sources
+    }
+
+    /// Fails as `carryOut` would, with nothing written.
+    package func rehearse(_ plan: AdoptionPlan) throws {
+        _ = try ProjectFile(parsing: plan.projectText, path: folder.filePath)
+        let entries = try plan.entries()
+        guard !needsNewVault else { return }
+        _ = try folder.store().transact { try Self.absent(of: entries, in: &$0) }
+    }
+
+    /// The vault must exist by now. `vault.yaml` stays only if it gives every variable back.
+    package func carryOut(_ plan: AdoptionPlan) throws {
+        let entries = try plan.entries()
+        try folder.store().transact { transaction in
+            for entry in try Self.absent(of: entries, in: &transaction) {
+                try transaction.put(entry.content, at: entry.name)
+            }
+        }
+        try PrivateFile.write(plan.projectText, to: folder.filePath, replacing: false)
+        do { try readBack(plan) } catch {
+            try Path.remove(folder.filePath)
+            throw error
+        }
+    }
+
+    /// An entry that holds the same value is left as it is, and one that holds another stops everything.
+    private static func absent(of entries: [NamedContent], in transaction: inout Transaction) throws -> [NamedContent] {
+        var absent: [NamedContent] = []
+        var differing: [String] = []
+        for entry in entries {
+            if let stored = try transaction.content(entry.name) {
+                if stored["value"] != entry.content["value"] { differing.append(entry.name.text) }
+            } else {
+                absent.append(entry)
+            }
+        }
+        guard differing.isEmpty else { throw ProjectError.entriesDiffer(differing) }
+        return absent
+    }
+
+    /// Reads both files from the disk again, and goes the way that `run` does.
+    private func readBack(_ plan: AdoptionPlan) throws {
+        let file = try folder.read()
+        let store = try folder.store()
+        try store.refresh()
+        for expected in plan.environments {
+            var selection = Selection { store }
+            let problems = try file.environment(named: expected.name).add(to: &selection)
+            var found: [String: Bytes] = [:]
+            for variable in selection.list.variables { found[variable.name] = variable.value }
+            let differing = expected.placements.filter { found.removeValue(forKey: $0.name) != $0.value }.map(\.name)
+            if let name = problems.first?.name ?? differing.first ?? found.keys.first {
+                throw ProjectError.readBackDiffers(environment: expected.name, variable: name)
+            }
+        }
+    }
+}

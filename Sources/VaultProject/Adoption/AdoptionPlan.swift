@@ -1,0 +1,139 @@
+import VaultCore
+import VaultEnvironment
+import VaultText
+
+/// Where each variable of a project's env files goes, and the `vault.yaml` that gives it back.
+package struct AdoptionPlan: Sendable {
+    package struct Placement: Sendable, CustomReflectable {
+        package let name: String
+        package let value: Bytes
+        /// Harmless values go into `vault.yaml`, and the others into the vault.
+        package var sensitivity: Sensitivity
+        /// What `vault.yaml` says for it.
+        var text = ""
+
+        package var customMirror: Mirror { Mirror(self, children: ["name": name]) }
+    }
+
+    package struct Environment: Sendable {
+        package let name: String
+        package var placements: [Placement]
+    }
+
+    package private(set) var environments: [Environment] = []
+    private let sources: [(name: String, files: ComposeEnvironment)]
+    private let plain: Set<String>
+    private let folder: String
+
+    /// `plain` names the variables that the user wants in `vault.yaml`. Entries go under `ENV/` and `folder`, which is
+    /// empty or ends in `/`.
+    package init(
+        _ sources: [(name: String, files: ComposeEnvironment)], plain: Set<String> = [], folder: String = ""
+    ) throws(ProjectError) {
+        self.sources = sources
+        self.plain = plain
+        self.folder = folder
+        for name in plain.sorted() where !sources.contains(where: { $0.files.variable(name) != nil }) {
+            throw .noSuchVariable
+        }
+        environments = sources.map { Environment(name: $0.name, placements: placements(of: $0.files)) }
+        keepLookalikesOfStoredValues()
+        for (index, source) in sources.enumerated() { try spell(environmentAt: index, from: source.files) }
+        try refuseSecretsInPlainValues()
+    }
+
+    /// What goes into the vault.
+    package func entries() throws(VaultError) -> [NamedContent] {
+        var entries: [NamedContent] = []
+        for environment in environments {
+            for placement in environment.placements where placement.sensitivity != .harmless {
+                var content = Content(value: placement.value)
+                if placement.sensitivity == .setting { content.metadata.tags = [Metadata.notSecretTag] }
+                entries.append(NamedContent(try EntryName(entryName(of: placement, in: environment)), content))
+            }
+        }
+        return entries
+    }
+
+    package func entryName(of placement: Placement, in environment: Environment) -> String {
+        "\(environment.name)/\(folder)\(placement.name)"
+    }
+
+    /// The stored settings that could go into `vault.yaml` too, with the plan in which they do. Nil if there are none.
+    package func offer() -> (names: [String], plan: AdoptionPlan)? {
+        let all = environments.flatMap(\.placements)
+        let secretValues = Set(all.filter { $0.sensitivity == .secret }.map(\.value))
+        var seen = Set(all.filter { secretValues.contains($0.value) }.map(\.name))
+        var names = all.filter { $0.sensitivity == .setting && seen.insert($0.name).inserted }.map(\.name)
+        while !names.isEmpty {
+            do { return (names, try AdoptionPlan(sources, plain: plain.union(names), folder: folder)) } catch {
+                guard case .cannotBePlain(let name, _) = error, let index = names.firstIndex(of: name) else { break }
+                names.remove(at: index)
+            }
+        }
+        return nil
+    }
+
+    /// A value is at least as sensitive as what it is made from.
+    private func placements(of files: ComposeEnvironment) -> [Placement] {
+        var sensitivities: [Sensitivity] = []
+        var latest: [String: Sensitivity] = [:]
+        for definition in files.definitions {
+            var sensitivity = Sensitivity(name: definition.name, value: definition.value.bytes)
+            for (_, source) in definition.value.pieces {
+                if case .definition(let index) = source { sensitivity = max(sensitivity, sensitivities[index]) }
+                if case .inherited = source { sensitivity = .secret }
+            }
+            sensitivities.append(sensitivity)
+            latest[definition.name] = plain.contains(definition.name) ? .harmless : sensitivity
+        }
+        return files.variables.map {
+            Placement(name: $0.name, value: $0.value.bytes, sensitivity: latest[$0.name] ?? .secret)
+        }
+    }
+
+    /// With `DB_PASSWORD=3000`, `PORT=3000` would put a stored value into `vault.yaml`. So it is stored too, and that
+    /// may in turn hold back another.
+    private mutating func keepLookalikesOfStoredValues() {
+        var added = Set(environments.flatMap(\.placements).filter { $0.sensitivity != .harmless }.map(\.value))
+        while !added.isEmpty {
+            let stored = added
+            added = []
+            for environment in environments.indices {
+                for (index, placement) in environments[environment].placements.enumerated()
+                where placement.sensitivity == .harmless && !plain.contains(placement.name) {
+                    guard Self.parts(of: placement.value).contains(where: stored.contains) else { continue }
+                    environments[environment].placements[index].sensitivity = .setting
+                    added.insert(placement.value)
+                }
+            }
+        }
+    }
+
+    /// The value, and each run of 3 bytes or more in it. A harmless value is short.
+    private static func parts(of value: Bytes) -> [Bytes] {
+        [value] + value.indices.flatMap { start in value.indices.dropFirst(start + 2).map { Bytes(value[start...$0]) } }
+    }
+
+    private mutating func spell(environmentAt index: Int, from files: ComposeEnvironment) throws(ProjectError) {
+        let stored = Set(environments[index].placements.filter { $0.sensitivity != .harmless }.map(\.name))
+        let spelling = PlainSpelling(files: files, stored: stored, plain: plain, folder: folder)
+        for (position, variable) in files.variables.enumerated() {
+            environments[index].placements[position].text = try spelling.text(for: variable)
+        }
+    }
+
+    /// A password that is typed out inside a `--plain` address is an oversight, not a wish.
+    private func refuseSecretsInPlainValues() throws(ProjectError) {
+        let all = environments.flatMap(\.placements)
+        let secrets = all.filter {
+            $0.sensitivity == .secret && $0.value.count >= (Sensitivity.suggestsSecret($0.name) ? 4 : 8)
+        }
+        for placement in all where plain.contains(placement.name) {
+            let written = (try? ComposedValue(Bytes(placement.text.utf8)))?.literals ?? []
+            for secret in secrets where written.contains(where: { $0.firstRange(of: secret.value) != nil }) {
+                throw .cannotBePlain(name: placement.name, reason: "it spells out the value of \(secret.name)")
+            }
+        }
+    }
+}

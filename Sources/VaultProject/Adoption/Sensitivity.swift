@@ -1,0 +1,107 @@
+import VaultText
+
+/// What a variable's name and value say about whether it is a secret. Doubt makes it one.
+package enum Sensitivity: Comparable, Sendable {
+    /// One of a closed set of words, or a small number. It may be published.
+    case harmless
+    /// It only says where or who, as an entry's public fields do. It is not published unasked.
+    case setting
+    case secret
+
+    package init(name: String, value: Bytes) {
+        let words = Self.words(of: name)
+        let text = String(decoding: value, as: UTF8.self).lowercased()
+        let isCommon = Self.isCommon(text)
+        let lastWord = words.last ?? ""
+        if value.isEmpty {
+            self = .harmless
+        } else if Self.suggestsSecret(name) {
+            // TOKEN_TTL and AUTH_ENABLED are about a secret, and hold none.
+            self = isCommon && Self.measures.contains(lastWord) ? .harmless : .secret
+        } else if isCommon {
+            self = .harmless
+        } else {
+            self = Self.settings.contains(lastWord) && Self.isSimple(text) ? .setting : .secret
+        }
+    }
+
+    static func suggestsSecret(_ name: String) -> Bool {
+        let joined = Bytes(name.lowercased().utf8)
+        return secretStems.contains { joined.firstRange(of: $0.utf8) != nil }
+            || words(of: name).contains(where: secretWords.contains)
+    }
+
+    private static func isCommon(_ text: String) -> Bool {
+        if commonWords.contains(text) || isSmallNumber(text[...]) { return true }
+        let number = text.prefix { $0.isNumber }
+        if isSmallNumber(number), units.contains(String(text.dropFirst(number.count))) { return true }
+        let parts = text.split(separator: "-", omittingEmptySubsequences: false).map(String.init)
+        return parts.count == 3 && regionAreas.contains(parts[0]) && regionSides.contains(parts[1])
+            && ["1", "2", "3", "4"].contains(parts[2])
+    }
+
+    /// As large as a port. A leading zero is the mark of a PIN.
+    private static func isSmallNumber(_ text: Substring) -> Bool { UInt16(text).map { String($0) == text } == true }
+
+    /// Short, with nothing that looks random. An address has no login, query or path, where tokens hide.
+    private static func isSimple(_ text: String) -> Bool {
+        let bytes = Bytes(text.utf8)
+        guard bytes.count <= 80, bytes.allSatisfy({ $0.isASCIIAlphanumeric || " ._-/:@,".utf8.contains($0) }) else {
+            return false
+        }
+        for run in bytes.split(whereSeparator: { !$0.isASCIIAlphanumeric }) {
+            guard run.count < (run.contains(where: \.isASCIIDigit) ? 8 : 16) else { return false }
+        }
+        if bytes.contains(UInt8(ascii: "@")) { return !bytes.contains(.colon) && !bytes.contains(.slash) }
+        guard let scheme = bytes.firstRange(of: "://".utf8) else { return true }
+        return bytes.split(separator: UInt8(ascii: ",")).allSatisfy { address in
+            let path = address.dropFirst(scheme.upperBound + 1).drop { $0 != .slash }.dropFirst()
+            return path.count <= 2 || commonPaths.contains(String(decoding: path, as: UTF8.self))
+        }
+    }
+
+    /// Split at marks and digits, and where lower case turns to upper.
+    private static func words(of name: String) -> [String] {
+        var spaced = Bytes()
+        for byte in name.utf8 {
+            if byte.isASCIILetter, !byte.isASCIILowercase, spaced.last?.isASCIILowercase == true {
+                spaced.append(.space)
+            }
+            spaced.append(byte)
+        }
+        return spaced.split { !$0.isASCIILetter }.map { String(decoding: $0, as: UTF8.self).lowercased() }
+    }
+
+    private static func set(_ words: String) -> Set<String> {
+        Set(words.split(whereSeparator: \.isWhitespace).map(String.init))
+    }
+
+    private static let secretStems = set(
+        """
+        pass pwd secret token key cred auth private salt pepper seed sign hash cert crypt cipher nonce licen session
+        cookie bearer jwt hmac hook mnemonic phrase pincode
+        """)
+    private static let secretWords = set("pin pins pw psk otp totp mfa code codes cvv cvc puk ssn dsn sk iv pat answer")
+    private static let measures = set(
+        """
+        enabled disabled required secure ttl timeout lifetime expiry expiration expires in age seconds minutes hours
+        days ms length size rounds limit attempts port driver
+        """)
+    private static let settings = set(
+        """
+        host hosts hostname domain port url uri endpoint origin origins address addr server region zone bucket name
+        database db schema user username email from sender env environment stage mode level driver adapter provider
+        connection channel mailer backend engine format locale lang language tz timezone currency dir directory path
+        prefix title version timeout ttl interval size limit ms seconds
+        """)
+    private static let commonWords = set(
+        """
+        true false yes no on off enabled disabled none null auto -1 trace debug verbose info notice warn warning error
+        fatal critical silent dev development local test testing stage staging preview prod production localhost
+        127.0.0.1 0.0.0.0 ::1 http https json text utc utf8 utf-8 en
+        """)
+    private static let units = set("ms s m h d w kb mb gb")
+    private static let regionAreas = set("us eu ap sa ca me af")
+    private static let regionSides = set("north south east west central northeast southeast")
+    private static let commonPaths = set("api api/ api/v1 api/v2 graphql")
+}

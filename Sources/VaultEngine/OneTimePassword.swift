@@ -1,16 +1,18 @@
 import VaultCrypto
 import VaultText
 
-/// TOTP, as in RFC 6238.
+/// TOTP, as in RFC 6238, and Steam's form of it.
 package struct OneTimePassword: Sendable {
     package enum Fault: Error, Equatable, Sendable, CustomStringConvertible {
-        case notBase32, notTimeBased, noSecret, algorithm, digits, period
+        case notBase32, notTimeBased, noSecret, notASeed, algorithm, digits, period, encoder
 
         package var description: String {
             switch self {
             case .notBase32: "its secret is not base32"
             case .notTimeBased: "only time-based codes (otpauth://totp/) are supported"
             case .noSecret: "it has no secret"
+            case .notASeed: "it looks like a password or a phrase, not like a seed"
+            case .encoder: "its encoder is not Steam's, the only one that is supported"
             case .algorithm: "its algorithm is not SHA1, SHA256 or SHA512"
             case .digits: "its digits are not from 6 to 10"
             case .period: "its period is not a positive number of seconds"
@@ -18,24 +20,37 @@ package struct OneTimePassword: Sendable {
         }
     }
 
+    private static let steamAlphabet = Bytes("23456789BCDFGHJKMNPQRTVWXY".utf8)
+    private static let steamLength = 5
+    /// 80 bits, the least that services hand out.
+    private static let shortestSeed = 16
+
     private var key = Bytes()
     private var hmac: @Sendable (Bytes, Bytes) -> Bytes = { Hash.hmacSHA1($0, key: $1) }
     private var digits = 6
     private var period: UInt64 = 30
+    private var isSteam = false
 
-    /// Reads an `otpauth://` URI, or base32 in any case, with or without padding, spaces and dashes.
-    package init(_ stored: Bytes) throws(Fault) {
+    /// Reads an `otpauth://` or `steam://` URI, or base32 in any case, with or without padding, spaces and dashes.
+    /// Letters alone are base32 too, so what `mayBePassword` must also have the shape of a seed.
+    package init(_ stored: Bytes, mayBePassword: Bool = false) throws(Fault) {
         // Nothing that counts here depends on case.
-        let text = stored.drop(while: \.isASCIISpace).map { $0.isASCIILetter ? $0 | 0x20 : $0 }
+        let text = stored.drop(while: \.isASCIISpace).map { $0.asciiLowercased }
         if text.starts(with: "otpauth://".utf8) {
-            guard text.starts(with: "otpauth://totp".utf8) else { throw .notTimeBased }
+            isSteam = text.starts(with: "otpauth://steam".utf8)
+            guard isSteam || text.starts(with: "otpauth://totp".utf8) else { throw .notTimeBased }
             let query = text.drop { $0 != UInt8(ascii: "?") }.dropFirst().prefix { $0 != UInt8(ascii: "#") }
             for parameter in query.split(separator: UInt8(ascii: "&")) {
                 let name = parameter.prefix { $0 != UInt8(ascii: "=") }
                 try set(String(decoding: name, as: UTF8.self), to: Self.unescaped(parameter.dropFirst(name.count + 1)))
             }
+            guard isSteam || digits >= 6 else { throw .digits }
+        } else if text.starts(with: "steam://".utf8) {
+            isSteam = true
+            key = try Self.base32(Bytes(text.dropFirst("steam://".utf8.count)))
         } else {
             key = try Self.base32(text)
+            guard Self.isGroupedEvenly(stored), !mayBePassword || Self.hasShapeOfSeed(stored) else { throw .notASeed }
         }
         guard !key.isEmpty else { throw .noSecret }
     }
@@ -44,6 +59,11 @@ package struct OneTimePassword: Sendable {
         let digest = hmac(withUnsafeBytes(of: (time / period).bigEndian) { Bytes($0) }, key)
         let offset = Int(digest[digest.count - 1] & 15)
         let number = digest[offset..<offset + 4].reduce(0) { $0 << 8 | Int($1) } & 0x7fff_ffff
+        if isSteam {
+            let base = Self.steamAlphabet.count
+            let places = sequence(first: number) { $0 / base }.prefix(Self.steamLength)
+            return String(decoding: places.map { Self.steamAlphabet[$0 % base] }, as: UTF8.self)
+        }
         return String((String(repeating: "0", count: digits) + String(number)).suffix(digits))
     }
 
@@ -57,14 +77,31 @@ package struct OneTimePassword: Sendable {
         case ("algorithm", "sha256"), ("algorithm", "sha-256"): hmac = { Hash.hmacSHA256($0, key: $1) }
         case ("algorithm", "sha512"), ("algorithm", "sha-512"): hmac = { Hash.hmacSHA512($0, key: $1) }
         case ("algorithm", _): throw .algorithm
+        case ("encoder", "steam"), ("issuer", "steam"): isSteam = true
+        case ("encoder", ""): break
+        case ("encoder", _): throw .encoder
         case ("digits", _):
-            guard let count = Int(text), count >= 6, count <= 10 else { throw .digits }
+            guard let count = Int(text), count >= Self.steamLength, count <= 10 else { throw .digits }
             digits = count
         case ("period", _):
             guard let seconds = UInt32(text), seconds > 0 else { throw .period }
             period = UInt64(seconds)
         default: break
         }
+    }
+
+    /// Services print a seed in groups of one length, of which the last may be shorter. Words differ.
+    private static func isGroupedEvenly(_ text: Bytes) -> Bool {
+        let lengths = text.split { !$0.isASCIIAlphanumeric }.map(\.count)
+        return lengths.dropLast().allSatisfy { $0 == lengths.first } && lengths.last ?? 0 <= lengths.first ?? 0
+    }
+
+    /// Long enough, of a length that whole bytes give, in one case, and not just lower-case letters.
+    private static func hasShapeOfSeed(_ text: Bytes) -> Bool {
+        let symbols = text.filter(\.isASCIIAlphanumeric)
+        guard symbols.count >= shortestSeed, ![1, 3, 6].contains(symbols.count % 8) else { return false }
+        guard symbols.contains(where: \.isASCIILowercase) else { return true }
+        return !symbols.contains(where: \.isASCIIUppercase) && symbols.contains(where: \.isASCIIDigit)
     }
 
     private static func unescaped(_ text: ArraySlice<UInt8>) -> Bytes {

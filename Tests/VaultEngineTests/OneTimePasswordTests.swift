@@ -19,6 +19,18 @@ struct OneTimePasswordTests {
         #expect(times.map(generator.code).joined(separator: " ") == codes)
     }
 
+    /// The code is from Python's `hmac`, written in Steam's alphabet.
+    @Test(arguments: [
+        "otpauth://totp/Steam:ann?secret=MFRGGZDFMZTWQ2LK&issuer=Steam&encoder=steam", "steam://MFRGGZDFMZTWQ2LK",
+        "otpauth://steam/ann?secret=MFRGGZDFMZTWQ2LK&digits=5", "otpauth://totp/a?secret=MFRGGZDFMZTWQ2LK&issuer=Steam",
+    ])
+    func givesSteamsCode(uri: String) throws { #expect(try OneTimePassword(Bytes(uri.utf8)).code(at: 59) == "YXMXJ") }
+
+    @Test(arguments: ["sunny meadow walk", "hunter22", "passwordpassword", "CorrectHorse2345", "blue fish tree moon"])
+    func aPasswordIsNotTakenForASeed(text: String) {
+        #expect(throws: OneTimePassword.Fault.notASeed) { try OneTimePassword(Bytes(text.utf8), mayBePassword: true) }
+    }
+
     @Test func takesThePeriod() throws {
         let generator = try OneTimePassword(
             Bytes("otpauth://totp/?period=60&secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ".utf8))
@@ -30,6 +42,7 @@ struct OneTimePasswordTests {
             ("", .noSecret), ("GE1", .notBase32), ("otpauth://hotp/x?secret=GE", .notTimeBased),
             ("otpauth://totp/x", .noSecret),
             ("otpauth://totp/?algorithm=MD5", .algorithm), ("otpauth://totp/?digits=99", .digits),
+            ("otpauth://totp/?digits=5", .digits), ("otpauth://totp/?encoder=yandex", .encoder),
             ("otpauth://totp/?period=0", .period), ("otpauth://totp/?secret=%", .notBase32),
         ]
         for (text, fault) in cases { #expect(throws: fault) { try OneTimePassword(Bytes(text.utf8)) } }

@@ -13,7 +13,7 @@ enum OTPCommand: Command {
             summary: "Print a one-time code", examples: ["vault otp github/login", "vault otp github/login --clip"],
             details: """
                 The TOTP code for the entry's otp field, else its value. That is an otpauth:// URI, or a base32 secret,
-                which means SHA-1, 6 digits and 30 seconds.
+                which means SHA-1, 6 digits and 30 seconds. A URI from Steam gives Steam's five characters.
                 """)
     }
 
@@ -27,10 +27,10 @@ enum OTPCommand: Command {
         let field = target.field ?? (content["otp"] == nil && content["value"] != nil ? "value" : "otp")
         guard let stored = content[field] else { throw VaultError.noField(field, in: target.name) }
         let generator: OneTimePassword
-        do { generator = try OneTimePassword(stored) } catch {
+        do { generator = try OneTimePassword(stored, mayBePassword: target.field == nil && field == "value") } catch {
             throw Failure(
                 .badInput, "the field \(field) of '\(target.name)' gives no code: \(error.description)",
-                hint: "Store the otpauth:// URI or the base32 secret that the service shows.")
+                hint: "Store the otpauth:// URI or the base32 secret that the service shows in the field otp.")
         }
         // The clock is read last, since a prompt may have taken a while.
         let moment = given.map(UInt64.init) ?? UInt64(context.now.seconds)

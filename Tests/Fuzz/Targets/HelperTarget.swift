@@ -47,7 +47,9 @@ extension FuzzTarget {
         guard let password = try attempt({ try OneTimePassword(input) }) else { return false }
         for time in [0, UInt64.max] {
             let code = password.code(at: time).utf8
-            try require((6...10).contains(code.count) && code.allSatisfy(\.isASCIIDigit), "a code is 6 to 10 digits")
+            let isSteam = code.count == 5 && code.allSatisfy(\.isASCIIAlphanumeric)
+            let isDecimal = (6...10).contains(code.count) && code.allSatisfy(\.isASCIIDigit)
+            try require(isSteam || isDecimal, "a code is 6 to 10 digits, or Steam's 5 characters")
             try require(password.secondsLeft(at: time) > 0, "a code has time left")
         }
         return true

@@ -27,18 +27,38 @@ extension CredentialSet {
             secretAccessKey, isSecret: true,
             as: ["AWS_SECRET_ACCESS_KEY", "RCLONE_CONFIG_R2_SECRET_ACCESS_KEY", "R2_SECRET_ACCESS_KEY"])
         give(sessionToken, isSecret: true, as: "AWS_SESSION_TOKEN", "RCLONE_CONFIG_R2_SESSION_TOKEN")
-        give(endpoint, as: "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "RCLONE_CONFIG_R2_ENDPOINT", "R2_ENDPOINT")
+        give(
+            endpoint.map(Self.withScheme), as: "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL", "RCLONE_CONFIG_R2_ENDPOINT",
+            "R2_ENDPOINT")
         give(region, as: "AWS_REGION", "AWS_DEFAULT_REGION", "RCLONE_CONFIG_R2_REGION")
         give(accountId, as: "R2_ACCOUNT_ID", "CLOUDFLARE_ACCOUNT_ID")
         give(bucketName, as: "R2_BUCKET")
         give("s3", as: "RCLONE_CONFIG_R2_TYPE")
-        give(content.kind == .r2 ? "Cloudflare" : endpoint == nil ? "AWS" : "Other", as: "RCLONE_CONFIG_R2_PROVIDER")
-        give("true", as: "RCLONE_CONFIG_R2_NO_CHECK_BUCKET")
+        // Never cleared, since a user may set these around us.
+        let settings = content.fields.filter { RcloneSetting.isPassedOn($0.name) && !$0.value.isEmpty }
+        for setting in settings {
+            let name = "RCLONE_CONFIG_R2_" + setting.name.uppercased()
+            give(setting.value, isSecret: RcloneSetting.isSecret(setting.name), as: [name])
+        }
+        if !settings.contains(where: { $0.name == "provider" }) {
+            give(
+                content.kind == .r2 ? "Cloudflare" : endpoint == nil ? "AWS" : "Other", as: "RCLONE_CONFIG_R2_PROVIDER")
+        }
+        if !settings.contains(where: { $0.name == "no_check_bucket" }) {
+            give("true", as: "RCLONE_CONFIG_R2_NO_CHECK_BUCKET")
+        }
         give(nil, isSecret: false, as: Self.staleVariables)
         // Never cleared: Wrangler's token is usually kept apart from the set.
         if let token = content.field("apiToken"), !token.value.isEmpty, !token.isLiteral {
             give(token.value, isSecret: true, as: ["CLOUDFLARE_API_TOKEN"])
         }
         return variables
+    }
+
+    /// rclone takes a bare host for https, and AWS's libraries refuse it.
+    private static func withScheme(_ endpoint: String) -> String {
+        let start = endpoint.utf8.prefix(8).map(\.asciiLowercased)
+        return start.starts(with: "https://".utf8) || start.starts(with: "http://".utf8)
+            ? endpoint : "https://" + endpoint
     }
 }

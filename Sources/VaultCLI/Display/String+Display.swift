@@ -1,17 +1,18 @@
 import VaultCore
+import VaultText
 
 extension String {
     /// With control characters, and those that reorder text, written as escapes. Stored text cannot then drive the
     /// terminal or forge a line.
     var printable: String {
-        guard utf8.contains(where: { $0 < 0x20 || $0 == 0x7f || $0 == 0xc2 || $0 == 0xe2 }) else { return self }
+        guard utf8.contains(where: { $0 < .space || $0 >= .delete }) else { return self }
         var text = ""
         for scalar in unicodeScalars {
-            switch scalar.value {
-            case 10: text += "\\n"
-            case 13: text += "\\r"
-            case 9: text += "\\t"
-            case 0..<0x20, 0x7f..<0xa0, 0x2028...0x202e, 0x2066...0x2069:
+            switch scalar {
+            case "\n": text += "\\n"
+            case "\r": text += "\\r"
+            case "\t": text += "\\t"
+            case _ where scalar.isUnsafeToShow:
                 text += "\\u{\(String(scalar.value, radix: 16))}"
             default: text.unicodeScalars.append(scalar)
             }

@@ -7,7 +7,20 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         case notText
         case notUnicode(encoding: String)
         case unknownFormat
-        case encrypted(by: String)
+        case foreign(ForeignFormat)
+        case encrypted(by: Encryptor)
+        /// A table or a list, in which no header has this role.
+        case noColumn(for: String)
+        /// The headers that the user chose.
+        case noSuchColumn([String])
+        case listingWithoutValues
+        case joinedFiles
+        case sealedVault
+        case notAStore, noGPG, notDecrypted
+        /// An earlier file gives the name other content.
+        case nameInTwoFiles(EntryName, earlier: String)
+        /// The YAML parser's own words, which never quote the file.
+        case badYAML(String)
         /// The file ends inside this.
         case cutShort(String)
         case expected(String)
@@ -33,18 +46,27 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
     /// The outer form, such as "hex", when `line` counts in the text that it held.
     package var wrapper: String?
 
-    init(_ cause: Cause, line: Int? = nil) {
+    /// The file, where the reader was told its name.
+    package private(set) var source: String?
+
+    package init(_ cause: Cause, line: Int? = nil) {
         self.cause = cause
         self.line = line
     }
 
     /// Readers throw this type, or the vault's own error for a rule that belongs to no one line.
-    init(from error: any Error) {
+    package init(from error: any Error) {
         switch error {
         case let error as ImportError: self = error
         case let error as VaultError: self.init(.refused(error))
         default: self.init(.unknownFormat)
         }
+    }
+
+    package func from(_ source: String?) -> ImportError {
+        var error = self
+        error.source = self.source ?? source
+        return error
     }
 
     package var description: String {
@@ -58,7 +80,20 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         case .notText: "the file is not text"
         case .notUnicode(let encoding): "the text is not valid \(encoding)"
         case .unknownFormat: "the format is not one that can be imported"
-        case .encrypted(let tool): "the file is still encrypted by \(tool)"
+        case .foreign(let format): "the file seems to be \(format.rawValue), which cannot be imported"
+        case .encrypted(let tool): "the file is still encrypted by \(tool.rawValue)"
+        case .noColumn(let role):
+            "the file seems to be a table or a list of items, but no column is known as the \(role)"
+        case .noSuchColumn(let headers):
+            "no table or list of items has \(headers.map { "'\($0.asLabel)'" }.joined(separator: " and ")) as a column"
+        case .listingWithoutValues: "the file seems to be a listing from AWS, but it has names without values"
+        case .nameInTwoFiles(let name, let earlier): "'\(name)' is also in \(earlier), with other content"
+        case .joinedFiles: "a section starts in the middle of the line, as when two files are joined"
+        case .sealedVault: "the file is a sealed vault"
+        case .notAStore: "the folder holds no .gpg file, so it is not a pass store"
+        case .noGPG: "a pass store needs gpg, which is not on PATH"
+        case .notDecrypted: "gpg could not decrypt it"
+        case .badYAML(let fault): fault
         case .cutShort(let part): "the file is cut short inside \(part)"
         case .expected(let what): "expected \(what)"
         case .unclosedQuote: "a quote is not closed"

@@ -3,25 +3,30 @@
 struct Warnings: Sendable {
     enum Topic: Int, CaseIterable {
         case skipped, changed, odd
+        /// The value or the name may not be the one that the source meant.
+        case doubtful
 
-        fileprivate var mostShown: Int { self == .skipped ? 50 : 10 }
+        fileprivate var mostShown: Int { self == .skipped || self == .doubtful ? 50 : 10 }
 
         fileprivate var summary: String {
             switch self {
             case .skipped: "were skipped"
             case .changed: "were renamed or tidied"
             case .odd: "look odd"
+            case .doubtful: "may be misread"
             }
         }
     }
 
+    /// The file that is being read, which each warning names.
+    var source: String?
     private var shown: [String] = []
     private var counts = Topic.allCases.map { _ in 0 }
 
     mutating func add(_ topic: Topic, line: Int? = nil, _ text: @autoclosure () -> String) {
         counts[topic.rawValue] += 1
         guard counts[topic.rawValue] <= topic.mostShown else { return }
-        shown.append((line.map { "line \($0): " } ?? "") + text())
+        shown.append((source.map { "\($0): " } ?? "") + (line.map { "line \($0): " } ?? "") + text())
     }
 
     var lines: [String] {

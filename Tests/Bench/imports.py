@@ -27,6 +27,17 @@ def archive(sets: Sets) -> bytes:
     return as_json({"format": "vault-export", "version": 1, "entries": entries})
 
 
+def bitwarden(sets: Sets) -> bytes:
+    logins = [(fields["bucketName"], {"password": fields["secretAccessKey"]}) for fields in sets]
+    items = [{"type": 1, "name": name, "folderId": "f", "login": login} for name, login in logins]
+    return as_json({"folders": [{"id": "f", "name": "Work"}], "items": items})
+
+
+def parameters(sets: Sets) -> bytes:
+    items = [{"Name": fields["bucketName"], "Type": "String", "Value": fields["secretAccessKey"]} for fields in sets]
+    return as_json({"Parameters": items})
+
+
 WRITERS: dict[str, Callable[[Sets], bytes]] = {
     "legacy array": as_json,
     "legacy sets of one bucket": lambda sets: as_json([fields | {"bucketName": "media"} for fields in sets]),
@@ -48,6 +59,10 @@ WRITERS: dict[str, Callable[[Sets], bytes]] = {
     "login CSV": lines(
         "{bucketName},https://example.com,{accountId},{secretAccessKey},\n", "name,url,username,password,note\n"
     ),
+    "Bitwarden JSON": bitwarden,
+    "SSM listing": parameters,
+    "YAML": lines("  {bucketName}: {secretAccessKey}\n", "app:\n"),
+    "Kubernetes Secret": lines("  {bucketName}: {secretAccessKey}\n", "apiVersion: v1\nkind: Secret\ndata:\n"),
 }
 
 

@@ -9,6 +9,7 @@ struct EveryFormatTests {
     private static let textSamples = [
         "legacy-array.json", "legacy-xml.plist", "legacy-keychain.hex", "windows.env", "nested.json", "rclone.conf",
         "aws-credentials.ini", "iam.csv", "keepassxc.csv", "bitwarden.csv", "1password.csv", "chrome.csv",
+        "json-records.json", "csv-headers.csv", "env-backticks.env", "rclone-settings.conf",
     ]
 
     @Test(arguments: textSamples)
@@ -42,7 +43,7 @@ struct EveryFormatTests {
         let cutShort: Bytes = [0xff, 0xfe] + "A\0=\01\02".data
         #expect(failure { try Import(cutShort) }?.cause == .notUnicode(encoding: "UTF-16"))
         #expect(failure { try Import("A=1\rB=".data + [0xe9]) } == ImportError(.notUnicode(encoding: "UTF-8"), line: 2))
-        #expect(failure { try Import("PK\u{3}\u{4}\0\0") }?.cause == .notText)
+        #expect(failure { try Import("\u{7f}ELF\0\0") }?.cause == .notText)
     }
 
     @Test func limitsHold() {

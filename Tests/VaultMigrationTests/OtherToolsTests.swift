@@ -33,9 +33,9 @@ struct OtherToolsTests {
     }
 
     @Test func filesThatAreStillEncryptedAreRefused() {
-        #expect(failure { try Import(#"{"a": "ENC[x]", "sops": {"mac": "ENC[y]"}}"#) }?.cause == .encrypted(by: "sops"))
-        #expect(failure { try Import("A=ENC[x]\nsops_mac=ENC[y]") }?.cause == .encrypted(by: "sops"))
-        #expect(failure { try Import("# Encrypted\n\nRCLONE_ENCRYPT_V0:\nabc=") }?.cause == .encrypted(by: "rclone"))
+        #expect(failure { try Import(#"{"a": "ENC[x]", "sops": {"mac": "ENC[y]"}}"#) }?.cause == .encrypted(by: .sops))
+        #expect(failure { try Import("A=ENC[x]\nsops_mac=ENC[y]") }?.cause == .encrypted(by: .sops))
+        #expect(failure { try Import("# Encrypted\n\nRCLONE_ENCRYPT_V0:\nabc=") }?.cause == .encrypted(by: .rclone))
     }
 
     @Test func rclone() throws {

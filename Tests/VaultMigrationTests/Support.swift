@@ -51,6 +51,27 @@ extension Import {
     init(_ text: String) throws { try self.init(text.data) }
     init(sample name: String) throws { try self.init(sample(name)) }
 
+    init(_ text: String, columns: KeyValuePairs<ColumnRole, String>) throws {
+        var options = Options()
+        options.columns = columns.map { ColumnChoice($0, header: $1) }
+        var importer = Importer(options)
+        try importer.read(text.data, from: nil)
+        self = try importer.finish()
+    }
+
+    init(files: KeyValuePairs<String, String>) throws {
+        var importer = Importer(Options())
+        for (name, text) in files { try importer.read(text.data, from: name) }
+        self = try importer.finish()
+    }
+
+    /// The main value of each entry.
+    var values: [String: String] {
+        Dictionary(uniqueKeysWithValues: entries.map { ($0.name.text, $0.content.text("value") ?? "") })
+    }
+
+    func warns(_ words: String...) -> Bool { warnings.contains { warning in words.allSatisfy(warning.contains) } }
+
     var names: [String] { entries.map(\.name.text) }
 
     func content(_ name: String) -> Content? { entries.first { $0.name.text == name }?.content }

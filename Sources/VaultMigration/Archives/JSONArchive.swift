@@ -13,8 +13,8 @@ enum JSONArchive {
         return JSON.object(head + [("entries", .array(entries.map(json)))]).pretty
     }
 
-    static func matches(_ root: JSONValue) -> Bool {
-        root.shape == .object && root.children.contains { $0.value.string == formatName && $0.key.folded == "format" }
+    static func matches(_ root: JSONObject) -> Bool {
+        root.members.contains { $0.value.string == formatName && $0.key.folded == "format" }
     }
 
     static func read(_ root: JSONValue, into batch: inout Batch) throws {

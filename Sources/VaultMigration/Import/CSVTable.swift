@@ -3,7 +3,10 @@ import VaultText
 
 /// A CSV file whose header is one that we know, with the delimiter that makes it so.
 struct CSVTable {
-    enum Layout { case archive, sets, logins }
+    enum Layout {
+        case archive, sets
+        case records(ColumnMap)
+    }
 
     private static let mostLinesAbove = 20
     private static let longestHeader = 1 << 16
@@ -12,12 +15,15 @@ struct CSVTable {
     /// As the file spells them, without the empty ones at the end.
     let headers: [String]
     let headerLine: Int
+    /// Whether cells past the last header belong to its column.
+    var lastColumnRunsOn = false
     private let titleLines: [Int]
     private var reader: CSVReader
 
-    static func read(_ text: Bytes, into batch: inout Batch) throws {
-        guard var table = CSVTable(text) else {
-            throw ImportError(.nothingFound("header row with a password, a value or a secret access key"))
+    static func read(_ text: Bytes, choices: [ColumnChoice], into batch: inout Batch) throws {
+        guard var table = CSVTable(text, choices: choices) else {
+            throw refusal(of: text, choices: choices)
+                ?? ImportError(.nothingFound("header row with a password, a value or a secret access key"))
         }
         for header in table.headers { try checked(line: table.headerLine, Limit.nameBytes.check(header.utf8.count)) }
         let names = table.headers.map(\.folded).filter { !$0.isEmpty }
@@ -26,12 +32,25 @@ struct CSVTable {
         switch table.layout {
         case .archive: return try CSVArchive.read(&table, into: &batch)
         case .sets: try readSets(&table, into: &batch)
-        case .logins: try Logins.read(&table, into: &batch)
+        case .records(let map): try CSVRecords.read(&table, map: map, into: &batch)
         }
         try batch.requireSome("rows with a secret")
     }
 
-    init?(_ text: Bytes) {
+    /// What to say of text that has rows of cells, but no header that we know. Its first row may be secrets, so no
+    /// cell is quoted.
+    static func refusal(of text: Bytes, choices: [ColumnChoice]) -> ImportError? {
+        guard choices.isEmpty else { return ImportError(.noSuchColumn(choices.map(\.header))) }
+        for delimiter in CSVReader.delimiters {
+            var reader = CSVReader(Cursor(text), delimiter: delimiter)
+            guard let first = try? reader.next(), first.cells.count > 1 else { continue }
+            let map = ColumnMap(headers: Set(first.cells.map(\.asText.folded)), choices: [])
+            return ImportError(.noColumn(for: map?.holdsSecrets == true ? "title" : "password"), line: first.line)
+        }
+        return nil
+    }
+
+    init?(_ text: Bytes, choices: [ColumnChoice] = []) {
         var cursor = Cursor(text)
         var above: [Int] = []
         while !cursor.isAtEnd, above.count <= Self.mostLinesAbove {
@@ -40,7 +59,8 @@ struct CSVTable {
             guard content.contains(where: { $0.isASCIIAlphanumeric || !$0.isASCII }) else { continue }
             for delimiter in CSVReader.delimiters {
                 var trial = CSVReader(Cursor(content), delimiter: delimiter)
-                guard let cells = try? trial.next()?.cells, let layout = Self.layout(of: cells.map(\.asText.folded))
+                guard let cells = try? trial.next()?.cells,
+                    let layout = Self.layout(of: cells.map(\.asText.folded), choices: choices)
                 else { continue }
                 var headers = cells.map(\.asText.withoutPadding)
                 while headers.last == "" { headers.removeLast() }
@@ -63,7 +83,7 @@ struct CSVTable {
     mutating func next(warnings: inout Warnings) throws -> CSVReader.Row? {
         while let row = try reader.next() {
             let found = row.cells.count
-            let expected = headers.count
+            let expected = lastColumnRunsOn ? max(found, headers.count) : headers.count
             // Chrome leaves out the last cell of a login without a note. Any other short row may have shifted.
             let lacksNote = found == expected - 1 && headers.last?.folded.hasPrefix("note") == true
             guard found >= expected || lacksNote, row.cells.dropFirst(expected).allSatisfy({ $0.allSatisfy(\.isBlank) })
@@ -77,14 +97,28 @@ struct CSVTable {
         return nil
     }
 
+    /// KeePass escapes with backslashes. A lone backslash shows that another program has saved the file since.
+    mutating func takeBackslashEscapesIfUsed() {
+        var cursor = reader.cursor
+        guard cursor.sees("\"") else { return }
+        while cursor.skip(past: "\\") {
+            guard cursor.skip("\\") || cursor.skip("\"") else { return }
+        }
+        reader.takesBackslashEscapes = true
+    }
+
     /// A name for the field that a column of no known meaning becomes.
     func label(ofColumn index: Int) -> String { headers[index].isEmpty ? "column \(index + 1)" : headers[index] }
 
-    private static func layout(of names: [String]) -> Layout? {
+    private static func layout(of names: [String], choices: [ColumnChoice]) -> Layout? {
+        guard choices.isEmpty else { return ColumnMap(headers: Set(names), choices: choices).map(Layout.records) }
         if CSVArchive.columns.count(where: names.contains) >= CSVArchive.columns.count - 1 { return .archive }
         let fields = names.compactMap(SetFields.name(for:))
         if fields.contains("accessKeyId"), fields.contains("secretAccessKey") { return .sets }
-        return Logins.matches(names) ? .logins : nil
+        guard let map = ColumnMap(headers: Set(names), choices: []), map.holdsSecrets, map.namesItems else {
+            return nil
+        }
+        return .records(map)
     }
 
     /// The IAM console's download, or a sheet of R2 sets.

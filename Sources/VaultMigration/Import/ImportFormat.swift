@@ -2,11 +2,22 @@ import VaultCore
 import VaultText
 
 package enum ImportFormat: String, CaseIterable, Sendable {
-    /// Any of the three kinds of JSON, told apart by content: our own export, legacy sets, or keys and values.
+    /// Any JSON, told apart by content. As a result, it is our own export.
     case json
     case legacy = "r2-json"
     case flatJSON = "flat-json"
-    case dotenv, csv, aws, rclone
+    case dotenv, csv, aws, rclone, yaml
+    /// Keeper's CSV has no header, so it cannot be recognised.
+    case keeper = "keeper-csv"
+    case records, pass
+    case kubernetes = "k8s"
+    case awsListing = "aws-listing"
+    case hashiCorp = "hashicorp"
+
+    /// Those that a user can ask for. The others are only ever found.
+    package static let choices: [ImportFormat] = [
+        .json, .legacy, .flatJSON, .yaml, .dotenv, .csv, .keeper, .aws, .rclone,
+    ]
 
     /// Also takes the name of the tool that wrote the file.
     package init?(name: String) {
@@ -14,12 +25,15 @@ package enum ImportFormat: String, CaseIterable, Sendable {
         case "legacy", "plist": self = .legacy
         case "env", ".env": self = .dotenv
         case "iam", "keepassxc", "bitwarden", "1password", "chrome": self = .csv
-        case let other: self.init(rawValue: other)
+        case "yml": self = .yaml
+        case let other:
+            guard let format = Self.choices.first(where: { $0.rawValue == other }) else { return nil }
+            self = format
         }
     }
 
     /// Judges decoded text by its first line that is not a comment. Nil if it is none of ours.
-    init?(detectedIn text: Bytes) {
+    init?(detectedIn text: Bytes, choices: [ColumnChoice] = []) {
         var cursor = Cursor(text)
         var first: ArraySlice<UInt8> = []
         while !cursor.isAtEnd, first.isEmpty || INISection.isComment(first) { first = cursor.takeLine().withoutPadding }
@@ -29,16 +43,35 @@ package enum ImportFormat: String, CaseIterable, Sendable {
             self = .json
         } else if INISection.header(first) != nil {
             self = Self.lines(of: text).contains { Self.variable(in: $0)?.folded == "type" } ? .rclone : .aws
-        } else if let name = Self.variable(in: first), name != "sep" {
+        } else if first.starts(with: "unset ".utf8) || ![nil, "sep"].contains(Self.variable(in: first)) {
             self = .dotenv
-        } else if CSVTable(text) != nil {
+        } else if let table = CSVTable(text, choices: choices), !Self.isInsideYAML(table, text: text, first: first) {
             self = .csv
+        } else if Self.looksLikeYAML(first) {
+            self = .yaml
         } else if Self.lines(of: text).contains(where: { Self.variable(in: $0) != nil }) {
             // The reader will name the line that is wrong.
             self = .dotenv
         } else {
             return nil
         }
+    }
+
+    /// A document's start, an item of a list, or a key.
+    private static func looksLikeYAML(_ line: ArraySlice<UInt8>) -> Bool {
+        if line.elementsEqual("---".utf8) || ["--- ", "%YAML", "- "].contains(where: { line.starts(with: $0.utf8) }) {
+            return true
+        }
+        let end = line.indices.first { line[$0] == .colon && line[$0...].dropFirst().first?.isBlank != false }
+        return end.map { !line[..<$0].contains { ",;\t=".utf8.contains($0) } } ?? false
+    }
+
+    /// A line of YAML such as `keys: name, password` can pass for a header.
+    private static func isInsideYAML(_ table: CSVTable, text: Bytes, first: ArraySlice<UInt8>) -> Bool {
+        guard looksLikeYAML(first),
+            let header = lines(of: text).dropFirst(table.headerLine - 1).first(where: { _ in true })
+        else { return false }
+        return header.first == .space || looksLikeYAML(header) || INISection.isComment(header)
     }
 
     /// A `[` also opens an INI section, but there a name follows.

@@ -15,6 +15,8 @@ struct CSVReader {
     let delimiter: UInt8
     /// Set for a file that was typed with spaces around its delimiters. Otherwise a space may be part of a password.
     var trimsCells = false
+    /// Whether `\"` and `\\` inside quotes stand for their second character.
+    var takesBackslashEscapes = false
 
     init(_ cursor: Cursor, delimiter: UInt8) {
         self.cursor = cursor
@@ -51,7 +53,14 @@ struct CSVReader {
         }
         var text = Bytes()
         while true {
-            text += cursor.take { $0 != .quote }
+            text += cursor.take { [takesBackslashEscapes] in
+                $0 != .quote && !(takesBackslashEscapes && $0 == .backslash)
+            }
+            if cursor.skip("\\"), let escaped = cursor.next {
+                text.append(escaped)
+                cursor.advance()
+                continue
+            }
             guard cursor.skip("\"") else { throw ImportError(.unclosedQuote, line: line) }
             guard cursor.skip("\"") else { break }
             text.append(.quote)

@@ -4,6 +4,13 @@ import VaultText
 
 /// A `.env` file. Nothing in it is expanded or run.
 package struct DotEnv: Sendable {
+    enum Dialect {
+        /// What `run --env-file` gives a program. Scripts rely on every value of it.
+        case literal
+        /// Also what shells, node's dotenv and Compose write, with a warning wherever they would differ.
+        case forImport
+    }
+
     package struct Assignment: Equatable, Sendable, CustomReflectable {
         package let name: String
         package let value: Bytes
@@ -23,9 +30,11 @@ package struct DotEnv: Sendable {
         do { try self.init(text: TextDecoding.decode(bytes)) } catch { throw ImportError(from: error) }
     }
 
-    init(text: Bytes) throws {
+    init(text: Bytes, dialect: Dialect = .literal, after earlier: Warnings = Warnings()) throws {
+        findings = earlier
         var cursor = Cursor(text)
         var places: [String: Int] = [:]
+        var continuesLine = false
         while true {
             cursor.skipSpace()
             if cursor.isAtEnd { return }
@@ -33,20 +42,17 @@ package struct DotEnv: Sendable {
                 cursor.takeLine()
                 continue
             }
+            if dialect == .forImport, skipLineWithoutValue(&cursor, known: places) { continue }
             let line = cursor.line
-            guard !Self.isBareToken(cursor), let name = Self.name(&cursor) else {
+            let isExported = continuesLine || cursor.sees(word: "export ") || cursor.sees(word: "export\t")
+            guard continuesLine || !Self.isBareToken(cursor), let name = Self.name(&cursor) else {
                 throw ImportError(.expected("NAME=value"), line: line)
             }
-            let variable = Assignment(name: name, value: try value(&cursor), line: line)
-            if let place = places[name] {
-                let earlier = variables[place].line
-                findings.add(.skipped, line: earlier, "skipped '\(name.asLabel)', which line \(line) sets again")
-                variables[place] = variable
-            } else {
-                try checked(line: line, Limit.entries.check(variables.count + 1))
-                places[name] = variables.count
-                variables.append(variable)
-            }
+            let value = try DotEnvValue(at: cursor, dialect: dialect, isExported: isExported)
+            if let doubt = value.doubt { findings.add(dialect == .literal ? .odd : .doubtful, line: line, doubt) }
+            try add(Assignment(name: name, value: value.bytes, line: line), places: &places)
+            cursor = value.cursor
+            continuesLine = value.sharesLine
         }
     }
 
@@ -72,45 +78,33 @@ package struct DotEnv: Sendable {
         return cursor.take { $0.isASCIIAlphanumeric || !$0.isASCII || "_.-/".utf8.contains($0) }.withoutPadding.asText
     }
 
-    private mutating func value(_ cursor: inout Cursor) throws -> Bytes {
-        var quoted = cursor
-        quoted.skipBlanks()
-        guard let mark = quoted.next, mark == .quote || mark == .apostrophe else { return bareValue(&cursor) }
-        let line = cursor.line
-        cursor = quoted
-        cursor.advance()
-        var value = Bytes()
-        while true {
-            value += cursor.take { $0 != mark && ($0 != .backslash || mark == .apostrophe) }
-            guard let stop = cursor.next else { throw ImportError(.unclosedQuote, line: line) }
-            cursor.advance()
-            if stop == mark { break }
-            value.append(Self.escaped(&cursor))
+    /// Moves past `NAME`, `export NAME` or `unset NAME`. A lone word may be a secret, so no warning repeats it.
+    private mutating func skipLineWithoutValue(_ cursor: inout Cursor, known: [String: Int]) -> Bool {
+        var ahead = cursor
+        let isCleared = ahead.skip(word: "unset ")
+        _ = ahead.skip(word: "export ")
+        let name = ahead.take(while: \.isVariableNamePart)
+        let gap = ahead.take(while: \.isBlank)
+        guard name.first?.isASCIIDigit == false, ahead.isAtLineEnd || (ahead.sees("#") && !gap.isEmpty) else {
+            return false
         }
-        cursor.skipBlanks()
-        guard cursor.isAtLineEnd || cursor.sees("#") else {
-            throw ImportError(.textAfterQuote(line: cursor.line), line: line)
+        if !isCleared || known[name.asText] != nil {
+            findings.add(.skipped, line: cursor.line, "skipped a name without a value")
         }
         cursor.takeLine()
-        return value
+        return true
     }
 
-    /// A backslash that starts no escape is itself.
-    private static func escaped(_ cursor: inout Cursor) -> UInt8 {
-        for (mark, byte) in zip("nrt\"\\".unicodeScalars, "\n\r\t\"\\".utf8) where cursor.skip(mark) { return byte }
-        return .backslash
-    }
-
-    private mutating func bareValue(_ cursor: inout Cursor) -> Bytes {
-        let line = cursor.line
-        let rest = cursor.takeLine()
-        let comment = rest.indices.dropFirst().first { rest[$0] == UInt8(ascii: "#") && rest[$0 - 1].isBlank }
-        let value = rest[..<(comment ?? rest.endIndex)].withoutOuterSpace
-        if value.starts(with: "“".utf8) || value.starts(with: "‘".utf8) {
-            findings.add(.odd, line: line, "the value starts with a curly quote, which is kept as part of it")
-        } else if value.contains(where: { !$0.isASCII }), value.asText.unicodeScalars.contains("\u{a0}") {
-            findings.add(.odd, line: line, "the value holds a no-break space, which is kept as part of it")
+    private mutating func add(_ variable: Assignment, places: inout [String: Int]) throws {
+        if let place = places[variable.name] {
+            let earlier = variables[place].line
+            findings.add(
+                .skipped, line: earlier, "skipped '\(variable.name.asLabel)', which line \(variable.line) sets again")
+            variables[place] = variable
+        } else {
+            try checked(line: variable.line, Limit.entries.check(variables.count + 1))
+            places[variable.name] = variables.count
+            variables.append(variable)
         }
-        return Bytes(value)
     }
 }

@@ -17,9 +17,12 @@ package struct JSONValue: Sendable, CustomReflectable {
     /// As `strict`, for decoded text that may have comments and trailing commas.
     static func lenient(_ text: Bytes) throws -> JSONValue { try document(text, isLenient: true) }
 
-    private static func document(_ text: Bytes, isLenient: Bool) throws -> JSONValue {
+    /// A list of whole documents, which does not count as a level of their nesting.
+    static func documentList(_ text: Bytes) throws -> JSONValue { try document(text, isLenient: false, depth: -1) }
+
+    private static func document(_ text: Bytes, isLenient: Bool, depth: Int = 0) throws -> JSONValue {
         var scanner = JSONScanner(cursor: Cursor(text), isLenient: isLenient, checksKeys: true)
-        let value = try scanner.value(depth: 0)
+        let value = try scanner.value(depth: depth)
         try scanner.skipFiller()
         guard scanner.cursor.isAtEnd else { throw scanner.cursor.error(.expected("nothing after the JSON value")) }
         return value

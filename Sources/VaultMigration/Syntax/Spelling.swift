@@ -9,10 +9,17 @@ extension UInt8 {
     static var endOfDOSFile: UInt8 { 0x1a }
 
     var isBlank: Bool { self == .space || self == .tab }
+    var isVariableNamePart: Bool { isASCIIAlphanumeric || self == UInt8(ascii: "_") }
 }
 
 extension Collection<UInt8> {
     var asText: String { String(decoding: self, as: UTF8.self) }
+}
+
+extension Bytes {
+    func holds(_ word: String) -> Bool {
+        word.utf8.first.map(contains) == true && firstRange(of: word.utf8) != nil
+    }
 }
 
 extension ArraySlice<UInt8> {

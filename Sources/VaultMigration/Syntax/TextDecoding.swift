@@ -63,8 +63,9 @@ enum TextDecoding {
             while byte == .lineFeed, output.last == .carriageReturn { output.removeLast() }
             output.append(byte)
         }
+        if convertsAll { return output.map { $0 == .carriageReturn ? .lineFeed : $0 } }
         while output.last == .carriageReturn { output.removeLast() }
-        return convertsAll ? output.map { $0 == .carriageReturn ? .lineFeed : $0 } : output
+        return output
     }
 
     private static func withoutFence(_ text: Bytes) -> Bytes {

@@ -1,6 +1,7 @@
 import VaultCore
 import VaultCrypto
 import VaultMigration
+import VaultProject
 import VaultSystem
 import VaultText
 
@@ -25,15 +26,66 @@ extension FuzzTarget {
     }
 
     static let csv = importer(
-        "csv", formats: [.csv], samples: ["1password.csv", "bitwarden.csv", "chrome.csv", "iam.csv", "keepassxc.csv"]
+        "csv", formats: [.csv, .keeper],
+        samples: [
+            "csv-headers.csv", "keepass-ref.csv", "1password.csv", "bitwarden.csv", "chrome.csv", "iam.csv",
+            "keepassxc.csv",
+        ]
     ) { _ in
         let entries = try Import(Fixtures.read("import/export-v1.json")).entries
         return [try Export(entries.filter { $0.content.protection == nil }, format: .csv).bytes]
     }
 
     static let settings = importer(
-        "settings", formats: [.dotenv, .aws, .rclone], samples: ["windows.env", "aws-credentials.ini", "rclone.conf"]
+        "settings", formats: [.dotenv, .aws, .rclone],
+        samples: [
+            "windows.env", "aws-credentials.ini", "rclone.conf", "env-backticks.env", "env-apostrophe.env",
+            "env-shell-line.env", "aws-nested-endpoint.ini",
+        ]
     ) { _ in [Bytes(text: "```sh\nexport A='x\ny' # note\nB=\"\\n\\\"\"\n```\n")] }
+
+    /// The JSON of password managers and secret stores.
+    static let records = importer("records", formats: [], samples: ["json-records.json", "json-array-message.json"]) {
+        _ in
+        [
+            #"{"vaults":{"v":{"name":"V","items":[{"itemId":"1","state":1,"data":{"metadata":{"name":"a"},"#
+                + #""extraFields":[{"fieldName":"f","data":{"totpUri":"x"}}],"content":{"password":"p"}}}]}}}"#,
+            #"{"folders":[{"uuid":"f","title":"F","parent_uuid":"f"}],"items":[{"title":"a","template_type":"t","#
+                + #""folders":["f"],"fields":[{"label":"l","type":"password","value":"p"}]}]}"#,
+            #"{"Parameters":[{"Name":"/a/b","Type":"SecureString","Value":"p"}],"NextToken":"t"}"#,
+            #"{"data":{"data":{"a":"1"},"metadata":{"version":1}}}"#,
+        ].map(Bytes.init(text:))
+    }
+
+    static let yaml = importer("yaml", formats: [.yaml], samples: ["settings.yaml", "kubernetes.yaml"])
+
+    static let pass = FuzzTarget(
+        name: "pass",
+        seeds: {
+            [
+                "pw\nlogin: ann\notpauth://totp/a?secret=GE\na note\n", "-----BEGIN KEY-----\nYQ==\n",
+                "\nContent-Transfer-Encoding: Base64\n/wA=\n", "GOPASS-SECRET-1.0\nPassword: p\n",
+            ].map(Bytes.init(text:))
+        },
+        run: { input in
+            let result = try attempt {
+                var importer = Importer(Import.Options())
+                try importer.read(passEntry: input, named: "a", from: "a.gpg")
+                return try importer.finish()
+            }
+            try result.map { try requireRoundTrips($0.entries) }
+            return result != nil
+        })
+
+    private static func read(_ input: Bytes, as format: ImportFormat?) throws -> Import {
+        var options = Import.Options()
+        options.format = format
+        options.prefix = format == nil ? "" : "p"
+        options.yamlAsJSON = YAMLImport.json
+        var importer = Importer(options)
+        try importer.read(input, from: nil)
+        return try importer.finish()
+    }
 
     /// Reads the input as each of `formats`, and as whatever it is taken for.
     private static func importer(
@@ -45,10 +97,10 @@ extension FuzzTarget {
             return try files + more(files)
         }
         return FuzzTarget(name: name, seeds: seeds) { input in
-            let found = try attempt { try Import(input) }
+            let found = try attempt { try read(input, as: nil) }
             var results = [found]
-            for format in formats where format != found?.format {
-                results.append(try attempt { try Import(input, format: format, prefix: "p") })
+            for format in formats where format != found?.formats.first {
+                results.append(try attempt { try read(input, as: format) })
             }
             for case let result? in results { try requireRoundTrips(result.entries) }
             return found != nil

@@ -92,14 +92,17 @@ func importSample(_ name: String) -> String { Project.fixture("import/" + name) 
     @Test func aDryRunListsNamesAndWritesNothing() throws {
         struct Report: Decodable { let added: [String] }
         let file = importSample("legacy-single.json")
-        #expect(try box.vault("import", file, "--dry-run", "--name", "cdn").lines == ["add        cdn"])
+        #expect(
+            try box.vault("import", file, "--dry-run", "--name", "cdn").lines == [
+                "add  cdn  r2  accessKeyId, accountId, bucketName, secretAccessKey"
+            ])
         #expect(try box.vault("import", file, "--dry-run", "--json").json(Report.self).added == ["r2/media"])
         #expect(try box.vault("ls").lines.isEmpty)
     }
 
     @Test func wrongUseIsRefused() throws {
         #expect(try box.vault("import", "-", "--overwrite", "--skip-existing", input: "A=1").status == 2)
-        #expect(try box.vault("import", "-", "--format", "yaml", input: "A=1").status == 2)
+        #expect(try box.vault("import", "-", "--format", "toml", input: "A=1").status == 2)
         #expect(try box.vault("import", "-", "--name", "x", input: "A=1\nB=2").status == 8)
         #expect(try box.vault("import", "-").status == 8)
         #expect(try box.vault("import", "absent.json").status == 1)

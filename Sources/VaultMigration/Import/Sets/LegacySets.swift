@@ -1,4 +1,5 @@
 import VaultCore
+import VaultText
 
 /// The R2 Vault app's store: one set as a JSON object, or an array of them.
 enum LegacySets {
@@ -6,12 +7,26 @@ enum LegacySets {
 
     /// A set that lacks a field must still be seen as one, or it would turn into loose secrets without an error.
     /// Variables such as `AWS_ACCESS_KEY_ID` are not a set's keys: they belong to an environment.
-    static func matches(_ root: JSONValue) -> Bool {
-        guard root.shape == .object else { return root.shape == .array }
+    static func matches(_ root: JSONObject) -> Bool {
+        if root.value.shape == .array {
+            return root.value.isEmpty || root.value.children.contains { holdsKey($0.value) }
+        }
         let spellings = coreFields.map(\.folded)
-        let keys = root.children.lazy.filter { $0.value.shape != .object }.map(\.key)
+        let keys = root.members.lazy.filter { $0.value.shape != .object }.map(\.key)
         let found = Array(keys.filter { spellings.contains($0.folded) })
+        if found.allSatisfy(isVariableName) { return false }
         return found.count >= 3 || (found.count == 2 && found.contains { $0 == "accountId" || $0 == "bucketName" })
+    }
+
+    private static func holdsKey(_ set: JSONValue) -> Bool {
+        let names = JSONObject(set).members.compactMap { SetFields.name(for: $0.key) }
+        return names.contains("accessKeyId") || names.contains("secretAccessKey")
+            || (names.contains("accountId") && names.contains("bucketName"))
+    }
+
+    /// As `vault env --format json` writes it.
+    private static func isVariableName(_ key: String) -> Bool {
+        key.utf8.contains(UInt8(ascii: "_")) && !key.utf8.contains(where: \.isASCIILowercase)
     }
 
     static func read(_ root: JSONValue, into batch: inout Batch) throws {

@@ -6,8 +6,15 @@ let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeat
 let belowCore: [Target.Dependency] = ["VaultCrypto", "VaultSystem", "VaultText"]
 let belowEngine: [Target.Dependency] = ["VaultEnvironment", "VaultMigration", "VaultRemote", "VaultCore"] + belowCore
 
-func module(_ name: String, on dependencies: [Target.Dependency]) -> Target {
-    .target(name: name, dependencies: dependencies, swiftSettings: strict)
+// What differs between the systems lies in a folder for each.
+#if os(macOS)
+    let otherSystem = "Linux"
+#else
+    let otherSystem = "Darwin"
+#endif
+
+func module(_ name: String, on dependencies: [Target.Dependency], exclude: [String] = []) -> Target {
+    .target(name: name, dependencies: dependencies, exclude: exclude, swiftSettings: strict)
 }
 
 func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
@@ -29,6 +36,7 @@ let fuzzing: Target =
 
 let package = Package(
     name: "vault",
+    platforms: [.macOS(.v15)],
     products: [
         .executable(name: "vault", targets: ["vault"]),
         .library(name: "VaultKit", targets: ["VaultKit"]),
@@ -45,15 +53,17 @@ let package = Package(
         module("VaultEnvironment", on: ["VaultCore", "VaultCrypto", "VaultText"]),
         module("VaultCore", on: belowCore),
         module("VaultCrypto", on: ["CSodium", "VaultText"]),
-        module("VaultSystem", on: ["CShim", "VaultText"]),
+        module("VaultSystem", on: ["VaultLibc", "VaultText"], exclude: [otherSystem]),
+        module("VaultLibc", on: ["CShim"]),
         module("VaultText", on: []),
-        .target(name: "CShim"),
+        .target(name: "CShim", exclude: [otherSystem]),
         .target(name: "CStartup"),
-        .systemLibrary(name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"])]),
-        .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"])]),
+        .systemLibrary(
+            name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"]), .brew(["libsodium"])]),
+        .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),
 
         .target(
-            name: "TestSupport", dependencies: ["VaultCore", "CShim"] + belowCore, path: "Tests/TestSupport",
+            name: "TestSupport", dependencies: ["VaultCore", "VaultLibc"] + belowCore, path: "Tests/TestSupport",
             swiftSettings: strict),
         fuzzing,
         .executableTarget(

@@ -2,19 +2,11 @@
 #include "shim_process.h"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
-
-// Stops core dumps and ptrace alike. Unlike a resource limit it ends at execve, so `run` has nothing to undo.
-int shim_forbid_inspection(void) { return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0); }
-
-int shim_allow_inspection(void) { return prctl(PR_SET_DUMPABLE, 1, 0, 0, 0); }
-
-// A descriptor that turns readable when this process ends, whatever program it has become.
-int shim_watch_self(void) { return (int)syscall(SYS_pidfd_open, getpid(), 0); }
 
 // Swift's crash handler prints the memory that registers point at. An ignored signal stays ignored.
 void shim_reset_crash_signals(void) {
@@ -24,16 +16,30 @@ void shim_reset_crash_signals(void) {
     }
 }
 
-int shim_memory_file(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
+static void carry_on(int number) { (void)number; }
 
-long shim_copy_range(int source, long *offset, int target, long count) {
-    return copy_file_range(source, offset, target, 0, (size_t)count, 0);
+// A handler, because a child would inherit "ignored".
+void shim_survive_file_size_limit(void) {
+    if (signal(SIGXFSZ, carry_on) == SIG_IGN) signal(SIGXFSZ, SIG_IGN);
 }
-
-int shim_pipe(int *ends) { return pipe2(ends, O_CLOEXEC); }
 
 int shim_spawn_in_folder(posix_spawn_file_actions_t *actions, const char *folder) {
     return posix_spawn_file_actions_addchdir_np(actions, folder);
 }
 
-char **shim_environment(void) { return environ; }
+// What cannot be removed must not save the rest.
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+int shim_remove_tree(const char *path) { return nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS | FTW_MOUNT); }
+
+int shim_open_pseudo_terminal(char *path, size_t size) {
+    int master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
+    if (master == -1) return -1;
+    if (grantpt(master) == 0 && unlockpt(master) == 0 && ptsname_r(master, path, size) == 0) return master;
+    close(master);
+    return -1;
+}

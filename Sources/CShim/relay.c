@@ -1,4 +1,6 @@
 #define _GNU_SOURCE
+#include "per_system.h"
+#include "shim_process.h"
 #include "shim_relay.h"
 
 #include <errno.h>
@@ -6,8 +8,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
-#include <sys/signalfd.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -17,15 +17,13 @@ enum { forwarded_count = sizeof forwarded / sizeof *forwarded };
 // A signal handler can reach nothing but globals.
 static struct sigaction inherited[forwarded_count];
 static volatile pid_t child;
+static int child_changes;
 static struct { int real, pseudo; } terminals[2];
 static volatile int terminal_count;
 
 // The command is looked up in the PATH that it will have, as env(1) does it.
 int shim_execute(char *const *arguments, char *const *variables) {
-    char **own = environ;
-    environ = (char **)variables;
-    execvp(arguments[0], arguments);
-    environ = own;
+    execute(arguments, variables);
     return -1;
 }
 
@@ -38,11 +36,11 @@ static void copy_sizes(void) {
 
 // Output processing is left to the real terminal: done here, it would change the line ends inside a secret.
 int shim_pseudo_terminal(int like, int *ends) {
-    const int flags = O_RDWR | O_NOCTTY | O_CLOEXEC;
-    char name[64];
+    char path[128];
     struct termios modes;
-    if (terminal_count == 2 || tcgetattr(like, &modes) == -1 || (ends[0] = posix_openpt(flags)) == -1) return -1;
-    if (unlockpt(ends[0]) == -1 || ptsname_r(ends[0], name, sizeof name) != 0 || (ends[1] = open(name, flags)) == -1) {
+    if (terminal_count == 2 || tcgetattr(like, &modes) == -1) return -1;
+    if ((ends[0] = shim_open_pseudo_terminal(path, sizeof path)) == -1) return -1;
+    if ((ends[1] = open(path, O_RDWR | O_NOCTTY | O_CLOEXEC)) == -1) {
         close(ends[0]);
         return -1;
     }
@@ -55,43 +53,46 @@ int shim_pseudo_terminal(int like, int *ends) {
     return 0;
 }
 
-void shim_widen_pipe(int end, int size) { fcntl(end, F_SETPIPE_SZ, size); }
-
 // A handler, not a descriptor to poll, so that a signal gets through while a write to a stalled reader blocks.
 static void forward(int number, siginfo_t *info, void *context) {
     (void)context;
     int saved = errno;
     if (number == SIGWINCH) copy_sizes();
     // The terminal sends Ctrl-C and Ctrl-\ to the child as well, and many programs take a second one as "abort".
-    int is_typed = info->si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT);
+    int is_typed = (number == SIGINT || number == SIGQUIT) && is_from_terminal(info);
     if (!is_typed || getpgid(child) != getpgrp()) kill(child, number);
     errno = saved;
 }
 
-// The child keeps the dispositions and the mask that this process came with. The parent forwards signals to it,
-// and gets a descriptor that turns readable when the child changes state.
-int shim_fork_relayed(int *child_events) {
-    sigset_t all, mask, ended;
+static void announce_change(int number) {
+    (void)number;
+    int saved = errno;
+    (void)!write(child_changes, "", 1);
+    errno = saved;
+}
+
+// The child keeps the dispositions and the mask that this process came with. The parent forwards signals to it, and
+// writes a byte to `changes`, a pipe's end, whenever the child changes state.
+int shim_fork_relayed(int changes) {
+    sigset_t all, mask;
     sigfillset(&all);
-    sigemptyset(&ended);
-    sigaddset(&ended, SIGCHLD);
-    if ((*child_events = signalfd(-1, &ended, SFD_CLOEXEC)) == -1) return -1;
     sigprocmask(SIG_SETMASK, &all, &mask);
     // While SIGCHLD is ignored, the kernel throws the child's status away.
-    sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
+    struct sigaction on_child, announce = {.sa_handler = announce_change, .sa_flags = SA_RESTART};
+    child_changes = changes;
+    fcntl(changes, F_SETFL, O_NONBLOCK);
+    sigaction(SIGCHLD, &announce, &on_child);
     pid_t parent = getpid();
     child = fork();
     int saved = errno;
     if (child > 0) {
         struct sigaction action = {.sa_sigaction = forward, .sa_flags = SA_SIGINFO | SA_RESTART};
         for (int index = 0; index < forwarded_count; index++) sigaction(forwarded[index], &action, &inherited[index]);
-        sigaddset(&mask, SIGCHLD);
-        sigaddset(&mask, SIGPIPE);
+        sigdelset(&mask, SIGCHLD);
+        signal(SIGPIPE, SIG_IGN);
     } else {
-        close(*child_events);
-        signal(SIGCHLD, on_child);
-        // SIGKILL cannot be forwarded.
-        if (child == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() != parent) raise(SIGKILL);
+        if (child == 0) end_with_parent(parent);
+        sigaction(SIGCHLD, &on_child, NULL);
     }
     sigprocmask(SIG_SETMASK, &mask, NULL);
     errno = saved;
@@ -99,6 +100,7 @@ int shim_fork_relayed(int *child_events) {
 }
 
 void shim_stop_forwarding(void) {
+    signal(SIGCHLD, SIG_DFL);
     for (int index = 0; index < forwarded_count; index++) sigaction(forwarded[index], &inherited[index], NULL);
 }
 

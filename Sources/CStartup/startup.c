@@ -2,6 +2,8 @@
 // Only the `vault` program links them. They are weak, so a runtime that must bring its own still links.
 #include "startup.h"
 
+// On macOS the runtime is the system's own, and has no such cost.
+#ifdef __linux__
 #include <stddef.h>
 
 static int argument_count;
@@ -23,3 +25,4 @@ __attribute__((weak)) char *swift_copyAuxiliaryExecutablePath(const char *name) 
     (void)name;
     return NULL;
 }
+#endif

@@ -1,4 +1,8 @@
-import FoundationEssentials
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// A store's list of sets is the shared `r2` entries in the folder `r2/` of its namespace, which is where
 /// `vault import` puts them. A catalog does not apply to it.

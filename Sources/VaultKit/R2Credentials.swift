@@ -1,6 +1,11 @@
-import FoundationEssentials
 import VaultCore
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// One set of credentials for Cloudflare R2, stored as an `r2` entry.
 ///

@@ -1,5 +1,10 @@
-import FoundationEssentials
 import VaultMigration
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// Turns a key's values into bytes and back.
 public protocol SecretSerializing: Sendable {

@@ -1,8 +1,13 @@
-import FoundationEssentials
 import VaultCore
 import VaultEngine
 import VaultRemote
 import VaultSystem
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// Why a store could not do what was asked. No case holds a value, a key or a passphrase.
 ///

@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// A started program. It never sees the variables that open a vault, and its arguments must hold no secret.
@@ -9,7 +8,7 @@ package struct ChildProcess: Sendable {
         case killed(signal: Int32)
 
         /// From the status of `waitpid`, whose macros Swift does not import.
-        init(waitStatus: Int32) {
+        package init(waitStatus: Int32) {
             let signal = waitStatus & 0x7f
             self = signal == 0 ? .exited(waitStatus >> 8 & 0xff) : .killed(signal: signal)
         }
@@ -24,7 +23,7 @@ package struct ChildProcess: Sendable {
     }
 
     package let id: Int32
-    private let name: String
+    let name: String
 
     /// Starts `command`, found through `PATH`. Each of `files` becomes the child's descriptor of that number;
     /// standard streams that are not named are inherited.
@@ -33,7 +32,7 @@ package struct ChildProcess: Sendable {
     ) throws(SystemError) {
         name = command.first ?? ""
         guard let path = variables.find(program: name) else { throw SystemError("run", name, code: ENOENT) }
-        var actions = posix_spawn_file_actions_t()
+        var actions = SpawnSettings.blankActions
         posix_spawn_file_actions_init(&actions)
         defer { posix_spawn_file_actions_destroy(&actions) }
         // Copies above every target keep one dup2 from overwriting the source of the next.
@@ -47,7 +46,7 @@ package struct ChildProcess: Sendable {
         }
         if let folder { shim_spawn_in_folder(&actions, folder) }
         // A thread pool's workers block every signal, and the child would inherit that.
-        var attributes = posix_spawnattr_t()
+        var attributes = SpawnSettings.blankAttributes
         var unblocked = sigset_t()
         posix_spawnattr_init(&attributes)
         defer { posix_spawnattr_destroy(&attributes) }
@@ -58,7 +57,7 @@ package struct ChildProcess: Sendable {
         let environment = CStringList(variables.itemsWithoutKeys)
         var id: pid_t = 0
         let code = withExtendedLifetime((arguments, environment)) {
-            posix_spawn(&id, path, &actions, &attributes, arguments.pointers, environment.pointers)
+            shim_spawn(&id, path, &actions, &attributes, arguments.pointers, environment.pointers)
         }
         guard code == 0 else { throw SystemError("run", name, code: code) }
         self.id = id
@@ -70,30 +69,17 @@ package struct ChildProcess: Sendable {
         return Ending(waitStatus: status)
     }
 
+    /// Collects the child if it has ended.
+    func ending() throws(SystemError) -> Ending? {
+        var status: Int32 = 0
+        let collected = try systemCall("wait for", name) { waitpid(id, &status, WNOHANG) }
+        return collected == 0 ? nil : Ending(waitStatus: status)
+    }
+
     /// Kills the child and collects it.
     package func stop() {
         kill(id, SIGKILL)
         _ = try? wait()
-    }
-
-    /// Runs `command` to its end. `input` reaches it through a file in memory, so no pipe can block or break.
-    package static func run(
-        _ command: [String], variables: Variables, input: Bytes = [], files: [Int32: File] = [:],
-        folder: String? = nil, outputLimit: Int
-    ) throws(SystemError) -> Result {
-        let errors = try File.inMemory()
-        var files = files
-        files[STDIN_FILENO] = try File.inMemory(input)
-        files[STDERR_FILENO] = errors
-        let (child, reader) = try piped(command, variables: variables, files: files, folder: folder)
-        let output: Bytes
-        do {
-            output = try reader.readAll(limit: outputLimit)
-        } catch {
-            child.stop()
-            throw SystemError("read the output of", child.name, code: error.code)
-        }
-        return Result(ending: try child.wait(), output: output, errors: try errors.read(at: 0, count: 4096))
     }
 
     /// Starts `command` with its standard output on a pipe.

@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 import VaultText
 
 package enum Clock {
@@ -6,7 +6,7 @@ package enum Clock {
 
     /// Time since boot. It never goes back, and it counts time spent suspended.
     package static func elapsedMilliseconds() -> Int {
-        let now = read(CLOCK_BOOTTIME)
+        let now = read(countingSleep)
         return now.tv_sec * 1000 + now.tv_nsec / 1_000_000
     }
 

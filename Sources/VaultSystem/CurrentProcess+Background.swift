@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 extension CurrentProcess {
     package static var id: Int { Int(getpid()) }
@@ -15,8 +15,10 @@ extension CurrentProcess {
     /// Leaves the terminal's session, and closes what was inherited: a caller may be waiting for a pipe's end.
     package static func detach() {
         setsid()
-        for name in (try? RawPath("/proc/self/fd".utf8).names()) ?? [] {
-            if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > 2 { close(descriptor) }
+        for name in (try? RawPath(descriptorFolder.utf8).names()) ?? [] {
+            if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > STDERR_FILENO {
+                close(descriptor)
+            }
         }
     }
 

@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 extension CurrentProcess {

@@ -1,10 +1,9 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// The running program. Only the command line calls these: a library leaves its host's process alone.
 package enum CurrentProcess {
-    /// No core dump, no `ptrace` and no crash report from here on.
+    /// No core dump and no crash report from here on. On Linux, no debugger either; on macOS that is the signature's job.
     package static func hideMemory() {
         shim_forbid_inspection()
         shim_reset_crash_signals()
@@ -14,7 +13,7 @@ package enum CurrentProcess {
     /// end in a signal. Call it after `hideMemory`. Children are not affected.
     package static func reportResourceLimits(program: String) {
         shim_survive_file_size_limit()
-        shim_report_memory_limit(program)
+        reportMemoryLimit(program: program)
     }
 
     /// The arguments as they came, the program's name first. They need not be UTF-8.
@@ -26,8 +25,6 @@ package enum CurrentProcess {
 
     package static var user: UInt32 { geteuid() }
     static var root: UInt32 { 0 }
-
-    package static func executablePath() throws(SystemError) -> String { try Path.resolved("/proc/self/exe") }
 
     /// Nothing is buffered in libc, so the exit handlers are skipped.
     package static func exit(_ status: Int32) -> Never { _exit(status) }

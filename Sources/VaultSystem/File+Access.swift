@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 /// Who may use a file that has just been made.
 extension File {
@@ -20,6 +20,6 @@ extension File {
         }
         // What one group was allowed must not pass to another.
         let mode = made.group == original.group ? original.permissions : original.permissions & ~0o070
-        try copyAttributes(from: path, original: original, made: made, mode: mode)
+        try copyAttributes(from: path, original: original, made: made, mode: mode_t(mode))
     }
 }

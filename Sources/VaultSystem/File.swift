@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// An open file descriptor, closed on release.
@@ -8,6 +7,8 @@ package final class File: Sendable {
     /// The path, or words such as "standard input", for error messages.
     package let name: String
     private let isOwned: Bool
+    /// macOS refuses to move 2 GiB in one call.
+    private static let largestTransfer = 1 << 30
 
     package static var standardInput: File { File(borrowing: 0, name: "standard input") }
     package static var standardOutput: File { File(borrowing: 1, name: "standard output") }
@@ -19,7 +20,7 @@ package final class File: Sendable {
         isOwned = false
     }
 
-    init(owning descriptor: Int32, name: String) throws(SystemError) {
+    package init(owning descriptor: Int32, name: String) throws(SystemError) {
         var descriptor = descriptor
         if descriptor <= STDERR_FILENO {
             // A standard stream was closed at start. Left there, this file would receive our messages.
@@ -35,7 +36,7 @@ package final class File: Sendable {
     deinit { if isOwned { close(descriptor) } }
 
     static func open(_ path: String, flags: Int32, action: String = "open") throws(SystemError) -> File {
-        try File(owning: systemCall(action, path) { Glibc.open(path, flags | O_CLOEXEC, 0o600) }, name: path)
+        try File(owning: systemCall(action, path) { VaultLibc.open(path, flags | O_CLOEXEC, 0o600) }, name: path)
     }
 
     package static func reading(_ path: String) throws(SystemError) -> File {
@@ -56,21 +57,6 @@ package final class File: Sendable {
         try open(path, flags: O_WRONLY, action: "write")
     }
 
-    /// A file that lives in memory only, positioned at its start.
-    package static func inMemory(_ content: Bytes = []) throws(SystemError) -> File {
-        let name = "a file in memory"
-        let file = try File(owning: systemCall("create", name) { shim_memory_file("vault") }, name: name)
-        try systemCall("protect", name) { fchmod(file.descriptor, 0o600) }
-        try file.write(content, at: 0)
-        return file
-    }
-
-    package static func pipe() throws(SystemError) -> (reader: File, writer: File) {
-        var ends: [Int32] = [0, 0]
-        try systemCall("create", "a pipe") { shim_pipe(&ends) }
-        return (try File(owning: ends[0], name: "a pipe"), try File(owning: ends[1], name: "a pipe"))
-    }
-
     package var isTerminal: Bool { isatty(descriptor) == 1 }
 
     package func status() throws(SystemError) -> FileStatus {
@@ -81,7 +67,9 @@ package final class File: Sendable {
 
     /// Reads what is available, up to the buffer's size. Zero means the end.
     package func read(into buffer: UnsafeMutableRawBufferPointer) throws(SystemError) -> Int {
-        try systemCall("read", name) { Glibc.read(descriptor, buffer.baseAddress, buffer.count) }
+        try systemCall("read", name) {
+            VaultLibc.read(descriptor, buffer.baseAddress, min(buffer.count, Self.largestTransfer))
+        }
     }
 
     /// Reads until the buffer is full or the input ends.
@@ -112,7 +100,8 @@ package final class File: Sendable {
         var code: Int32 = 0
         let bytes = Bytes(unsafeUninitializedCapacity: count) { buffer, filled in
             while filled < count, let start = buffer.baseAddress {
-                let result = pread(descriptor, start + filled, count - filled, offset + filled)
+                let result = pread(
+                    descriptor, start + filled, min(count - filled, Self.largestTransfer), off_t(offset + filled))
                 if result < 0, errno == EINTR { continue }
                 if result < 0 { code = errno }
                 if result <= 0 { break }
@@ -127,7 +116,7 @@ package final class File: Sendable {
     package func readAll(limit: Int) throws(SystemError) -> Bytes {
         let tooLarge = SystemError.overLimit(reading: name)
         let status = try status()
-        let expected = status.kind == .regular ? max(0, status.size - lseek(descriptor, 0, SEEK_CUR)) : 0
+        let expected = status.kind == .regular ? max(0, status.size - Int(lseek(descriptor, 0, SEEK_CUR))) : 0
         guard expected <= limit else { throw tooLarge }
         var bytes = Bytes()
         bytes.reserveCapacity(expected)
@@ -145,16 +134,17 @@ package final class File: Sendable {
         guard let start = buffer.baseAddress else { return }
         var done = 0
         while done < buffer.count {
+            let count = min(buffer.count - done, Self.largestTransfer)
             do {
                 done += try systemCall("write", name) {
-                    if let offset { return pwrite(descriptor, start + done, buffer.count - done, offset + done) }
-                    return Glibc.write(descriptor, start + done, buffer.count - done)
+                    if let offset { return pwrite(descriptor, start + done, count, off_t(offset + done)) }
+                    return VaultLibc.write(descriptor, start + done, count)
                 }
             } catch {
                 // Some parents hand over a non-blocking pipe.
                 guard error.code == EAGAIN else { throw error }
                 var request = pollfd(fd: descriptor, events: Int16(POLLOUT), revents: 0)
-                try systemCall("write", name) { poll(&request, 1, -1) }
+                try systemCall("write", name) { shim_poll(&request, 1, -1) }
             }
         }
     }
@@ -167,10 +157,7 @@ package final class File: Sendable {
 
     /// Writes a part of another file, inside the kernel where it can. Returns false if that file ends too soon.
     package func append(_ range: Range<Int>, of source: File) throws(SystemError) -> Bool {
-        var offset = range.lowerBound
-        while offset < range.upperBound,
-            shim_copy_range(source.descriptor, &offset, descriptor, range.upperBound - offset) > 0
-        {}
+        var offset = range.lowerBound + appendInKernel(range, of: source)
         // Whatever stopped the kernel's copy, the plain one either gets past it or names it.
         while offset < range.upperBound {
             let chunk = try source.read(at: offset, count: min(range.upperBound - offset, 1 << 16))
@@ -179,9 +166,5 @@ package final class File: Sendable {
             offset += chunk.count
         }
         return true
-    }
-
-    func synchronize() throws(SystemError) {
-        try systemCall("flush", name) { fsync(descriptor) }
     }
 }

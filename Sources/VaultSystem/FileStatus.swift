@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 /// What `stat` says. Two equal statuses of one path mean that the file was not replaced or changed.
 package struct FileStatus: Equatable, Sendable {
@@ -24,14 +24,14 @@ package struct FileStatus: Equatable, Sendable {
             case S_IFSOCK: .socket
             default: .other
             }
-        size = raw.st_size
-        permissions = raw.st_mode & 0o777
+        size = Int(raw.st_size)
+        permissions = UInt32(raw.st_mode & 0o777)
         owner = raw.st_uid
         group = raw.st_gid
-        device = raw.st_dev
-        inode = raw.st_ino
-        changedSeconds = raw.st_ctim.tv_sec
-        changedNanoseconds = raw.st_ctim.tv_nsec
+        device = UInt(truncatingIfNeeded: raw.st_dev)
+        inode = UInt(raw.st_ino)
+        changedSeconds = raw.changeTime.tv_sec
+        changedNanoseconds = raw.changeTime.tv_nsec
     }
 
     /// Nil where the path cannot be reached.

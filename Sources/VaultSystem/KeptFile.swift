@@ -1,66 +1,57 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// A file in memory with a path, for as long as this process and the program that it becomes.
 ///
 /// Another process, the keeper, makes the file and removes it afterwards. It is this binary started afresh, since a
-/// fork would hold our key.
+/// fork would hold our key. It gets the content on standard input, and says the path on standard output.
 package enum KeptFile {
-    /// Where the keeper gets the content, says its path, and watches this process.
-    private static let content = STDIN_FILENO
-    private static let answer = STDOUT_FILENO
-    private static let lifetime = STDERR_FILENO
-
-    /// `keeper` is the command that calls `keep`.
-    package static func path(to bytes: Bytes, keeper: String) throws(SystemError) -> String {
-        let file = try File.inMemory(bytes)
-        // Watching a process takes Linux 5.3. Without that, the program holds the file itself.
-        let path = if let kept = try? handOver(file, to: keeper) { kept } else { try holdAcrossExec(file) }
+    /// `keeper` is the command that calls `keep`, with the file's name as its operand. The name takes only the
+    /// extension of `name`.
+    package static func path(to bytes: Bytes, like name: String = "", keeper: String) throws(SystemError) -> String {
+        let kept = try? handOver(bytes, to: [keeper, Path.anonymousName(like: name)])
+        // With no keeper, as before Linux 5.3, the program holds the file itself.
+        let path = if let kept { kept } else { try holdOpen(bytes) }
         try systemCall("reach", path) { access(path, F_OK) }
         return path
     }
 
     /// The keeper's whole life. It forks first, so that the program finds no child that it did not start.
-    package static func keep() throws(SystemError) {
+    package static func keep(named name: String) throws(SystemError) {
+        let program = getppid()
         guard try systemCall("start", "the keeper", shim_fork) == 0 else { return }
         CurrentProcess.detach()
         // A service manager signals all of a service's processes, and the program may need the file to shut down.
         signal(SIGTERM, SIG_IGN)
-        try systemCall("open", "the keeper", shim_allow_inspection)
-        // Without a folder in memory, the path is that of the keeper's own descriptor.
-        let folder = try? KeptFolder(in: Path.workingFolder())
-        defer { withExtendedLifetime(folder) {} }
-        let real = try? folder?.add("secret", from: File.standardInput)
-        let path = if let real { real } else { try ownPath(of: content) }
-        // The command may be gone already, and the folder must still be removed.
+        // Should the program be gone already, the answer fails and the folder is removed.
         signal(SIGPIPE, SIG_IGN)
+        // The path may have to lead through `/proc`.
+        shim_allow_inspection()
+        let watch = try systemCall("watch", "the command") { shim_watch_process(program) }
+        let ending = try File(owning: watch, name: "the command")
+        let content = try File.standardInput.readAll(limit: .max)
+        let folder = try? MemoryFolder(variables: .process)
+        defer { withExtendedLifetime(folder) {} }
+        let real = try? folder.map { try write(content, to: Path.join($0.path, Path.name(of: name))) }
+        let path = if let real { real } else { try holdOpen(content) }
         try File.standardOutput.write(Bytes(path.utf8))
-        close(answer)
-        var ended = pollfd(fd: lifetime, events: Int16(POLLIN), revents: 0)
-        try systemCall("wait for", "the command") { poll(&ended, 1, -1) }
+        close(STDOUT_FILENO)
+        _ = try File.readable([ending], withinMilliseconds: nil)
     }
 
-    private static func handOver(_ file: File, to keeper: String) throws(SystemError) -> String? {
-        let watch = try File(owning: systemCall("watch", "this process", shim_watch_self), name: "this process")
-        let parents = [Variables.process["XDG_RUNTIME_DIR"], "/dev/shm", "/tmp"].compactMap { $0 }
+    private static func handOver(_ bytes: Bytes, to keeper: [String]) throws(SystemError) -> String? {
+        let variables = Variables.process.itemsWithoutKeys.filter { $0.starts(with: "XDG_RUNTIME_DIR=".utf8) }
         let (starter, output) = try ChildProcess.piped(
-            [CurrentProcess.executablePath(), keeper], variables: Variables(items: []),
-            files: [content: file, lifetime: watch], folder: parents.first(where: MemoryFolder.canLie(in:)) ?? "/")
+            [CurrentProcess.executablePath()] + keeper, variables: Variables(items: variables),
+            files: [STDIN_FILENO: File.secretInput(bytes), STDERR_FILENO: File.updating("/dev/null")], folder: "/")
         // This fails only while SIGCHLD is ignored, when nothing is left to collect.
         defer { _ = try? starter.wait() }
         let path = try output.readAll(limit: Int(PATH_MAX))
         return path.isEmpty ? nil : String(decoding: path, as: UTF8.self)
     }
 
-    private static func holdAcrossExec(_ file: File) throws(SystemError) -> String {
-        // Above the numbers that shell scripts take for their own, unless the limit on open files is that low.
-        var descriptor = fcntl(file.descriptor, F_DUPFD, 64)
-        if descriptor == -1 { descriptor = try systemCall("keep", file.name) { fcntl(file.descriptor, F_DUPFD, 3) } }
-        return try ownPath(of: descriptor)
-    }
-
-    private static func ownPath(of descriptor: Int32) throws(SystemError) -> String {
-        "\(try Path.resolved("/proc/self"))/fd/\(descriptor)"
+    private static func write(_ content: Bytes, to path: String) throws(SystemError) -> String {
+        try File.open(path, flags: O_WRONLY | O_CREAT | O_EXCL, action: "create").write(content)
+        return path
     }
 }

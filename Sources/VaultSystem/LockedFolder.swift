@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 /// An exclusive `flock` on a folder, held until release. The folder is locked because each write replaces the
 /// file's own inode.

@@ -1,40 +1,63 @@
-import CShim
-import Glibc
+import VaultLibc
 
 /// A private folder on a file system in memory. It goes when this process does, however that ends.
 package final class MemoryFolder {
+    private static let prefix = "vault-memory-"
+
     package let path: String
-    private let janitor: ChildProcess
+    /// On the folder that is or holds `path`. It tells a folder in use from an abandoned one.
+    private let lock: LockedFolder
+    private let janitor: ChildProcess?
     private var lifeline: File?
 
-    /// In the first of `parents` that lies in memory and can be written. Nil where there is none.
-    package init?(inOneOf parents: [String], variables: Variables) {
-        guard let parent = parents.first(where: Self.canLie(in:)),
-            let made = try? Path.makeUniqueFolder(startingWith: "vault-edit-", in: parent)
-        else { return nil }
-        // No handler of ours would run after SIGKILL, but the pipe closes all the same.
-        let script = #"trap '' HUP INT QUIT TERM; read -r _; command -p rm -rf -- "$0""#
-        guard let pipe = try? File.pipe(),
-            let janitor = try? ChildProcess(
-                ["/bin/sh", "-c", script, made], variables: variables, files: [0: pipe.reader])
-        else {
-            rmdir(made)
-            return nil
+    /// Nil where the system has no such place for this user.
+    package init?(variables: Variables) throws(SystemError) {
+        guard let parent = MemoryVolume.parent(variables) else { return nil }
+        Self.removeAbandoned(in: parent)
+        let outer = try Path.makeUniqueFolder(startingWith: Self.prefix, in: parent)
+        do {
+            lock = try LockedFolder(outer)
+            // No handler of ours would run after SIGKILL, but the pipe closes all the same.
+            let script = """
+                trap '' HUP INT PIPE QUIT TERM
+                \(MemoryVolume.attachScript)
+                exec >&-
+                read -r _
+                \(MemoryVolume.detachScript)
+                command -p rm -rf -- "$0"
+                """
+            let pipe = try File.pipe()
+            // A container may have no shell, and then ends as a whole.
+            let started = try? ChildProcess.piped(
+                ["/bin/sh", "-c", script, outer], variables: Variables(items: []),
+                files: [STDIN_FILENO: pipe.reader, STDERR_FILENO: File.updating("/dev/null")], folder: "/")
+            janitor = started?.child
+            lifeline = pipe.writer
+            path = MemoryVolume.contentFolder(in: outer)
+            guard MemoryVolume.isAttached(answer: started?.output) else { return nil }
+        } catch {
+            rmdir(outer)
+            throw error
         }
-        path = made
-        self.janitor = janitor
-        lifeline = pipe.writer
-    }
-
-    /// The owner of `parent` could put another folder in the place of ours, so it must be this user or root.
-    static func canLie(in parent: String) -> Bool {
-        guard Path.isAbsolute(parent), let owner = FileStatus(path: parent)?.owner else { return false }
-        let isOurs = owner == CurrentProcess.user || owner == CurrentProcess.root
-        return isOurs && shim_is_in_memory(parent) != 0 && access(parent, W_OK | X_OK) == 0
     }
 
     deinit {
+        // The janitor would do it too, a little later.
+        shim_remove_tree(path)
         lifeline = nil
-        _ = try? janitor.wait()
+        _ = try? janitor?.wait()
+    }
+
+    /// A service manager kills a process and its janitor together.
+    private static func removeAbandoned(in parent: String) {
+        for name in (try? RawPath(parent.utf8).names()) ?? [] where name.starts(with: prefix.utf8) {
+            let outer = Path.join(parent, String(decoding: name, as: UTF8.self))
+            // An empty one may be new, and not locked yet.
+            guard let status = FileStatus(path: outer, followingLinks: false), status.kind == .folder,
+                status.owner == CurrentProcess.user, (try? RawPath(outer.utf8).names())?.isEmpty == false,
+                (try? LockedFolder(outer, waitingSeconds: 0)) != nil
+            else { continue }
+            shim_remove_tree(MemoryVolume.contentFolder(in: outer))
+        }
     }
 }

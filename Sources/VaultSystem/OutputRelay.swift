@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// Stands between a child and this process's standard output and error. For a process with one thread.
@@ -16,14 +15,15 @@ package final class OutputRelay {
     private static let chunkSize = 256 << 10
 
     private let child: Int32
-    private let childEvents: File
+    /// Turns readable when the child changes state.
+    private let childEvents: (reader: File, writer: File)
     private var streams: [Stream]
     private let chunk = UnsafeMutableRawBufferPointer.allocate(byteCount: chunkSize, alignment: 1)
     private var output = Bytes()
     /// The first write that failed, other than to a closed pipe.
     package private(set) var failure: SystemError?
 
-    private init(child: Int32, childEvents: File, streams: [Stream]) {
+    private init(child: Int32, childEvents: (reader: File, writer: File), streams: [Stream]) {
         self.child = child
         self.childEvents = childEvents
         self.streams = streams
@@ -47,11 +47,9 @@ package final class OutputRelay {
             streams.append(Stream(source: reader, target: target, filter: makeFilter()))
             writers.append((writer, target.descriptor))
         }
-        var events: Int32 = -1
-        let child = try systemCall("start", "the command") { shim_fork_relayed(&events) }
-        guard child == 0 else {
-            return OutputRelay(child: child, childEvents: try File(owning: events, name: "signals"), streams: streams)
-        }
+        let events = try File.pipe()
+        let child = try systemCall("start", "the command") { shim_fork_relayed(events.writer.descriptor) }
+        guard child == 0 else { return OutputRelay(child: child, childEvents: events, streams: streams) }
         for (writer, descriptor) in writers {
             try systemCall("redirect", "the command's output") { dup2(writer.descriptor, descriptor) }
         }
@@ -74,7 +72,7 @@ package final class OutputRelay {
         close(STDIN_FILENO)
         var status: Int32 = 0
         while try systemCall("wait for", "the command", { waitpid(child, &status, WNOHANG) }) == 0 {
-            while try !relay(timeout: -1).childChanged {}
+            while try !relay(timeout: nil).childChanged {}
         }
         shim_stop_forwarding()
         // The child can have left no more than a full buffer, and a terminal gives that up 4 KiB at a time.
@@ -83,25 +81,22 @@ package final class OutputRelay {
         }
         // What the child started may still write. A copy of this process serves it, so the caller need not wait.
         if !streams.isEmpty, case let copy = shim_fork(), copy <= 0 {
-            while !streams.isEmpty { _ = try relay(timeout: -1) }
+            while !streams.isEmpty { _ = try relay(timeout: nil) }
             if copy == 0 { CurrentProcess.exit(0) }
         }
         return ChildProcess.Ending(waitStatus: status)
     }
 
     /// Passes on one chunk of each stream that has one.
-    private func relay(timeout: Int32) throws(SystemError) -> (wasBusy: Bool, childChanged: Bool) {
-        var requests = (streams.map(\.source) + [childEvents]).map {
-            pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0)
-        }
-        let ready = try systemCall("wait for", "the command") { poll(&requests, nfds_t(requests.count), timeout) }
-        for index in streams.indices.reversed() where requests[index].revents != 0 {
+    private func relay(timeout: Int?) throws(SystemError) -> (wasBusy: Bool, childChanged: Bool) {
+        let ready = try File.readable(streams.map(\.source) + [childEvents.reader], withinMilliseconds: timeout)
+        for index in streams.indices.reversed() where ready[index] {
             // Closing our end gives the child the closed pipe that it would have met without us.
             if !pass(streams[index]) { streams.remove(at: index) }
         }
-        let childChanged = requests.last?.revents != 0
-        if childChanged { _ = try childEvents.read(into: chunk) }
-        return (ready > 0, childChanged)
+        let childChanged = ready.last == true
+        if childChanged { _ = try childEvents.reader.read(into: chunk) }
+        return (ready.contains(true), childChanged)
     }
 
     /// Whether the stream goes on. A pseudo-terminal reports its end as an error.

@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 import VaultText
 
 /// Paths and folders. Paths are split by bytes, because a combining mark after a `/` joins it as one `Character`.
@@ -106,21 +106,16 @@ package enum Path {
         try systemCall("remove", path) { unlink(path) == -1 && errno != ENOENT ? -1 : 0 }
     }
 
-    /// The home folder of the account, for when `HOME` is not set. A static binary cannot ask NSS.
-    package static func accountHome() -> String? {
-        guard let table = try? File.reading("/etc/passwd").readAll(limit: 1 << 24) else { return nil }
-        let user = String(geteuid()).utf8
-        for line in table.split(separator: .lineFeed) {
-            let columns = line.split(separator: .colon, omittingEmptySubsequences: false)
-            if columns.count >= 6, columns[2].elementsEqual(user), columns[5].first == .slash {
-                return String(validating: columns[5], as: UTF8.self)
-            }
-        }
-        return nil
+    /// A name that shows only the extension of `name`, for programs that go by it.
+    package static func anonymousName(like name: String, otherwise standard: String = "") -> String {
+        let parts = Self.name(of: name).utf8.split(separator: UInt8(ascii: "."))
+        guard let suffix = parts.dropFirst().last?.prefix(while: \.isASCIIAlphanumeric).prefix(12), !suffix.isEmpty
+        else { return "secret" + standard }
+        return "secret." + String(decoding: suffix, as: UTF8.self)
     }
 
     /// Takes over a C string that the caller must free.
-    private static func text(
+    static func text(
         _ pointer: UnsafeMutablePointer<CChar>?, _ action: String, _ subject: String
     ) throws(SystemError) -> String {
         guard let pointer else { throw SystemError(action, subject, code: errno) }

@@ -1,4 +1,3 @@
-import Glibc
 import VaultText
 
 /// Writes plaintext that the user asked for: mode 0600, whole or not at all.
@@ -13,27 +12,11 @@ package enum PrivateFile {
         }
         let target = try Path.resolved(path)
         let folder = try LockedFolder(Path.folder(of: target))
-        let unnamed: Int32 = 0o20_000_000 | O_DIRECTORY
-        guard Path.exists("/proc/self/fd"), let file = try? File.open(folder.path, flags: O_WRONLY | unnamed) else {
-            let staged = try StagedFile(privateFor: Path.name(of: target), in: folder)
-            try staged.file.write(content)
-            try staged.flush()
-            return try replacing ? staged.replace() : staged.create()
-        }
-        try file.write(content)
-        try file.synchronize()
-        // Linux cannot link over a name, so a replacement has a second name for the length of one call.
-        let isReplacement = replacing && Path.exists(target)
-        let name = isReplacement ? StagedFile.path(for: Path.name(of: target), in: folder) : target
-        if isReplacement { try Path.remove(name) }
-        try systemCall("create", target) {
-            linkat(AT_FDCWD, "/proc/self/fd/\(file.descriptor)", AT_FDCWD, name, AT_SYMLINK_FOLLOW)
-        }
-        if isReplacement {
-            defer { unlink(name) }
-            try systemCall("replace", target) { rename(name, target) }
-        }
-        try folder.handle.synchronize()
+        if try writeUnnamed(content, to: target, in: folder, replacing: replacing) { return }
+        let staged = try StagedFile(privateFor: Path.name(of: target), in: folder)
+        try staged.file.write(content)
+        try staged.flush()
+        try replacing ? staged.replace() : staged.create()
     }
 
     package static func write(_ content: Bytes, to path: String, replacing: Bool) throws(SystemError) {

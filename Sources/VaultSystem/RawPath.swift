@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 import VaultText
 
 /// A path as the file system spells it. A walk meets names that are not UTF-8, and must still read those files.
@@ -25,7 +25,8 @@ package struct RawPath: Sendable {
     package func open() throws(SystemError) -> File {
         let name = text
         return try File(
-            owning: systemCall("read", name) { Glibc.open(terminated, O_RDONLY | O_NOCTTY | O_CLOEXEC) }, name: name)
+            owning: systemCall("read", name) { VaultLibc.open(terminated, O_RDONLY | O_NOCTTY | O_CLOEXEC) }, name: name
+        )
     }
 
     /// The names in this folder, in byte order.

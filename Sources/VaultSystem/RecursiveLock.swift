@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 /// A lock that its holder may take again, for code that calls back into the host program.
 ///

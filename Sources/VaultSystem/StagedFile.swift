@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 
 /// The next content of a file, written beside it and then put in its place whole. The staged copy has a name, and
 /// outlives a killed writer until the next write replaces it. So secrets in the clear go through `PrivateFile`.
@@ -30,12 +29,13 @@ package final class StagedFile {
             file = try File.open(staged, flags: O_WRONLY | O_CREAT | O_EXCL, action: "create")
         } catch {
             // The folder around a mounted file is often closed to us, and opening it up would not help.
-            throw shim_is_mount_point(target) != 0 ? SystemError("replace", target, code: EBUSY) : error
+            throw Path.isMountedFile(target) ? SystemError("replace", target, code: EBUSY) : error
         }
         self.folder = folder
         self.target = target
         // The umask may have taken the owner's own bits. Some file systems have no modes.
         fchmod(file.descriptor, 0o600)
+        try file.dropInheritedAccess()
     }
 
     /// The folder's lock makes a fixed name safe.

@@ -1,4 +1,4 @@
-import Glibc
+import VaultLibc
 
 /// A failed system call. It holds what was tried and on which path, never data.
 package struct SystemError: Error, Equatable, Sendable, CustomStringConvertible {

@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// The controlling terminal. Prompts use it, so that standard input and output stay free for data.

@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 /// Environment variables: this process's own, read in place so that a key is not copied, or a given list.

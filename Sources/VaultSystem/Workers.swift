@@ -1,12 +1,13 @@
-import Glibc
 import Synchronization
+import VaultLibc
 
-/// Threads that end before the call returns.
+/// Work on other threads.
 ///
 /// Dispatch cannot do this job. Where no thread can be started, as under `ulimit -u` or `ulimit -v`, it waits for ever.
 /// Its threads also outlive the call, and `run --mask` forks afterwards.
 package enum Workers {
     /// Calls `work` for each item, at most `width` at a time, and returns the results in the items' order.
+    /// Its threads end before it returns.
     package static func map<Item: Sendable, Value: Sendable>(
         _ items: [Item], width: Int, _ work: @escaping @Sendable (Item) -> Value
     ) -> [Value] {
@@ -23,18 +24,28 @@ package enum Workers {
         let threads = (1..<max(1, min(width, items.count))).compactMap { _ in start(job) }
         job.run()
         for thread in threads { pthread_join(thread, nil) }
-        return withExtendedLifetime(job) { Array(values) }
+        return Array(values)
+    }
+
+    /// Starts a thread that nobody waits for.
+    static func detach(_ work: @escaping @Sendable () -> Void) throws(SystemError) {
+        guard let thread = start(Job(work)) else { throw SystemError("start", "a thread", code: EAGAIN) }
+        pthread_detach(thread)
     }
 
     private static func start(_ job: Job) -> pthread_t? {
-        var thread = pthread_t()
+        let retained = Unmanaged.passRetained(job)
+        var thread = pthread_t.blank
+        // macOS declares the pointer as never null, and Linux does not.
         let code = pthread_create(
             &thread, nil,
-            { pointer in
-                if let pointer { Unmanaged<Job>.fromOpaque(pointer).takeUnretainedValue().run() }
+            { (pointer: UnsafeMutableRawPointer?) in
+                if let pointer { Unmanaged<Job>.fromOpaque(pointer).takeRetainedValue().run() }
                 return nil
-            }, Unmanaged.passUnretained(job).toOpaque())
-        return code == 0 ? thread : nil
+            }, retained.toOpaque())
+        guard code != 0 else { return thread }
+        retained.release()
+        return nil
     }
 
     private final class Job: Sendable {

@@ -1,4 +1,5 @@
 import Foundation
+import Synchronization
 import VaultSystem
 import VaultText
 
@@ -40,17 +41,23 @@ package final class LoopbackServer: Sendable {
     }
 
     package let port: UInt16
-    private let listener: Int32
+    private let listener: File
+    private let isStopped = Flag()
+
+    private final class Flag: Sendable {
+        let value = Atomic(false)
+    }
 
     package var endpoint: String { "http://127.0.0.1:\(port)" }
 
     package init(_ answer: @escaping @Sendable (Request) -> Reply) throws {
         (listener, port) = try Self.bound()
-        guard listen(listener, 64) == 0 else { throw SystemError("listen on", "loopback", code: errno) }
-        Thread.detachNewThread { [listener] in
-            defer { close(listener) }
-            while true {
-                let connection = accept(listener, nil, nil)
+        guard listen(listener.descriptor, 64) == 0 else { throw SystemError("listen on", "loopback", code: errno) }
+        Thread.detachNewThread { [listener, isStopped] in
+            while !isStopped.value.load(ordering: .relaxed) {
+                // Only on Linux does `shutdown` wake a thread that waits for a connection.
+                guard (try? File.readable([listener], withinMilliseconds: 200)) == [true] else { continue }
+                let connection = accept(listener.descriptor, nil, nil)
                 if connection < 0, errno == EINTR || errno == ECONNABORTED { continue }
                 guard connection >= 0 else { return }
                 _ = fcntl(connection, F_SETFD, FD_CLOEXEC)
@@ -62,19 +69,24 @@ package final class LoopbackServer: Sendable {
         }
     }
 
-    deinit { shutdown(listener, Int32(SHUT_RDWR)) }
+    deinit {
+        isStopped.value.store(true, ordering: .relaxed)
+        shutdown(listener.descriptor, Int32(SHUT_RDWR))
+    }
 
     /// Lends a port that is taken but not listened on, so that connections to it are refused.
     package static func withClosedPort<Value>(_ body: (UInt16) throws -> Value) throws -> Value {
-        let (descriptor, port) = try bound()
-        defer { close(descriptor) }
+        let (socket, port) = try bound()
+        defer { withExtendedLifetime(socket) {} }
         return try body(port)
     }
 
-    private static func bound() throws -> (Int32, UInt16) {
-        let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+    private static func bound() throws -> (File, UInt16) {
+        let socket = try File.streamSocket(named: "loopback", family: AF_INET)
+        let descriptor = socket.descriptor
         var address = sockaddr_in()
-        (address.sin_family, address.sin_addr.s_addr) = (sa_family_t(AF_INET), INADDR_LOOPBACK.bigEndian)
+        address.sin_family = sa_family_t(AF_INET)
+        address.sin_addr.s_addr = inet_addr("127.0.0.1")
         var size = socklen_t(MemoryLayout<sockaddr_in>.size)
         let isBound = withUnsafeMutablePointer(to: &address) { pointer in
             pointer.withMemoryRebound(to: sockaddr.self, capacity: 1) {
@@ -82,7 +94,7 @@ package final class LoopbackServer: Sendable {
             }
         }
         guard isBound else { throw SystemError("bind to", "loopback", code: errno) }
-        return (descriptor, UInt16(bigEndian: address.sin_port))
+        return (socket, UInt16(bigEndian: address.sin_port))
     }
 
     private static func receive(from connection: Int32) -> Request? {

@@ -1,6 +1,5 @@
-import CShim
-import Foundation
 import Synchronization
+import VaultLibc
 import VaultSystem
 import VaultText
 
@@ -30,10 +29,6 @@ package struct Outcome: Sendable {
         guard status == 0 else { throw TestFailure("exit \(status): \(errors)\(text.prefix(2000))") }
         return self
     }
-
-    package func json<Value: Decodable>(_ type: Value.Type) throws -> Value {
-        try JSONDecoder().decode(type, from: Data(succeed().output))
-    }
 }
 
 /// A started command, in a session of its own so that it cannot reach the developer's terminal.
@@ -43,9 +38,10 @@ package final class Running: Sendable {
     private let errors: File
 
     init(_ command: [String], variables: [String: String], folder: String, input: Bytes?, terminal: String?) throws {
-        (output, errors) = (try File.inMemory(), try File.inMemory())
-        let source = try input.map(File.inMemory) ?? File.reading("/dev/null")
-        var actions = posix_spawn_file_actions_t()
+        output = try Self.unnamedFile([])
+        errors = try Self.unnamedFile([])
+        let source = try input.map(Self.unnamedFile) ?? File.reading("/dev/null")
+        var actions = SpawnSettings.blankActions
         posix_spawn_file_actions_init(&actions)
         defer { posix_spawn_file_actions_destroy(&actions) }
         for (number, file) in [source, output, errors].enumerated() {
@@ -58,25 +54,40 @@ package final class Running: Sendable {
             }
         }
         shim_spawn_in_folder(&actions, folder)
-        var (attributes, none, all) = (posix_spawnattr_t(), sigset_t(), sigset_t())
+        var attributes = SpawnSettings.blankAttributes
+        var none = sigset_t()
+        var all = sigset_t()
         posix_spawnattr_init(&attributes)
         defer { posix_spawnattr_destroy(&attributes) }
         sigemptyset(&none)
         sigfillset(&all)
         posix_spawnattr_setsigmask(&attributes, &none)
         posix_spawnattr_setsigdefault(&attributes, &all)
-        let newSession: Int32 = 0x80
-        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | newSession))
+        posix_spawnattr_setflags(
+            &attributes, Int16(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | SpawnSettings.newSession))
         guard let path = Variables(variables).find(program: command[0]) else {
             throw TestFailure("\(command[0]) is not installed")
         }
         let lists = [command, variables.map { "\($0.key)=\($0.value)" }].map { $0.map { strdup($0) } + [nil] }
         defer { for pointer in lists.joined() { free(pointer) } }
         var id: pid_t = 0
-        let code = spawning.withLock { _ in posix_spawn(&id, path, &actions, &attributes, lists[0], lists[1]) }
+        let code = spawning.withLock { _ in shim_spawn(&id, path, &actions, &attributes, lists[0], lists[1]) }
         withExtendedLifetime(source) {}
         guard code == 0 else { throw SystemError("run", path, code: code) }
         self.id = id
+    }
+
+    private static func unnamedFile(_ content: Bytes) throws -> File {
+        var template = Array("/tmp/vault-stream-XXXXXX".utf8CString)
+        let descriptor = spawning.withLock { _ in
+            let descriptor = mkstemp(&template)
+            _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
+            return descriptor
+        }
+        guard descriptor >= 0, unlink(template) == 0 else { throw TestFailure("no temporary file") }
+        let file = try File(owning: descriptor, name: "a test's stream")
+        try file.write(content, at: 0)
+        return file
     }
 
     /// What it has written to standard output so far.

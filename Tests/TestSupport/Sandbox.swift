@@ -5,16 +5,6 @@ import VaultCrypto
 import VaultSystem
 import VaultText
 
-package enum Project {
-    package static let root: String = Path.folder(of: Path.folder(of: Path.folder(of: #filePath)))
-    /// `make test` points this at the shipped binary. A bare `swift test` takes the debug build.
-    package static let binary: String = Variables.process["VAULT_BINARY"] ?? root + "/.build/debug/vault"
-    /// `make interop` turns on the tests that need other people's programs.
-    package static let runsInterop: Bool = Variables.process.isSet("VAULT_INTEROP")
-
-    package static func fixture(_ name: String) -> String { root + "/Tests/Fixtures/" + name }
-}
-
 /// A scratch machine: its own home, working folder and environment, with `vault` on `PATH` and no terminal.
 package final class Sandbox: @unchecked Sendable {
     package let root: String
@@ -27,7 +17,7 @@ package final class Sandbox: @unchecked Sendable {
 
     /// Has `VAULT_KEY` set to a new key, and no vault yet.
     package init() throws {
-        root = "/tmp/vault-test-" + Hex.encode(Random.bytes(6))
+        root = Project.temporaryFolder + "/vault-test-" + Hex.encode(Random.bytes(6))
         variables = [
             "HOME": root + "/home", "USER": "tester", "LANG": "C.UTF-8", "GIT_CONFIG_NOSYSTEM": "1",
             "PATH": root + "/bin:" + (Variables.process["PATH"] ?? "/usr/bin:/bin"),
@@ -80,7 +70,8 @@ package final class Sandbox: @unchecked Sendable {
     }
 
     package func start(_ command: [String], input: Bytes? = nil, with: [String: String?] = [:]) throws -> Running {
-        try Running(command, variables: environment(with), folder: work, input: input, terminal: nil)
+        try Project.requireSystem(for: command)
+        return try Running(command, variables: environment(with), folder: work, input: input, terminal: nil)
     }
 
     /// Starts a command with a pseudo-terminal as its controlling terminal and all three streams.
@@ -95,6 +86,12 @@ package final class Sandbox: @unchecked Sendable {
 
     private func environment(_ changes: [String: String?]) -> [String: String] {
         changes.reduce(into: variables) { $0[$1.key] = $1.value }
+    }
+}
+
+extension Outcome {
+    package func json<Value: Decodable>(_ type: Value.Type) throws -> Value {
+        try JSONDecoder().decode(type, from: Data(succeed().output))
     }
 }
 

@@ -1,4 +1,4 @@
-import Foundation
+import VaultLibc
 import VaultSystem
 import VaultText
 
@@ -10,14 +10,14 @@ package final class TerminalSession {
     private var matched = 0
 
     init(_ command: [String], variables: [String: String], folder: String) throws {
-        master = open("/dev/ptmx", O_RDWR | O_NOCTTY | O_CLOEXEC)
-        let (unlock, getNumber): (UInt, UInt) = (0x4004_5431, 0x8004_5430)
-        var number: Int32 = 0
-        guard master >= 0, ioctl(master, unlock, &number) == 0, ioctl(master, getNumber, &number) == 0 else {
-            throw TestFailure("no pseudo-terminal")
-        }
+        var path = [CChar](repeating: 0, count: 128)
+        master = shim_open_pseudo_terminal(&path, path.count)
+        guard master >= 0 else { throw TestFailure("no pseudo-terminal") }
+        let terminal = String(decoding: path.prefix { $0 != 0 }.map { UInt8($0) }, as: UTF8.self)
         let variables = variables.merging(["TERM": "xterm"]) { given, _ in given }
-        running = try Running(command, variables: variables, folder: folder, input: nil, terminal: "/dev/pts/\(number)")
+        // On macOS, opening a terminal before the program starts does not make it the controlling one.
+        let claiming = Project.isLinux ? [] : ["/bin/sh", "-c", #"exec <"$0"; exec "$@""#, terminal]
+        running = try Running(claiming + command, variables: variables, folder: folder, input: nil, terminal: terminal)
     }
 
     deinit { close(master) }
@@ -59,7 +59,8 @@ package final class TerminalSession {
     private func readMore() -> Bool {
         var request = pollfd(fd: master, events: Int16(POLLIN), revents: 0)
         var buffer = Bytes(repeating: 0, count: 4096)
-        guard poll(&request, 1, 60_000) == 1, case let count = read(master, &buffer, buffer.count), count > 0 else {
+        guard shim_poll(&request, 1, 60_000) == 1, case let count = read(master, &buffer, buffer.count), count > 0
+        else {
             return false
         }
         shown += buffer[..<count]

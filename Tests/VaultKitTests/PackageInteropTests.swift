@@ -19,6 +19,7 @@ import VaultSystem
 
             let package = Package(
                 name: "consumer",
+                platforms: [.macOS(.v15)],
                 dependencies: [.package(url: "file://\(box.path("vault"))", from: "1.0.0")],
                 targets: [
                     .executableTarget(name: "consumer", dependencies: [.product(name: "VaultKit", package: "vault")])

@@ -1,26 +1,46 @@
-// Calls and macros that Swift's Glibc module does not offer.
+// Calls and macros that Swift does not import. Linux/ and Darwin/ each define those that differ.
 // An incremental build overlooks a new header in this folder until one that it knows has changed.
 #pragma once
 
+#include <poll.h>
 #include <spawn.h>
-#include <sys/xattr.h>
+#include <sys/types.h>
 
-int shim_forbid_inspection(void);
-int shim_allow_inspection(void);
-int shim_watch_self(void);
+// The program that shim_execute starts can be inspected again.
+void shim_forbid_inspection(void);
+void shim_allow_inspection(void);
+
 void shim_reset_crash_signals(void);
 void shim_survive_file_size_limit(void);
-void shim_report_memory_limit(const char *_Nonnull program);
-int shim_is_mount_point(const char *_Nonnull path);
-int shim_remove_tree(const char *_Nonnull path);
-int shim_memory_file(const char *_Nonnull name);
-int shim_is_in_memory(const char *_Nonnull path);
-long shim_copy_range(int source, long *_Nonnull offset, int target, long count);
-int shim_pipe(int *_Nonnull ends);
-int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
 char *_Nullable *_Nullable shim_environment(void);
+int shim_remove_tree(const char *_Nonnull path);
+
+// A descriptor that turns readable when the process ends, whatever program it has become.
+int shim_watch_process(pid_t process);
+
+// As poll(2), terminals included.
+int shim_poll(struct pollfd *_Nonnull requests, int count, int milliseconds);
+
+// No child that shim_spawn starts gets an end unasked, whichever thread starts it.
+int shim_pipe(int *_Nonnull ends);
+int shim_spawn(pid_t *_Nonnull child, const char *_Nonnull path, const posix_spawn_file_actions_t *_Nonnull actions,
+               const posix_spawnattr_t *_Nonnull attributes, char *_Nullable const *_Nonnull arguments,
+               char *_Nullable const *_Nonnull variables);
+int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
+
+// From now on, this thread's writes to the pipe fail where they would have raised SIGPIPE.
+void shim_silence_broken_pipe(int end);
 
 // Echo stays off until shim_show_typing, or until a signal ends or stops the process.
 int shim_hide_typing(int terminal);
 void shim_show_typing(void);
 int shim_pending_input(int terminal);
+
+// Returns the controlling end of a new pseudo-terminal, and writes the other end's path.
+int shim_open_pseudo_terminal(char *_Nonnull path, size_t size);
+
+#ifdef __APPLE__
+#include "../Darwin/darwin.h"
+#else
+#include "../Linux/linux.h"
+#endif

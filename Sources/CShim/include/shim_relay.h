@@ -4,6 +4,6 @@
 int shim_execute(char *_Nullable const *_Nonnull arguments, char *_Nullable const *_Nonnull variables);
 int shim_pseudo_terminal(int like, int *_Nonnull ends);
 void shim_widen_pipe(int end, int size);
-int shim_fork_relayed(int *_Nonnull child_events);
+int shim_fork_relayed(int changes);
 void shim_stop_forwarding(void);
 int shim_fork(void);

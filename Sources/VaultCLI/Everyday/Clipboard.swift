@@ -26,7 +26,7 @@ struct Clipboard {
     func copy(_ value: Bytes) throws {
         let variables = context.variables
         if let tool = ClipboardTool.all.first(where: { $0.isUsable(variables) && $0.write(value, variables) }) {
-            try clearLater(with: tool.name, input: File.inMemory(ClearClipboardCommand.fingerprint(of: value)))
+            try clearLater(with: tool.name, input: File.secretInput(ClearClipboardCommand.fingerprint(of: value)))
             return context.note("Copied to the clipboard, for \(seconds) s.")
         }
         guard let terminal = Terminal() else {
@@ -86,7 +86,7 @@ struct ClipboardTool {
 
     /// These programs stay in the background to serve the clipboard, so they must not get our streams.
     private func run(_ command: [String], input: Bytes, _ variables: Variables) -> Bool {
-        guard let source = try? File.inMemory(input), let nowhere = try? File.updating("/dev/null") else {
+        guard let source = try? File.secretInput(input), let nowhere = try? File.updating("/dev/null") else {
             return false
         }
         let child = try? ChildProcess(command, variables: variables, files: [0: source, 1: nowhere, 2: nowhere])

@@ -20,17 +20,18 @@ struct TextEditor {
 
     /// What the file holds when the editor has ended well. Its extension follows `name`, for syntax colours.
     func edit(_ text: Bytes, name: String) throws -> Bytes {
-        let parents = [variables["XDG_RUNTIME_DIR"], "/dev/shm", "/tmp"].compactMap { $0 }.filter(Path.isAbsolute)
-        guard let folder = MemoryFolder(inOneOf: parents, variables: variables) else {
+        guard let folder = try MemoryFolder(variables: variables) else {
             // Second best, because an editor that saves by renaming cannot use it.
-            let file = try File.inMemory(text)
+            guard let file = try File.scratch(text) else {
+                throw Failure(
+                    .failed, "no RAM disk could be attached, and the value must not be written to a disk",
+                    hint: "Pipe the new value to `vault set`.")
+            }
             try run(on: "/dev/fd/3", files: [3: file])
             return try read(file)
         }
         defer { withExtendedLifetime(folder) {} }
-        let suffix = name.utf8.split(separator: UInt8(ascii: ".")).dropFirst().last?.prefix(12).filter(
-            \.isASCIIAlphanumeric)
-        let path = Path.join(folder.path, "secret." + (suffix.map { String(decoding: $0, as: UTF8.self) } ?? "txt"))
+        let path = Path.join(folder.path, Path.anonymousName(like: name, otherwise: ".txt"))
         try File.appending(to: path).write(text)
         try run(on: path, files: [:])
         return try read(File.reading(path))

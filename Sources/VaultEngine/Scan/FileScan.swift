@@ -51,7 +51,7 @@ package struct FileScan {
     /// Reads the index and not the work tree, which may have changed since `git add`.
     package mutating func readStaged(paths: [String]) throws {
         let blobs = try stagedBlobs(paths: paths)
-        let requests = try File.inMemory(blobs.flatMap { $0.id + [.lineFeed] })
+        let requests = try File.secretInput(blobs.flatMap { $0.id + [.lineFeed] })
         let (child, output) = try ChildProcess.piped(
             Git.command + ["cat-file", "--batch"], variables: variables, files: [0: requests])
         defer { child.stop() }

@@ -1,6 +1,11 @@
-import FoundationEssentials
 import VaultCore
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// A value as an entry, and back. What a coder throws may quote the value, so only the type's name is passed on.
 extension SecretKey {

@@ -1,7 +1,12 @@
-import FoundationEssentials
 import VaultCore
 import VaultMigration
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 extension SecretTransaction {
     mutating func loadSets() throws -> [R2Credentials] {

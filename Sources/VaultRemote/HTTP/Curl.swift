@@ -29,7 +29,7 @@ package struct Curl: HTTPTransport {
             // Arguments are visible to other users, so the request goes on standard input. `-q` skips .curlrc.
             result = try ChildProcess.run(
                 ["curl", "-q", "--config", "-"], variables: variables, input: Self.configuration(for: request),
-                files: [Self.bodyDescriptor: File.inMemory(request.body)],
+                files: [Self.bodyDescriptor: File.secretInput(request.body)],
                 outputLimit: request.replyLimit + HTTPResponse.headLimit)
         } catch {
             throw error.isOverLimit ? .replyTooLarge : .system(error)
@@ -67,8 +67,10 @@ package struct Curl: HTTPTransport {
         switch request.method {
         case .get: break
         case .head: flags.append("head")
-        case .put: options.append(("upload-file", "/dev/fd/\(bodyDescriptor)"))
-        case .post: options += [("upload-file", "/dev/fd/\(bodyDescriptor)"), ("request", "POST")]
+        case .put, .post:
+            options += [("upload-file", "/dev/fd/\(bodyDescriptor)"), ("request", request.method.rawValue)]
+            // curl would send a pipe's content in chunks, which S3 refuses.
+            options += [("header", "Content-Length: \(request.body.count)"), ("header", "Transfer-Encoding:")]
         case .delete: options.append(("request", "DELETE"))
         }
         let lines = flags + options.map { "\($0.name) = \(quoted($0.value))" }

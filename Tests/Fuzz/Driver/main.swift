@@ -1,7 +1,12 @@
-import FoundationEssentials
-import Glibc
+import VaultLibc
 import VaultSystem
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 // `fuzzer` lists the targets. `fuzzer TARGET CORPUS [FLAG…]` writes the seeds to CORPUS and hands over to libFuzzer.
 

@@ -1,6 +1,11 @@
-import FoundationEssentials
 import TestSupport
 import Testing
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 struct ReplayTests {
     /// A seed that is refused at the door would leave the fuzzer nothing to work on.

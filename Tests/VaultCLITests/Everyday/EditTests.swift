@@ -20,7 +20,7 @@ struct EditTests {
         let script = #"echo "$1" > path; stat -f -c %T "$1" > facts; stat -c %a "$1" "${1%/*}" >> facts; env > env"#
         try edit("db", script: script + #"; sed -i s/old/new/ "$1""#).succeed()
         #expect(try box.get("db") == "new")
-        #expect(try box.text("facts") == "tmpfs\n600\n700\n")
+        #expect(try box.text("facts") == (Project.isLinux ? "tmpfs" : "hfs") + "\n600\n700\n")
         #expect(try !box.text("env").contains("VAULT_KEY"))
         #expect(try !Path.exists(Path.folder(of: box.text("path"))))
     }

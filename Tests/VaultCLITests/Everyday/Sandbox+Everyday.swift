@@ -34,7 +34,10 @@ extension Sandbox {
 
     /// For a process that is not our child, and may stay a zombie.
     func waitForEnd(of process: Int32) throws {
-        try waitUntil("the process ended") { (try? text("/proc/\(process)/stat"))?.contains(") Z ") ?? true }
+        try waitUntil("the process ended") {
+            let state = try run(["/bin/ps", "-o", "state=", "-p", String(process)]).text.trimmed
+            return state.isEmpty || state.hasPrefix("Z")
+        }
     }
 
     /// Leaves `name` in conflict, by merging two copies that set it differently.

@@ -6,7 +6,9 @@ extension Sandbox {
     /// Runs a script in which `vault` has little memory, and is stopped if it runs away. Memory is the tight cap, since
     /// the time also has to suit a busy machine.
     func capped(_ script: String, mebibytes: Int = 256) throws -> Outcome {
-        try shell("vault() (ulimit -v \(mebibytes << 10); exec timeout 240 vault \"$@\")\n" + script)
+        // macOS has no such cap.
+        let cap = Project.isLinux ? "ulimit -v \(mebibytes << 10)" : "true"
+        return try shell("vault() (\(cap); exec timeout 240 vault \"$@\")\n" + script)
     }
 
     /// The script must exit 8 with the limit's rule, print nothing, and leave the vault as it was.

@@ -24,14 +24,14 @@ import VaultSystem
 
     @Test func thePathIsRealPrivateAndInMemory() throws {
         let script = #"test "$(realpath $KEY)" = $KEY && stat -c '%F %a' $KEY ${KEY%/*} && stat -fc %T $KEY"#
-        #expect(try run(script).lines == ["regular file 600", "directory 700", "tmpfs"])
+        #expect(try run(script).lines == ["regular file 600", "directory 700", Project.isLinux ? "tmpfs" : "hfs"])
     }
 
     @Test(arguments: ["exit 0", "kill -KILL $$", "kill -KILL 0", "mkdir $KEY.d; cp $KEY $KEY.d/copy"])
     func theFolderEndsWithTheCommand(ending: String) throws {
         let script = "test -e $KEY && printf %s $KEY; " + ending
         let path = try box.run(["vault", "run", "--file", "KEY=key", "--", "bash", "-c", script]).text
-        try #require(path.hasPrefix("/dev/shm/"))
+        try #require(path.contains("/vault-memory-"))
         try box.waitUntil("the folder is gone") { !Path.exists(Path.folder(of: path)) }
     }
 
@@ -40,11 +40,21 @@ import VaultSystem
         #expect(try run(script).lines == ["0", "0"])
     }
 
-    @Test func whatAKilledKeeperLeftIsRemovedByTheNextOne() throws {
+    @Test func theFolderEndsWithAKilledKeeper() throws {
         let path = try run(Self.findKeeper + "kill -KILL $keeper && printf %s $KEY").text
-        try box.waitUntil("the folder is gone") {
-            (try? run("true")) != nil && !Path.exists(Path.folder(of: path))
-        }
+        try box.waitUntil("the folder is gone") { !Path.exists(Path.folder(of: path)) }
+    }
+
+    @Test func anAbandonedFolderIsRemovedByTheNextKeeper() throws {
+        let abandoned = "f=$(mktemp -d /dev/shm/vault-memory-XXXXXX); echo left >$f/secret; printf %s $f"
+        let folder = try box.shell(abandoned).succeed().text
+        _ = try run("true")
+        #expect(!Path.exists(folder))
+    }
+
+    @Test func withoutAShellThePathIsStillReal() throws {
+        let none = ["strace", "-f", "-o", "/dev/null", "-P", "/bin/sh", "-e", "inject=execve:error=ENOENT"]
+        #expect(try run("test $(realpath $KEY) = $KEY && cat $KEY", under: none).text == "s3cret-key")
     }
 
     @Test func aFileInUseIsLeftAloneByTheNextKeeper() throws {
@@ -54,11 +64,11 @@ import VaultSystem
 
     @Test func withNoFolderInMemoryThePathIsTheKeepersDescriptor() throws {
         let none = ["strace", "-f", "-o", "/dev/null", "-e", "inject=statfs:error=ENOSYS"]
-        #expect(try run("[[ $KEY = /proc/*/fd/0 ]] && cat $KEY", under: none).text == "s3cret-key")
+        #expect(try run("[[ $KEY = /proc/*/fd/64 ]] && cat $KEY", under: none).text == "s3cret-key")
     }
 
     @Test func onAnOldKernelTheCommandHoldsTheFile() throws {
-        let old = ["strace", "-o", "/dev/null", "-e", "inject=pidfd_open:error=ENOSYS"]
+        let old = ["strace", "-f", "-o", "/dev/null", "-e", "inject=pidfd_open:error=ENOSYS"]
         #expect(try run("test $KEY = /proc/$$/fd/64 && cat $KEY", under: old).text == "s3cret-key")
     }
 }

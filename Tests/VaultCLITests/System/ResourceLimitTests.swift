@@ -11,7 +11,8 @@ import VaultText
         try box.put("kept", "old")
     }
 
-    @Test(arguments: ["-v", "-d"]) func runningOutOfMemoryIsOneLine(limit: String) throws {
+    @Test(.enabled(if: Project.isLinux), arguments: ["-v", "-d"]) func runningOutOfMemoryIsOneLine(limit: String) throws
+    {
         try box.write("large", Bytes(repeating: 97, count: 16_000_000))
         // The least with which the program starts depends on how it was linked.
         let least = try #require(
@@ -39,7 +40,7 @@ import VaultText
         #expect(outcome.signal != nil)
     }
 
-    @Test(arguments: 5...8) func tooFewDescriptorsAreNamed(count: Int) throws {
+    @Test(arguments: 4...8) func tooFewDescriptorsAreNamed(count: Int) throws {
         let outcome = try box.run(["bash", "-c", "ulimit -n \(count); exec vault set kept --generate"])
         #expect(outcome.status == 0 || (outcome.status == 1 && outcome.errors.contains("ulimit -n")))
     }
@@ -57,7 +58,8 @@ import VaultText
         #expect(try box.text("../trace").contains("INJECTED"))
     }
 
-    @Test(.enabled("mounting takes privileges") { try Sandbox().shell("unshare -m true").status == 0 })
+    @Test(
+        .enabled("mounting takes privileges") { try Project.isLinux && Sandbox().shell("unshare -m true").status == 0 })
     func aVaultThatIsMountedByItselfIsNamed() throws {
         for folderAccess in ["rw", "ro"] {
             let outcome = try box.run([

@@ -12,13 +12,6 @@
 
 static char last_words[256];
 
-static void carry_on(int number) { (void)number; }
-
-// A handler, because a child would inherit "ignored".
-void shim_survive_file_size_limit(void) {
-    if (signal(SIGXFSZ, carry_on) == SIG_IGN) signal(SIGXFSZ, SIG_IGN);
-}
-
 // A stack that cannot grow sets no errno, so the room that is left is tried as well.
 static void end_if_out_of_memory(void) {
     enum { room = 1 << 20 };

@@ -1,5 +1,4 @@
-import CShim
-import Glibc
+import VaultLibc
 import VaultText
 
 extension File {
@@ -8,7 +7,7 @@ extension File {
     private static let largestAttribute = 1 << 16
 
     /// Sets `mode`, and the ACL and other extended attributes of the file at `path`.
-    func copyAttributes(from path: String, original: FileStatus, made: FileStatus, mode: UInt32) throws(SystemError) {
+    func copyAttributes(from path: String, original: FileStatus, made: FileStatus, mode: mode_t) throws(SystemError) {
         let names = try Self.attributeNames(of: path)
         // These vouch for the old content.
         let leftBehind = [Self.accessList, "security.ima", "security.evm", "security.capability"]
@@ -31,6 +30,9 @@ extension File {
         // This sets the mode too.
         try systemCall("keep the ACL of", path) { fsetxattr(descriptor, Self.accessList, encoded, encoded.count, 0) }
     }
+
+    /// Nothing is left to do: mode 0600 masks every entry that a folder hands down.
+    func dropInheritedAccess() throws(SystemError) {}
 
     private static func attributeNames(of path: String) throws(SystemError) -> [String] {
         // Most files have none, and some file systems cannot have any.

@@ -76,6 +76,7 @@ extension KeyTextFault {
 extension Damage {
     fileprivate var description: String {
         switch self {
+        case .convertedByGit: "git converted its line ends, because .gitattributes calls it text"
         case .lineEnds: "its line ends were converted, as if it were text"
         case .size: "it was cut short or added to"
         case .header: "its header does not match its checksum"
@@ -102,6 +103,9 @@ extension Distrust {
         case .forkNeedsOwner: "both copies changed the members, and only an owner on both sides can merge that"
         case .pinnedKeyCannotFound: "a pin names another vault, so no new vault can be made with it"
         case .plaintextAtKnownPath: "a sealed vault was at this path before, and plaintext has replaced it"
+
+        case .undoneRemovalNeedsOwner:
+            "git's history has a removal or demotion that this file has lost, and only an owner can do it again"
         case .damagedState:
             "this machine's record of the members is damaged, and may know of a removal that the file lacks"
         case .unreadableState(let path): "this machine's record of trust cannot be read: \(path)"

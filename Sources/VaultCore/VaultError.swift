@@ -69,7 +69,7 @@ package enum KeyTextFault: Error, Equatable, Sendable {
 
 /// The part of a file that failed its checks.
 package enum Damage: Equatable, Sendable {
-    case lineEnds, size, header, slots, manifest, signature, roster, page, entry
+    case lineEnds, convertedByGit, size, header, slots, manifest, signature, roster, page, entry
 }
 
 package enum Distrust: Equatable, Sendable {
@@ -85,6 +85,9 @@ package enum Distrust: Equatable, Sendable {
     case plaintextAtKnownPath
     case unreadableState(path: String)
     case damagedState
+
+    /// Git's history has a removal that this file lacks, and closing that fork takes an owner.
+    case undoneRemovalNeedsOwner
 }
 
 package enum Invalid: Equatable, Sendable {

@@ -2,6 +2,7 @@
 // An incremental build overlooks a new header in this folder until one that it knows has changed.
 #pragma once
 
+#include <fnmatch.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/types.h>

@@ -72,6 +72,6 @@ struct CommandGroup {
 }
 
 enum CommandTable {
-    static var groups: [CommandGroup] { [.store, .migrate, .scripts, .projects, .r2, .teams, .everyday] }
+    static var groups: [CommandGroup] { [.store, .migrate, .scripts, .projects, .r2, .teams, .git, .everyday] }
     static var all: [any Command.Type] { groups.flatMap { $0.commands } }
 }

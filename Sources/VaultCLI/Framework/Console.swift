@@ -15,7 +15,9 @@ struct Console: Interaction {
 
     func note(_ message: String) { emit(prepared(message)) }
     func warn(_ message: String) { emit("\(program): \(style.yellow("warning:")) \(prepared(message))") }
-    func notice(_ notice: Notice) { warn(notice.message) }
+    func notice(_ notice: Notice) {
+        if case .gitWasSetUp = notice { note(notice.description) } else { warn(notice.description) }
+    }
 
     func report(_ failure: Failure) {
         emit(

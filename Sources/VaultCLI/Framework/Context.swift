@@ -12,6 +12,8 @@ final class Context {
     private(set) var setup: Setup
     private var output = Bytes()
     private var opened: Store?
+    /// `--yes` was given.
+    private var hasConsent = false
 
     init(program: String, variables: Variables) {
         self.program = program
@@ -31,6 +33,10 @@ final class Context {
         // An unset shell variable must not quietly select another vault.
         guard setup.vaultPath != "" else { throw arguments.usage("--vault needs PATH") }
         if arguments.has(.noInput) { forbidPrompts() }
+        hasConsent = arguments.has(.yes)
+        setup.gitDriver = { [program, variables, keyFile = setup.keyFile] in
+            try GitSetupCommand.driver(program: program, variables: variables, keyFile: keyFile)
+        }
     }
 
     func forbidPrompts() {
@@ -42,6 +48,7 @@ final class Context {
     func store() throws -> Store {
         if let opened { return opened }
         let store = try Store(setup)
+        store.admit = { [unowned self] in try admit($0) }
         opened = store
         return store
     }
@@ -97,6 +104,21 @@ final class Context {
     /// No option is ignored in silence.
     func warnIfGiven(_ option: Option, _ arguments: Arguments, hasNoEffect reason: String) {
         if arguments.has(option) { warn("--\(option.name) has no effect \(reason)") }
+    }
+
+    /// Nobody gains access as a side effect.
+    private func admit(_ strangers: [Member]) throws {
+        guard !hasConsent else { return }
+        let message = "as in another copy seen here, this also lets in \(strangers.withRoles)"
+        if console.terminal != nil { note(message) }
+        guard try console.confirm("Let them in?") == true else {
+            throw Failure(
+                .untrusted, message,
+                hint:
+                    "Nothing was changed. To let them in, add --yes. To keep one out, run `vault member rm` on them first."
+            )
+        }
+        hasConsent = true
     }
 
     /// Goes on only with `--yes` or a confirmation. `status` is the exit where nobody can be asked.

@@ -1,5 +1,4 @@
 import VaultCore
-import VaultEngine
 import VaultText
 
 extension VaultError: Explainable {
@@ -31,6 +30,11 @@ extension VaultError: Explainable {
         case .noMember: (.notFound, "`vault member ls` lists the members.")
         case .locked(let reason): (.locked, reason.hint)
         case .damaged(.lineEnds): (.damaged, "Copy it again as binary. In git, `vault git setup` marks it so.")
+        case .damaged(.convertedByGit):
+            (
+                .damaged,
+                "Add the line `*.vault -text` to .gitattributes, then commit the vault again from a clone where it opens."
+            )
         case .damaged(.page), .damaged(.entry), .damaged(.size):
             (.damaged, "Restore it from git or a backup, or save what is intact with `vault verify --salvage NEW`.")
         case .damaged: (.damaged, "Restore it from git, the remote or a backup.")
@@ -88,35 +92,16 @@ extension Distrust {
         case .otherVaultAtPath: "If you replaced it on purpose, run `vault trust`."
         case .forkedRoster: "An owner closes the fork with `vault merge`. To take this side instead, run `vault trust`."
         case .signerNotAWriter: "Do not use this file. Restore it from git, the remote or a backup."
-        case .signerRemoved: "If it is an old copy that you know to be good, `vault trust` accepts this one file."
+        case .signerRemoved:
+            "If it is an old copy that you know to be good, `vault trust` accepts this one file. `vault git check` says whether git undid the removal."
         case .differentVaults: "To bring entries over, pipe `vault export` into `vault import -`."
-        case .forkNeedsOwner: "Ask an owner to run the merge."
+        case .forkNeedsOwner:
+            "Leave the merge to an owner. If nobody owns both sides, an owner of one runs `vault merge --my-members`."
+        case .undoneRemovalNeedsOwner: "Nothing was written. An owner runs `vault git repair`, and you pull the result."
         case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
         case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
         case .damagedState: "Put the newest copy of the vault in place, which mends it. `vault trust` accepts this one."
         case .unreadableState: "Check its permissions, or write it anew with `vault trust`."
-        }
-    }
-}
-
-extension Notice {
-    var message: String {
-        switch self {
-        case .olderRevision(let found, let seen):
-            "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
-        case .behindRevocation:
-            "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
-        case .caughtUpOnMembers([]): "this also takes over changes of members from another copy; see `vault member log`"
-        case .caughtUpOnMembers(let gaining):
-            "as in another copy seen here, this also lets in "
-                + gaining.map { "'\($0.name)' as \($0.role.name)" }.joined(separator: ", ")
-                + "; if that is unwanted, run `vault member rm` before you share the file"
-        case .revocationNotRemembered:
-            "local state cannot be written, so this machine will not remember the removal: "
-                + "a write to an older copy would let them read it"
-        case .erasedHistory(let name, let count): "this erased \(counted(count, "earlier value")) of '\(name)'"
-        case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
-        case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
         }
     }
 }

@@ -50,7 +50,7 @@ enum SyncCommand: Command {
                 MergeReport(merge, context).explainConsent()
                 return arguments.has(.yes) || (try? context.console.confirm("Accept them?")) == true
             } didMerge: {
-                MergeReport($0, context).tellOfFork()
+                MergeReport($0, context).tell()
             }
         } catch let error as RemoteError {
             // Neither the address nor the credentials are on the command line, so the message names both.

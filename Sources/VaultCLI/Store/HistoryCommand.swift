@@ -51,13 +51,7 @@ enum HistoryCommand: Command {
     private static func change(from earlier: Version?, to version: Version, number: Int) -> String {
         guard let new = version.content else { return "removed" }
         guard let old = earlier?.content else { return earlier == nil && number > 1 ? "oldest kept" : "added" }
-        let fields = new.fields.filter { old.field($0.name) != $0 } + old.fields.filter { new[$0.name] == nil }
-        let others = [
-            ("kind", old.kind != new.kind), ("note", old.metadata.note != new.metadata.note),
-            ("owner", old.metadata.owner != new.metadata.owner), ("tags", old.metadata.tags != new.metadata.tags),
-            ("expiry", old.metadata.expires != new.metadata.expires), ("protection", old.protection != new.protection),
-        ]
-        let changed = fields.map(\.name) + others.filter { $0.1 }.map { $0.0 }
+        let changed = new.fieldNames(differingIn: old) + new.metadataNames(differingIn: old)
         return changed.isEmpty ? "same content" : "changed " + changed.joined(separator: ", ")
     }
 }

@@ -9,7 +9,7 @@ enum MemberAddCommand: Command {
     static var newKey: Option { Option("new-key", "Make a key that is pinned to this vault, and print it") }
     static var passphrase: Option { Option("passphrase", "The member is a passphrase") }
     static var role: Option { Option("role", value: "owner|writer|reader", "What the member may do (default: reader)") }
-    static var options: [Option] { [ssh, newKey, passphrase, role, .kdf] }
+    static var options: [Option] { [ssh, newKey, passphrase, role, .kdf, .yes] }
 
     static var help: Help {
         Help(

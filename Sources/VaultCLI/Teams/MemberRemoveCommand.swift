@@ -1,7 +1,7 @@
 enum MemberRemoveCommand: Command {
     static var name: String { "member rm" }
     static var operands: String { "MEMBER" }
-    static var options: [Option] { [.json] }
+    static var options: [Option] { [.json, .yes] }
 
     static var help: Help {
         Help(

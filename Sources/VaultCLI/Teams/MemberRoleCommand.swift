@@ -4,6 +4,7 @@ enum MemberRoleCommand: Command {
     static var name: String { "member role" }
     static var operands: String { "MEMBER owner|writer|reader" }
 
+    static var options: [Option] { [.yes] }
     static var help: Help {
         Help(
             summary: "Change what a member may do", examples: ["vault member role ci writer"],

@@ -4,29 +4,36 @@ import VaultSystem
 enum MergeCommand: Command {
     static var name: String { "merge" }
     static var operands: String { "[FILE]" }
-    static var options: [Option] { [.yes] }
+    static var myMembers: Option {
+        Option("my-members", "Where nobody owns both sides, keep the members of the side that you own")
+    }
+    static var options: [Option] { [.yes, myMembers] }
 
     static var help: Help {
         Help(
             summary: "Bring the changes of another copy of the vault into this one",
             examples: ["vault merge 'secrets (conflicted copy).vault'", "vault merge"],
             details: """
-                Without FILE, finishes a merge that git could not, and stages the result. Edits to different entries or
-                fields combine. Where both sides changed one field, both versions are kept and the status is 6 until
-                `vault resolve`. Changes from before a writer's removal are listed and need --yes. FILE is not changed.
+                Without FILE, finishes a merge that git could not and stages the result, or closes a fork of the
+                members. Edits to different entries or fields combine, and follow an entry that was moved. Where both
+                sides changed one field, both versions are kept and the status is 6 until `vault resolve`. Changes from
+                before a writer's removal are listed and need --yes. FILE is not changed.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let given = try arguments.text(0).map { $0 == "-" ? File.standardInput : try File.reading($0) }
         let merger = try Merger(context.setup)
-        let consent: Merger.Consent = {
-            MergeReport($0, context).explainConsent()
-            try context.requireConsent("Accept them?", arguments, otherwise: .untrusted)
-        }
+        merger.overrulesFork = arguments.has(myMembers)
+        let consent = MergeReport.consent(arguments, context)
         let summaries =
             try given.map { [try merger.merge($0, consent: consent)] } ?? merger.mergeGitSides(consent: consent)
-        for summary in summaries ?? [] { MergeReport(summary, context).tellOfFork() }
+            ?? merger.closeFork(consent: consent).map { [$0] }
+        for summary in summaries ?? [] { MergeReport(summary, context).tell() }
+        if arguments.has(myMembers), let pin = summaries?.last?.pin {
+            context.print(pin.hex)
+            context.note("Send everyone this pin. Those who have seen the other side run `vault trust PIN`.")
+        }
         try MergeReport.requireNone(of: merger.conflicts(), context)
         guard let summaries else { throw arguments.usage("git is not merging this vault, so FILE is needed") }
         context.note("Merged: \(counted(summaries.reduce(0) { $0 + $1.incoming.count }, "entry", "entries")) changed.")

@@ -12,6 +12,14 @@ struct MergeReport {
         self.context = context
     }
 
+    /// Explains a merge that needs consent, and goes on only with `--yes` or a confirmation.
+    static func consent(_ arguments: Arguments, _ context: Context) -> Merger.Consent {
+        {
+            MergeReport($0, context).explainConsent()
+            try context.requireConsent("Accept them?", arguments, otherwise: .untrusted)
+        }
+    }
+
     func explainConsent() {
         if !merge.suspect.isEmpty {
             context.note(
@@ -21,13 +29,31 @@ struct MergeReport {
         if let signer = merge.revokedSigner {
             context.note("One side was signed by a key of '\(signer.name)' that may no longer write.")
         }
+        if !merge.sideEffectMembers.isEmpty {
+            context.note("It also lets in \(merge.sideEffectMembers.withRoles), whom another change added.")
+        }
         if merge.isRosterContested {
             context.note("On one side, members were changed by an owner whom the other side removed or demoted.")
             for change in merge.repeatedChanges { context.note("  taken over from the losing side: " + change.summary) }
         }
     }
 
-    func tellOfFork() {
+    /// All that a finished merge did besides bringing changes together.
+    func tell() {
+        for name in merge.keptErased {
+            context.warn("git cannot undo a purge or a protection, so '\(name)' stays as it is")
+        }
+        for (ours, theirs) in merge.splitMoves {
+            context.warn("one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; both are kept")
+        }
+        if !merge.sideEffectMembers.isEmpty {
+            context.warn(Notice.caughtUpOnMembers(gaining: merge.sideEffectMembers).description)
+        }
+        for member in merge.unrevertedMembers {
+            context.warn(
+                "'\(member.name)' stays \(member.role.name), because the members have changed since; "
+                    + "an owner changes that with `vault member rm` or `vault member role`")
+        }
         for change in merge.repeatedChanges { context.note("Closed a fork of the members: \(change.summary).") }
         for member in merge.droppedMembers {
             let key = member.salt == nil ? member.key.text : "--passphrase"
@@ -43,6 +69,8 @@ struct MergeReport {
         for name in conflicts { context.note("conflict: " + name.text) }
         throw Failure(
             .conflict, "\(counted(conflicts.count, "entry is", "entries are")) in conflict; both versions are kept",
-            hint: "`vault resolve` shows the sides, and `vault resolve NAME --ours` or `--theirs` picks one.")
+            hint:
+                "`vault resolve` shows the sides, and `vault resolve NAME --ours` or `--theirs` picks one. --all takes every NAME."
+        )
     }
 }

@@ -1,6 +1,6 @@
 enum PasswdCommand: Command {
     static var name: String { "passwd" }
-    static var options: [Option] { [.kdf] }
+    static var options: [Option] { [.kdf, .yes] }
 
     static var help: Help {
         Help(

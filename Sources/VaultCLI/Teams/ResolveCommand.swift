@@ -3,16 +3,20 @@ import VaultText
 
 enum ResolveCommand: Command {
     static var name: String { "resolve" }
-    static var operands: String { "[NAME]" }
+    static var operands: String { "[SELECTOR]" }
     static var ours: Option { Option("ours", "Keep the version of the copy that was merged into") }
     static var theirs: Option { Option("theirs", "Keep the version that was merged in") }
     static var version: Option { Option("version", value: "N", "Keep version N") }
-    static var options: [Option] { [ours, theirs, version, .json] }
+    static var all: Option { Option("all", "Settle every conflict") }
+    static var options: [Option] { [ours, theirs, version, all, .json] }
 
     static var help: Help {
         Help(
-            summary: "Show conflicts, or settle one",
-            examples: ["vault resolve", "vault resolve db/password --theirs"],
+            summary: "Show conflicts, or settle them",
+            examples: [
+                "vault resolve", "vault resolve db/password --theirs", "vault resolve prod/ --ours",
+                "vault resolve --all --theirs",
+            ],
             details: """
                 Without a choice it shows each side's version, author and time; `vault get NAME --version N` reads one.
                 The side that loses stays in history. In a rebase, as in git, ours is the branch that you rebase onto.
@@ -24,24 +28,27 @@ enum ResolveCommand: Command {
         let choice: Resolution? =
             arguments.has(ours)
             ? .ours : arguments.has(theirs) ? .theirs : try arguments.number(version).map(Resolution.version)
-        let name = arguments.operands.isEmpty ? nil : try arguments.name()
-        guard name != nil || choice == nil else { throw arguments.usage("NAME is missing") }
-        let store = try context.store()
-        let all = try store.conflicts()
-        if let name, !all.contains(name) {
-            guard try store.contains(name) else { throw VaultError.noEntry(name) }
-            throw Failure(.notFound, "'\(name)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
+        let selector = try arguments.selectors().first
+        guard selector == nil || !arguments.has(all) else { throw arguments.usage("give either SELECTOR or --all") }
+        guard selector != nil || arguments.has(all) || choice == nil else {
+            throw arguments.usage("give NAME, PREFIX/ or --all")
         }
-        guard let name, let choice else {
-            try show(
-                (name.map { [$0] } ?? all).compactMap { try store.find($0, in: .shared)?.entry },
-                asJSON: arguments.has(.json), context)
+        let isOneName = if case .name = selector { true } else { false }
+        guard isOneName || !arguments.has(version) else { throw arguments.usage("--version needs one NAME") }
+        let store = try context.store()
+        let names = try store.conflicts(selector)
+        if names.isEmpty, let text = try arguments.text(0) {
+            throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
+        }
+        guard let choice, !names.isEmpty else {
+            try show(names.compactMap { try store.find($0, in: .shared)?.entry }, asJSON: arguments.has(.json), context)
             return .done
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
-        try store.transact { try $0.resolve(name, with: choice) }
+        try store.resolve(names, with: choice)
         let left = store.info.conflictCount
-        context.note("Resolved '\(name)'." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
+        let settled = isOneName ? "'\(names[0])'" : counted(names.count, "conflict")
+        context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
         if left == 0 { try MergeCommand.stageIfUnmerged(context) }
         return .done
     }

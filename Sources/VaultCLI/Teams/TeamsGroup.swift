@@ -4,8 +4,8 @@ extension CommandGroup {
             title: "Teams",
             commands: [
                 MemberAddCommand.self, MemberListCommand.self, MemberRemoveCommand.self, MemberRoleCommand.self,
-                MemberLogCommand.self, PasswdCommand.self, RekeyCommand.self, TrustCommand.self, GitSetupCommand.self,
-                GitMergeDriverCommand.self, GitTextconvCommand.self, MergeCommand.self, ResolveCommand.self,
+                MemberLogCommand.self, PasswdCommand.self, RekeyCommand.self, TrustCommand.self, MergeCommand.self,
+                ResolveCommand.self,
             ])
     }
 }

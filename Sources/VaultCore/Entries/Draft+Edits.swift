@@ -53,13 +53,17 @@ extension Draft {
             guard pair.from != pair.to else { throw VaultError.entryExists(pair.to) }
             sources.append(source)
         }
-        for pair in pairs where moving { try remove(pair.from, purge: true) }
+        for var source in sources where moving {
+            source.moveAway(by: stamp)
+            try store(source)
+        }
         for (pair, source) in zip(pairs, sources) {
             var target = try entry(pair.to) ?? Entry(name: pair.to)
             guard target.status == .removed else { throw VaultError.entryExists(pair.to) }
-            for version in source.versions.suffix(moving ? source.versions.count : 1) {
-                let stamp = moving ? Stamp(author: version.author, time: version.time, epoch: stamp.epoch) : stamp
-                target.append(version.content, by: stamp, rotation: version.rotation)
+            if moving {
+                target.receive(source)
+            } else if let current = source.versions.last {
+                target.append(current.content, by: stamp, rotation: current.rotation)
             }
             try store(target)
         }
@@ -93,7 +97,9 @@ extension Draft {
             case .version(let number): number
             }
         guard let chosen = entry.version(number) else { throw VaultError.noVersion(number, of: name) }
+        let overruled = entry.versionsOverruled(by: chosen)
         entry.append(chosen.content, by: stamp, rotation: chosen.rotation, purging: entry.isPurge(chosen))
+        entry.purgeHistory { overruled.contains($0.id) }
         try store(entry)
         return true
     }

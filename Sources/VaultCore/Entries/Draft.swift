@@ -14,6 +14,8 @@ package struct Draft {
     private var edits: [EncodedEntry] = []
     private var places: [EntryName: Int] = [:]
     private var resealsAll = false
+    /// Whether an entry that was stored has ever had a version purged.
+    package private(set) var mayErase = false
 
     package init(base: Vault?, recipients: Recipients, key: any MemberKey, time: Timestamp) throws {
         guard let member = recipients.roster.member(key.publicKey), member.role >= .writer else {
@@ -47,6 +49,7 @@ package struct Draft {
     /// Takes an entry as it is, with its history.
     package mutating func store(_ entry: Entry) throws {
         let encoded = try entry.encoded()
+        mayErase = mayErase || !entry.purged.isEmpty
         if let place = places[entry.name] {
             edits[place] = encoded
         } else {

@@ -44,9 +44,11 @@ package struct Entry: Equatable, Sendable {
     }
 
     /// Adds a version that descends from every head. Nil content is a tombstone.
-    mutating func append(_ content: Content?, by stamp: Stamp, rotation: Rotation? = nil, purging: Bool = false) {
+    mutating func append(
+        _ content: Content?, by stamp: Stamp, id: VersionID? = nil, rotation: Rotation? = nil, purging: Bool = false
+    ) {
         var version = Version(
-            id: .random(), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
+            id: unused(id), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
             parents: heads.map(\.id).sorted(), content: content)
         if let content {
             let earlier = versions.last { $0.hasSameSecret(as: content) }
@@ -58,10 +60,17 @@ package struct Entry: Equatable, Sendable {
         tidy()
     }
 
-    /// Whether `version` is a tombstone that erased what came before it.
+    /// `id`, or a random one where there is none or it is taken.
+    func unused(_ id: VersionID?) -> VersionID { id.flatMap { knownIDs.contains($0) ? nil : $0 } ?? .random() }
+
+    /// Whether `version` is a tombstone that erased what came before it, and did not just move it.
     func isPurge(_ version: Version) -> Bool {
         version.content == nil && !version.parents.isEmpty && version.parents.allSatisfy(purged.contains)
+            && version.parents.first?.departure != version.id
     }
+
+    /// What the heads hold. Two entries with the same state read the same, whatever their history.
+    var state: [Content?] { status == .removed ? [] : heads.map(\.content) }
 
     mutating func purgeHistory(where isErased: (Version) -> Bool) {
         let history = versions.dropLast(headCount)

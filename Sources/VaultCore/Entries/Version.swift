@@ -13,7 +13,20 @@ package struct VersionID: Hashable, Comparable, Sendable {
 }
 
 extension VersionID {
-    init(leading bytes: Bytes) {
+    /// An id that every copy arrives at by itself, so that doing the same thing apart is no conflict.
+    init(_ purpose: String, from ids: [VersionID]) {
+        var seed = Bytes("vault1 \(purpose)".utf8)
+        for id in ids { seed.append(id: id) }
+        self.init(leading: Hash.blake2b(seed).bytes)
+    }
+
+    package var bytes: Bytes {
+        var bytes = Bytes()
+        bytes.append(id: self)
+        return bytes
+    }
+
+    package init(leading bytes: Bytes) {
         (high, low) = bytes.withUnsafeBytes {
             (
                 $0.loadUnaligned(as: UInt64.self).bigEndian,
@@ -45,6 +58,8 @@ package struct Version: Equatable, Sendable {
     static func depth(after parents: ArraySlice<Version>) -> Int {
         min((parents.lazy.map(\.depth).max() ?? 0) + 1, Int(UInt32.max))
     }
+
+    var stamp: Stamp { Stamp(author: author, time: time, epoch: rotation.epoch) }
 
     func precedes(_ other: Version) -> Bool { (depth, time, id) < (other.depth, other.time, other.id) }
 

@@ -18,10 +18,10 @@ struct Difference {
 
     private(set) var pairs: [Pair] = []
 
-    init(_ left: Vault, _ right: Vault) throws {
-        var (mine, other) = (
-            try Self.entries(of: left, notIn: right)[...], try Self.entries(of: right, notIn: left)[...]
-        )
+    /// Nil stands for a copy without entries.
+    init(_ left: Vault?, _ right: Vault?) throws {
+        var mine = try Self.entries(of: left, notIn: right)[...]
+        var other = try Self.entries(of: right, notIn: left)[...]
         while !mine.isEmpty || !other.isEmpty {
             var first = mine.first
             var second = other.first
@@ -35,8 +35,9 @@ struct Difference {
         }
     }
 
-    private static func entries(of vault: Vault, notIn other: Vault) throws -> [EncodedEntry] {
-        let shared = Set(other.manifest.rows.map(\.hash))
+    private static func entries(of vault: Vault?, notIn other: Vault?) throws -> [EncodedEntry] {
+        guard let vault else { return [] }
+        let shared = Set(other?.manifest.rows.map(\.hash) ?? [])
         var entries: [EncodedEntry] = []
         for (index, row) in vault.manifest.rows.enumerated() where !shared.contains(row.hash) {
             entries += try vault.page(index).entries

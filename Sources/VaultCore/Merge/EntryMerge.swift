@@ -1,6 +1,3 @@
-import VaultCrypto
-import VaultText
-
 extension Entry {
     /// Past this many heads, pairs are no longer tried, and the conflict is left to a person.
     private static let mostHeadsToJoin = 16
@@ -11,7 +8,8 @@ extension Entry {
     }
 
     /// Both sides' versions. Where they disagree on what an id holds, `preferringOurs` says who is believed.
-    static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool) -> Entry {
+    /// `base` may still keep the version that both began with, when it has aged out of their history.
+    static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {
         let purged = Set(ours.purged + theirs.purged)
         let pruned = Set(ours.pruned + theirs.pruned).subtracting(purged)
         let (first, second) = preferringOurs ? (ours, theirs) : (theirs, ours)
@@ -23,13 +21,19 @@ extension Entry {
             .compactMap { pool[$0.id] }
         // Only a crafted file makes each side the other's ancestor.
         guard !heads.isEmpty else { return first }
+        for version in base?.versions ?? [] where pruned.contains(version.id) && pool[version.id] == nil {
+            pool[version.id] = version
+        }
         pool = pool.filter { !purged.contains($0.key) }
+        var graph = VersionGraph(pool)
+        for side in [ours, theirs] { graph.bridgeAgedVersions(of: side) }
 
         var result = Entry(name: ours.name, pruned: pruned.sorted(), purged: purged.sorted())
         let keepsPurge = heads.contains(where: result.isPurge)
-        while heads.count <= mostHeadsToJoin, let joined = joinedPair(of: heads, in: pool) {
+        while heads.count <= mostHeadsToJoin, let joined = joinedPair(of: heads, in: graph) {
             guard pool[joined.id] == nil, !ancestors.contains(joined.id) else { break }
             pool[joined.id] = joined
+            graph.versions[joined.id] = joined
             let place = heads.firstIndex { joined.parents.contains($0.id) } ?? 0
             heads.removeAll { joined.parents.contains($0.id) }
             heads.insert(joined, at: place)
@@ -43,44 +47,47 @@ extension Entry {
     }
 
     /// The first two heads, by id, that merge. The order makes every replica take the same step.
-    private static func joinedPair(of heads: [Version], in pool: [VersionID: Version]) -> Version? {
+    private static func joinedPair(of heads: [Version], in graph: VersionGraph) -> Version? {
         let sorted = heads.sorted { $0.id < $1.id }
         for (index, left) in sorted.enumerated() {
             for right in sorted[(index + 1)...] {
-                if let joined = join(left, right, in: pool) { return joined }
+                if let joined = join(left, right, in: graph) { return joined }
             }
         }
         return nil
     }
 
-    private static func join(_ left: Version, _ right: Version, in pool: [VersionID: Version]) -> Version? {
+    private static func join(_ left: Version, _ right: Version, in graph: VersionGraph) -> Version? {
         if left.content == right.content { return child(of: left, right, base: nil, content: left.content) }
         guard let mine = left.content, let other = right.content else { return nil }
-        let common = ancestry(of: [left.id], in: pool).intersection(ancestry(of: [right.id], in: pool))
-        let bases = common.subtracting(ancestry(of: common.flatMap { pool[$0]?.parents ?? [] }, in: pool)).sorted()
+        let bases = graph.nearestCommonAncestors(of: left.id, right.id)
         // After merges that crossed there are several nearest bases. Trusting just one could undo an edit.
-        let results = bases.map { id in pool[id]?.content.flatMap { Content.merged(mine, other, base: $0) } }
+        let results = bases.map { id in graph.versions[id]?.content.flatMap { Content.merged(mine, other, base: $0) } }
         guard let content = results.first ?? nil, results.allSatisfy({ $0 == content }) else { return nil }
         return child(of: left, right, base: bases.first, content: content)
     }
 
-    /// `start` and all that can be reached from it. An id whose version is gone ends its path.
-    private static func ancestry(of start: [VersionID], in pool: [VersionID: Version]) -> Set<VersionID> {
-        var found = Set<VersionID>()
-        var next = start
-        while let id = next.popLast() {
-            if found.insert(id).inserted { next += pool[id]?.parents ?? [] }
+    /// What must be erased when `chosen` wins the conflict: edits that another side made to a value which the chosen
+    /// side had purged, and which therefore still hold it.
+    func versionsOverruled(by chosen: Version) -> Set<VersionID> {
+        let graph = VersionGraph(Dictionary(uniqueKeysWithValues: versions.map { ($0.id, $0) }))
+        let winning = graph.ancestry(of: [chosen.id])
+        let losing = graph.ancestry(of: heads.map(\.id).filter { $0 != chosen.id })
+        let winnerPurged = versions.contains { winning.contains($0.id) && !losing.contains($0.id) && isPurge($0) }
+        let edits = versions.filter { losing.contains($0.id) && !winning.contains($0.id) && $0.content != nil }
+        // A protected version whose parent is purged is itself what purged it.
+        let roots = edits.filter {
+            $0.parents.contains(where: purged.contains) && ($0.content?.protection == nil || winnerPurged)
         }
-        return found
+        return Set(edits.map(\.id).filter { !graph.ancestry(of: [$0]).isDisjoint(with: roots.map(\.id)) })
     }
 
     /// The same three versions always give the same child, so replicas that merge apart agree afterwards.
     private static func child(of left: Version, _ right: Version, base: VersionID?, content: Content?) -> Version {
-        var seed = Bytes("vault1 merge".utf8)
-        for id in [left.id, right.id] + (base.map { [$0] } ?? []) { seed.append(id: id) }
+        let id = VersionID("merge", from: [left.id, right.id] + (base.map { [$0] } ?? []))
         let later = left.time > right.time ? left : right
         var child = Version(
-            id: VersionID(leading: Hash.blake2b(seed).bytes), depth: Version.depth(after: [left, right]),
+            id: id, depth: Version.depth(after: [left, right]),
             time: later.time,
             author: later.author, parents: [left.id, right.id], content: content)
         guard let content else { return child }

@@ -5,83 +5,110 @@ import VaultText
 package struct Merge: Sendable {
     package enum Outcome: Sendable { case ours, theirs, combined }
 
-    package let outcome: Outcome
+    package private(set) var outcome = Outcome.ours
     /// The result: one side's own bytes, or a new revision.
-    package let vault: Vault
+    package private(set) var vault: Vault
     /// Entries to which their side brought something.
     package let incoming: [EntryName]
+    /// Entries whose purge a side had undone. They stay purged.
+    package let keptErased: [EntryName]
+    /// One entry that the two sides gave different new names. Both stay.
+    package let splitMoves: [(ours: EntryName, theirs: EntryName)]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package private(set) var suspect: [EntryName] = []
     /// The members were changed on one side by an owner whom the other side had removed or demoted.
     package private(set) var isRosterContested = false
-    /// Who signed the side that the result is built on, if they may no longer write. What both sides agree on could then
-    /// be theirs too.
+    /// Who signed the side that is believed first, if they may no longer write. What both sides agree on could then be
+    /// theirs too.
     package private(set) var revokedSigner: Member?
     /// Removals and demotions taken over from the losing side of a fork.
     package private(set) var repeatedChanges: [MemberChange] = []
     /// Members whom only the losing side of a fork had added.
     package private(set) var droppedMembers: [Member] = []
-
+    /// Members who gain access although no change that is being merged gave it to them.
+    package private(set) var sideEffectMembers: [Member] = []
+    /// Members whose addition a side had taken back with git, and whom later changes of members keep in.
+    package private(set) var unrevertedMembers: [Member] = []
+    /// The commit being applied changes the members, on top of changes that are not being applied.
+    private var skipsMemberChanges = false
     private var takesTheirPages = false
 
-    package var needsConsent: Bool { !suspect.isEmpty || isRosterContested || revokedSigner != nil }
+    package var needsConsent: Bool {
+        !suspect.isEmpty || isRosterContested || revokedSigner != nil || skipsMemberChanges
+    }
 
     /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
-    /// that this machine has seen, and `floor` the highest revision.
+    /// that this machine has seen, and `floor` the highest revision. `overrules` lets an owner of only one side close a
+    /// fork of the members.
     package init(
-        ours: Vault, theirs: Vault, keys: [any MemberKey], known: Recipients? = nil, floor: Int = 0, time: Timestamp
+        ours: Vault, theirs: Vault, base: MergeBase? = nil, keys: [any MemberKey], known: Recipients? = nil,
+        floor: Int = 0, overrules: Bool = false, time: Timestamp
     ) throws {
         guard ours.id == theirs.id else { throw VaultError.untrusted(.differentVaults) }
-        let key = keys.first { ours.roster.member($0.publicKey) != nil && theirs.roster.member($0.publicKey) != nil }
-        let newest = [known?.roster, theirs.roster, ours.roster].compactMap { $0 }
-        guard
-            let signer = key ?? keys.first(where: { key in !newest.contains { $0.hasRevoked(key.publicKey) } })
-                ?? keys.first
-        else { throw VaultError.roleTooLow(needed: .writer) }
-        let rosters = try Self.mergeRosters(ours.recipients, theirs.recipients, known: known, key: signer, time: time)
-        let recipients = rosters.recipients
-        let pairs = try Difference(ours, theirs).pairs
-        let outgoing = pairs.filter { !$0.rightContainsLeft }.map(\.name)
-        incoming = pairs.filter { !$0.leftContainsRight }.map(\.name)
+        let signer = try Self.signer(among: keys, for: [ours.roster, theirs.roster], known: known?.roster)
+        let sides =
+            base?.recipients(ours: ours.recipients, theirs: theirs.recipients) ?? (
+                ours: ours.recipients, theirs: theirs.recipients
+            )
+        let rosters = try RosterMerge(
+            ours: sides.ours, theirs: sides.theirs, known: known,
+            closer: .init(key: signer, time: time, overrules: overrules))
+        let roster = rosters.recipients.roster
+        // The side with the newer roster is believed first, and its pages can be kept.
+        let believesOurs = ours.roster.contains(roster.head) || !theirs.roster.contains(roster.head)
+        let entries = try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs)
+        let outgoing = entries.items.filter { !$0.isTheirs }.map(\.name)
+        incoming = entries.items.filter(\.bringsSomething).map(\.name)
+        keptErased = entries.keptErased
+        splitMoves = entries.splitMoves
+        vault = ours
+        if let base { noteUnrevertedMembers(of: [ours.roster, theirs.roster], base: base, result: roster) }
 
-        let oursIsEnough = incoming.isEmpty && ours.roster.supersedes(theirs.roster)
-        let theirsIsEnough = outgoing.isEmpty && theirs.roster.head == recipients.roster.head
-        if oursIsEnough, !theirsIsEnough || (ours.revision, ours.digest) >= (theirs.revision, theirs.digest) {
-            outcome = .ours
-            vault = ours
-            return
-        }
+        // Catching up with a known removal is left to the next write.
+        let onlyCatchesUp = roster.head == known?.roster.head && roster.supersedes(ours.roster)
+        let hasTheMembers = sides.ours.roster.head == ours.roster.head && ours.roster.supersedes(sides.theirs.roster)
+        let oursIsEnough = incoming.isEmpty && hasTheMembers && (roster.head == ours.roster.head || onlyCatchesUp)
+        let theirsIsEnough = outgoing.isEmpty && theirs.roster.head == roster.head
+        if oursIsEnough, !theirsIsEnough || (ours.revision, ours.digest) >= (theirs.revision, theirs.digest) { return }
+        noteSideEffects(of: ours.roster, theirs.roster, base: base, result: roster)
         if theirsIsEnough {
             outcome = .theirs
             vault = theirs
             takesTheirPages = true
             return
         }
-        for (side, names) in [(ours, outgoing), (theirs, incoming)]
-        where Self.isStale(side.roster, under: recipients.roster) {
-            suspect += names
-        }
+
+        if Self.isStale(ours.roster, under: roster) { suspect += outgoing }
+        if Self.isStale(theirs.roster, under: roster) { suspect += incoming }
         suspect = Set(suspect).sorted()
         isRosterContested = rosters.isContested
         repeatedChanges = rosters.repeated
         droppedMembers = rosters.dropped
-
-        // Building on the side with the newer roster believes it first, and can keep its pages.
-        let buildsOnOurs =
-            ours.roster.contains(recipients.roster.head) || !theirs.roster.contains(recipients.roster.head)
-        takesTheirPages = !buildsOnOurs
-        let base = buildsOnOurs ? ours : theirs
-        if !recipients.roster.allows(base.signer.key, as: .writer) { revokedSigner = base.signer }
-        var draft = try Draft(base: base, recipients: recipients, key: signer, time: time)
-        for pair in pairs where !(buildsOnOurs ? pair.leftContainsRight : pair.rightContainsLeft) {
-            if let left = pair.left, let right = pair.right {
-                try draft.store(Entry.merged(ours: left, theirs: right, preferringOurs: buildsOnOurs))
-            } else if let only = pair.left ?? pair.right {
-                try draft.store(only)
+        let believed = believesOurs ? ours : theirs
+        if !roster.allows(believed.signer.key, as: .writer) { revokedSigner = believed.signer }
+        // A draft cannot forget an entry, so their pages serve only if all that they have stays.
+        takesTheirPages = !believesOurs && entries.items.allSatisfy { $0.merged != nil }
+        var draft = try Draft(
+            base: takesTheirPages ? theirs : ours, recipients: rosters.recipients, key: signer, time: time)
+        for item in entries.items {
+            if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
+                try draft.store(merged)
             }
         }
         outcome = .combined
         vault = try draft.sealed(after: max(ours.revision, theirs.revision, floor))
+    }
+
+    /// Whether `result` has all that merging the two sides would give it. Nothing is signed for this.
+    package static func isFinished(in result: Vault, ours: Vault, theirs: Vault, base: MergeBase?) throws -> Bool {
+        let sides =
+            base?.recipients(ours: ours.recipients, theirs: theirs.recipients) ?? (
+                ours: ours.recipients, theirs: theirs.recipients
+            )
+        guard result.roster.covers(sides.ours.roster), result.roster.covers(sides.theirs.roster) else { return false }
+        return try MergedEntries(ours: ours, theirs: theirs, base: base).items.allSatisfy { item in
+            try item.merged.map { try result.entry(item.name)?.contains($0) == true } ?? true
+        }
     }
 
     /// Checks the hashes of the result's pages, where they are `theirs`'s own bytes.
@@ -93,25 +120,28 @@ package struct Merge: Sendable {
         }
     }
 
-    private static func mergeRosters(
-        _ ours: Recipients, _ theirs: Recipients, known: Recipients?, key: any MemberKey, time: Timestamp
-    ) throws -> RosterMerge {
-        guard let known else { return try RosterMerge(preferred: ours, other: theirs, key: key, time: time) }
-        // A side that is behind a known revocation stands for the known roster, so that no merge undoes it.
-        let sides = [ours, theirs].map { side in
-            known.roster.supersedes(side.roster) && known.roster.revokesAnything(in: side.roster) ? known : side
+    private mutating func noteSideEffects(of ours: Roster, _ theirs: Roster, base: MergeBase?, result: Roster) {
+        let gaining = result.members(gainingOver: ours)
+        let isPartial = base.map { $0.operation != .merge } ?? false
+        let meant = theirs.members(gainingOver: isPartial ? base?.vault?.roster ?? ours : ours)
+        sideEffectMembers = gaining.filter { member in !meant.contains { $0.origin == member.origin } }
+        skipsMemberChanges = isPartial && !meant.isEmpty && sideEffectMembers.contains(where: theirs.members.contains)
+    }
+
+    private mutating func noteUnrevertedMembers(of sides: [Roster], base: MergeBase, result: Roster) {
+        guard let before = base.vault?.roster else { return }
+        for side in base.operation == .merge ? sides[...] : sides.suffix(1) where before.supersedes(side) {
+            unrevertedMembers += before.members(gainingOver: side).filter(result.members.contains)
         }
-        let agreesWithKnown = { (side: Recipients) in
-            side.roster.supersedes(known.roster) || known.roster.supersedes(side.roster)
-        }
-        // Our members win a fork, unless only theirs follow the line that this machine has seen.
-        let theirsWin = !agreesWithKnown(sides[0]) && agreesWithKnown(sides[1])
-        let merged = try RosterMerge(
-            preferred: sides[theirsWin ? 1 : 0], other: sides[theirsWin ? 0 : 1], key: key, time: time)
-        if sides.allSatisfy(agreesWithKnown) { return merged }
-        if merged.recipients.roster.supersedes(known.roster) { return merged }
-        // The files agree with each other, and fork from what this machine knows.
-        return try RosterMerge(preferred: known, other: merged.recipients, key: key, time: time)
+    }
+
+    private static func signer(among keys: [any MemberKey], for sides: [Roster], known: Roster?) throws -> any MemberKey
+    {
+        let inBoth = keys.first { key in sides.allSatisfy { $0.member(key.publicKey) != nil } }
+        let rosters = sides + (known.map { [$0] } ?? [])
+        let neverRevoked = keys.first { key in !rosters.contains { $0.hasRevoked(key.publicKey) } }
+        guard let signer = inBoth ?? neverRevoked ?? keys.first else { throw VaultError.roleTooLow(needed: .writer) }
+        return signer
     }
 
     private static func isStale(_ side: Roster, under merged: Roster) -> Bool {

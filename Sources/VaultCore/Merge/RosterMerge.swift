@@ -3,6 +3,14 @@ import VaultText
 
 /// Two rosters brought together.
 struct RosterMerge {
+    /// Who signs the record that closes a fork, should there be one.
+    struct Closer {
+        let key: any MemberKey
+        let time: Timestamp
+        /// Being an owner on the winning side is enough. Other machines then need the new pin.
+        var overrules = false
+    }
+
     let recipients: Recipients
     /// What the record that closed a fork repeats.
     var repeated: [MemberChange] = []
@@ -11,8 +19,45 @@ struct RosterMerge {
     /// One side's records were signed by an owner whom the other side had removed or demoted.
     var isContested = false
 
+    /// The members of two copies, and those that this machine knows, so that no merge undoes a known removal.
+    init(ours: Recipients, theirs: Recipients, known: Recipients?, closer: Closer) throws {
+        guard let known else {
+            try self.init(preferred: ours, other: theirs, closer: closer)
+            return
+        }
+        let isForked = !ours.roster.supersedes(theirs.roster) && !theirs.roster.supersedes(ours.roster)
+        // A fork that is closed already must not be closed a second time, in another way.
+        let isClosed = isForked && known.roster.covers(ours.roster) && known.roster.covers(theirs.roster)
+        let standIn = { (side: Recipients) -> Recipients in
+            guard known.roster.covers(side.roster) else { return side }
+            let isHarmless = known.roster.supersedes(side.roster) && !known.roster.revokesAnything(in: side.roster)
+            return isHarmless && !isClosed ? side : known
+        }
+        let agreesWithKnown = { (side: Recipients) in
+            side.roster.supersedes(known.roster) || known.roster.supersedes(side.roster)
+        }
+        let ours = standIn(ours)
+        let theirs = standIn(theirs)
+        // Our members win a fork, unless only theirs follow the line that this machine has seen.
+        let theirsWin = !agreesWithKnown(ours) && agreesWithKnown(theirs)
+        let merged = try RosterMerge(
+            preferred: theirsWin ? theirs : ours, other: theirsWin ? ours : theirs, closer: closer)
+        let result = merged.recipients.roster
+        let isSameTeam = result.hasSameMembers(as: known.roster) && !result.allows(closer.key.publicKey, as: .owner)
+        if agreesWithKnown(merged.recipients) || (closer.overrules && result.covers(known.roster)) || isSameTeam {
+            self = merged
+        } else {
+            // The files agree with each other, and fork from what this machine knows.
+            try self.init(preferred: known, other: merged.recipients, closer: closer)
+            repeated += merged.repeated
+            dropped += merged.dropped
+            isContested = isContested || merged.isContested
+        }
+    }
+
     /// In a fork, `preferred` wins unless it is contested or lacks the key in use.
-    init(preferred: Recipients, other: Recipients, key: any MemberKey, time: Timestamp) throws {
+    init(preferred: Recipients, other: Recipients, closer: Closer) throws {
+        let key = closer.key
         if preferred.roster.supersedes(other.roster) {
             recipients = preferred
             return
@@ -21,24 +66,28 @@ struct RosterMerge {
             recipients = other
             return
         }
-        let contested = (
-            Self.isContested(preferred.roster, by: other.roster), Self.isContested(other.roster, by: preferred.roster)
-        )
-        let orders =
-            contested.0 && !contested.1
-            ? [(other, preferred), (preferred, other)] : [(preferred, other), (other, preferred)]
-        guard let (winner, loser) = orders.first(where: { Self.mayClose($1.roster, on: $0.roster, key: key) }) else {
+        let isPreferredContested = Self.isContested(preferred.roster, by: other.roster)
+        let isOtherContested = Self.isContested(other.roster, by: preferred.roster)
+        var orders = [(winner: preferred, loser: other), (winner: other, loser: preferred)]
+        if isPreferredContested, !isOtherContested { orders.reverse() }
+        let overruling = orders.first { closer.overrules && $0.winner.roster.allows(key.publicKey, as: .owner) }
+        guard
+            let (winner, loser) = orders.first(where: { Self.mayClose($1.roster, on: $0.roster, key: key) })
+                ?? overruling
+        else {
             throw VaultError.untrusted(.forkNeedsOwner)
         }
         let tail = loser.roster.links(unknownTo: winner.roster)
+
         let changes = Self.repeating(tail.flatMap(\.revocations), on: winner.roster, signer: key.publicKey)
         var roster = winner.roster
         try roster.append(
-            changes, closing: tail.flatMap { [$0.record.hash] + $0.record.closes }, signer: key, time: time)
+            changes, closing: tail.isEmpty ? [loser.roster.head] : tail.flatMap { [$0.record.hash] + $0.record.closes },
+            signer: key, time: closer.time)
         recipients = try Recipients(roster, choosingFrom: winner.locks + loser.locks)
         repeated = changes.filter { if case .add = $0 { false } else { true } }
         dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
-        isContested = contested.0 || contested.1
+        isContested = isPreferredContested || isOtherContested
     }
 
     private static func mayClose(_ loser: Roster, on winner: Roster, key: any MemberKey) -> Bool {
@@ -46,7 +95,7 @@ struct RosterMerge {
             && ([key] + winner.predecessors(of: key)).contains { loser.allows($0.publicKey, as: .owner) }
     }
 
-    private static func isContested(_ side: Roster, by other: Roster) -> Bool {
+    static func isContested(_ side: Roster, by other: Roster) -> Bool {
         let revoked = other.links(unknownTo: side).flatMap(\.revocations).map(\.member.origin)
         // An owner made on a branch that has already lost is an owner nowhere else.
         let lost = other.closedHashes
@@ -89,5 +138,22 @@ struct RosterMerge {
     private static func recordingRemoval(of member: Member, on winner: Roster) -> [MemberChange] {
         let name = winner.member(named: member.name) == nil ? member.name : member.key.fingerprint
         return [.add(Member(name: name, key: member.key, role: .reader)), .remove(name: name)]
+    }
+}
+
+extension Recipients {
+    /// These members, with the removals and demotions of `other` done too. A fork needs an owner on both sides.
+    package func takingOverRevocations(of other: Recipients, key: any MemberKey, time: Timestamp) throws -> Recipients {
+        try RosterMerge(preferred: self, other: other, closer: .init(key: key, time: time)).recipients
+    }
+}
+
+extension Roster {
+    /// Those whom `other` removed, demoted or gave a new passphrase, and who are here as if it had not. An owner whom this
+    /// roster has removed has no say.
+    package func members(revokedBy other: Roster) -> [Member] {
+        guard !covers(other), other.supersedes(self) || !RosterMerge.isContested(other, by: self) else { return [] }
+        let revoked = Set(other.links(unknownTo: self).flatMap(\.revocations).map(\.member.key))
+        return members.filter { revoked.contains($0.key) && !other.allows($0.key, as: $0.role) }
     }
 }

@@ -46,9 +46,9 @@ package struct Recipients: Sendable {
     }
 
     /// For local state.
-    var encoded: Bytes { [UInt8(locks.count)] + locks.flatMap(\.encoded) + roster.encoded }
+    package var encoded: Bytes { [UInt8(locks.count)] + locks.flatMap(\.encoded) + roster.encoded }
 
-    init(encoded: Bytes) throws {
+    package init(encoded: Bytes) throws {
         self = try ByteReader.reading(encoded, .roster) { reader in
             var locks: [PassphraseLock] = []
             for _ in 0..<(try reader.u8()) { locks.append(try PassphraseLock(from: &reader)) }

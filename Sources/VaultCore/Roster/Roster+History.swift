@@ -10,6 +10,13 @@ extension Roster {
         }
     }
 
+    /// As `supersedes`, for a roster that is trusted already: a fork that it closed counts, whoever closed it.
+    package func covers(_ other: Roster) -> Bool {
+        contains(other.head) || links.contains { $0.record.closes.contains(other.head) }
+    }
+
+    func hasSameMembers(as other: Roster) -> Bool { !revokesAnything(in: other) && !other.revokesAnything(in: self) }
+
     /// The key that signed a record, and the earlier keys that handed over to it with their own signature.
     private func signerLineage(at index: Int) -> [PublicKey] {
         var keys = [links[index].signer.key]
@@ -45,6 +52,8 @@ extension Roster {
     package func hasRevocations(unknownTo earlier: Roster) -> Bool {
         links(unknownTo: earlier).contains { !$0.revocations.isEmpty }
     }
+
+    package var hasAnyRevocation: Bool { links.contains { !$0.revocations.isEmpty } }
 
     /// Those whom this roster lets do more than `earlier` does.
     package func members(gainingOver earlier: Roster) -> [Member] {

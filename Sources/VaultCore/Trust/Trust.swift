@@ -43,7 +43,7 @@ package struct Trust: Sendable {
             return verdict
         }
         guard let recipients = try? known.recipients() else { throw VaultError.untrusted(.damagedState) }
-        if recipients.roster.supersedes(roster) {
+        if recipients.roster.covers(roster) {
             let mayWrite = recipients.roster.allows(vault.signer.key, as: .writer)
             guard mayWrite || forMerge || known.acceptedFiles.contains(vault.digest) else {
                 throw VaultError.untrusted(.signerRemoved(name: vault.signer.name))
@@ -52,7 +52,8 @@ package struct Trust: Sendable {
             verdict.isBehindRevocation = recipients.roster.revokesAnything(in: roster)
         } else if roster.supersedes(recipients.roster) {
             verdict.bringsNewRoster = true
-        } else {
+        } else if !roster.hasSameMembers(as: recipients.roster) {
+            // Two owners who close one fork apart come to the same members, which is no reason to stop anyone.
             // A pin on the file's own side of the fork vouches for that side. The vault id does not.
             guard forMerge || !pins.allSatisfy(recipients.roster.contains) else {
                 throw VaultError.untrusted(.forkedRoster)

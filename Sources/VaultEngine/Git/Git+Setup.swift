@@ -18,6 +18,19 @@ extension Git {
         try Self.add(attributeLine, to: Self.path(attributes, from: folder))
     }
 
+    /// The text of the clone's configuration, if the drivers are not set up for this file. No process is started.
+    func configurationLackingDrivers() -> String? {
+        guard let commonFolder else { return nil }
+        let configuration = Self.text(of: Path.join(commonFolder, "config")) ?? ""
+        let attributes = Self.text(of: Path.join(commonFolder, "info/attributes")) ?? ""
+        let isSetUp =
+            configuration.utf8.firstRange(of: "git merge-driver".utf8) != nil
+            && attributes.utf8.firstRange(of: attributeLine.utf8) != nil
+        return isSetUp ? nil : configuration
+    }
+
+    func isSetupDeclined() throws -> Bool { try line(["config", "--type=bool", "--get", "vault.setup"]) == "false" }
+
     var attributeLine: String { Self.pattern(trackedPath) + " merge=vault diff=vault -text" }
 
     /// Matches this one path: wildcards are escaped, and the whole is quoted as git reads it.

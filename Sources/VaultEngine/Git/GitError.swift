@@ -1,7 +1,9 @@
 package enum GitError: Error, Equatable, Sendable, CustomStringConvertible {
     case notInWorkTree(path: String)
     case configurationRefused
-    case lacksHistory
+    case unreadableHistory
+    case unknownRange
+
     case cannotListStaged
     case cannotReadStaged(path: String)
 
@@ -9,7 +11,8 @@ package enum GitError: Error, Equatable, Sendable, CustomStringConvertible {
         switch self {
         case .notInWorkTree(let path): "\(path) is not in a git work tree"
         case .configurationRefused: "git refused to change its configuration"
-        case .lacksHistory: "a vault cannot take this revert or cherry-pick: one side lacks the commit's history"
+        case .unreadableHistory: "git cannot read the vault's history"
+        case .unknownRange: "git does not know that range, or it has more than two ends"
         case .cannotListStaged: "git cannot list what is staged here"
         case .cannotReadStaged(let path): "git cannot read the staged \(path)"
         }

@@ -1,28 +1,60 @@
 import VaultCore
+import VaultCrypto
 import VaultSystem
+import VaultText
 
 extension Merger {
+    /// In git's notes on a rebase: the members under which its changes were accepted.
+    private static let consentFile = "vault-consent"
+
     /// Finishes a merge that git could not. Nil if git is not merging this vault.
     package func mergeGitSides(consent: Consent) throws -> [MergeSummary]? {
-        guard let sides = try shared.git?.unmergedSides(), !sides.isEmpty else { return nil }
-        return try sides.map { try merge(open($0), consent: consent) }
+        guard let git = shared.git, let conflict = try git.conflict(listing: git.indexListing()) else { return nil }
+        let sides = try GitSides(conflict, in: git) { try open($0) }
+        guard try !sides.areMerged(in: shared.vault) else { return try closeFork(consent: consent).map { [$0] } ?? [] }
+        return try write { summary in
+            try ask(summary, onceIn: git, applying: sides.theirs, consent)
+        } steps: {
+            let merge = try merged(sides.ours, sides.theirs, base: sides.base)
+            let present = shared.vault
+            guard present.digest != sides.ours.digest, present.digest != sides.theirs.digest else { return [merge] }
+            // Someone has changed the file since git stopped, and that must stay too.
+            return [merge, try merged(present, merge.vault)]
+        }
     }
 
     /// Merges as git's driver, into the file that this was opened on.
     package func mergeForGit(base: File, theirs: File, consent: Consent) throws -> MergeSummary {
+        let git = shared.git
         let copy = try open(ByteSource(reading: theirs), mayAsk: false)
-        try requireDescent(from: ByteSource(reading: base), of: copy)
-        return try merge(copy, consent: consent)
+        let base = try GitSides.base(ByteSource(reading: base), for: git?.operation ?? .merge) {
+            try open($0, mayAsk: false)
+        }
+        let before = shared.vault.roster
+        let summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
+        // The same fork may be merged on another branch before any command has seen this result.
+        if !before.contains(summary.pin), !copy.roster.contains(summary.pin) {
+            try? LocalState(shared.setup).remember(shared.vault.recipients)
+        }
+        return summary
     }
 
-    /// A merge only ever adds history. It cannot take one commit out, or take one without those before it.
-    private func requireDescent(from source: ByteSource, of theirs: Vault) throws {
-        guard source.size > 0 else { return }
-        let base: Vault
-        do { base = try open(source, mayAsk: false) } catch VaultError.locked, VaultError.notAVault {
-            // Both sides open, so the base is from before this key joined, or before the file was sealed.
-            return
-        }
-        guard try shared.vault.contains(base), try theirs.contains(base) else { throw GitError.lacksHistory }
+    /// Consent in a rebase covers the commits that are still to come, so their changes are shown too.
+    private func ask(_ summary: MergeSummary, onceIn git: Git, applying theirs: Vault, _ consent: Consent) throws {
+        guard let folder = git.rebaseFolder, !summary.suspect.isEmpty else { return try consent(summary) }
+        guard let tip = Git.text(of: Path.join(folder, "orig-head"))?.trimmed, let source = try git.file(at: tip),
+            let last = try? open(source, mayAsk: false)
+        else { return try consent(summary) }
+        var summary = summary
+        summary.suspect = try Set(summary.suspect + VaultChanges(from: theirs, to: last).entries.map(\.name)).sorted()
+        try consent(summary)
+        try File.appending(to: Path.join(folder, Self.consentFile)).write(Bytes((summary.pin.hex + "\n").utf8))
+    }
+
+    private func isAccepted(_ summary: MergeSummary, in git: Git?) -> Bool {
+        guard let folder = git?.rebaseFolder, !summary.isRosterContested, summary.sideEffectMembers.isEmpty,
+            let pins = Git.text(of: Path.join(folder, Self.consentFile))?.split(separator: "\n")
+        else { return false }
+        return pins.contains { pin in (try? Bytes32(pin: String(pin))).map(summary.follows) == true }
     }
 }

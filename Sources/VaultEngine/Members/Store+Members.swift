@@ -2,11 +2,14 @@ import VaultCore
 import VaultCrypto
 
 extension Store {
+
     /// Adds one record to the roster, and seals every page anew in the same write.
     private func apply(_ change: MemberChange, lock: PassphraseLock? = nil, successor: (any MemberKey)? = nil) throws {
         try transact { transaction in
             // Building on the newest known roster keeps an old branch from forking it.
             let next = try shared.recipients.applying(change, lock: lock, signer: shared.key, time: setup.now())
+            let strangers = shared.membersAheadOfFile.filter(next.roster.members.contains)
+            if !strangers.isEmpty { try admit(strangers) }
             try transaction.adopt(next, successor: successor)
         }
     }

@@ -1,16 +1,34 @@
 import VaultCore
+import VaultCrypto
 
 /// What a merge did, or would do.
 package struct MergeSummary: Sendable {
     private let merge: Merge
-
-    init(_ merge: Merge) { self.merge = merge }
-
     /// Entries to which the other side brought something.
-    package var incoming: [EntryName] { merge.incoming }
-    package var changesFile: Bool { merge.outcome != .ours }
+    package internal(set) var incoming: [EntryName]
+    package internal(set) var changesFile: Bool
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
-    package var suspect: [EntryName] { merge.suspect }
+    package internal(set) var suspect: [EntryName]
+
+    init(_ merge: Merge) {
+        self.merge = merge
+        suspect = merge.suspect
+        incoming = merge.incoming
+        changesFile = merge.outcome != .ours
+    }
+
+    func follows(_ pin: Bytes32) -> Bool { merge.vault.roster.contains(pin) }
+
+    package var pin: Bytes32 { merge.vault.roster.head }
+    /// Entries whose purge a side had undone. They stay purged.
+    package var keptErased: [EntryName] { merge.keptErased }
+    /// One entry that the two sides gave different new names. Both stay.
+    package var splitMoves: [(ours: EntryName, theirs: EntryName)] { merge.splitMoves }
+    /// Members who gain access although no change that is being merged gave it to them.
+    package var sideEffectMembers: [Member] { merge.sideEffectMembers }
+    /// Members whose addition git could not take back.
+    package var unrevertedMembers: [Member] { merge.unrevertedMembers }
+
     /// Who signed the side that the result is built on, if they may no longer write.
     package var revokedSigner: Member? { merge.revokedSigner }
     /// The members were changed on one side by an owner whom the other side had removed or demoted.

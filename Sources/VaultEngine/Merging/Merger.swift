@@ -11,6 +11,8 @@ package final class Merger {
     let shared: SharedCopy
     /// Keys that opened another copy, after a change of passphrase elsewhere.
     private var otherKeys: [any MemberKey] = []
+    /// Lets an owner of only one side close a fork of the members, in favour of that side.
+    package var overrulesFork = false
 
     package convenience init(_ setup: Setup) throws { self.init(into: try SharedCopy(setup, isForMerge: true)) }
 
@@ -39,32 +41,65 @@ package final class Merger {
         return try shared.opened.open(copy: sealed, with: found.key)
     }
 
-    func merge(_ copy: Vault, consent: Consent) throws -> MergeSummary {
-        let first = try attemptMerge(copy, hasConsent: false)
-        guard first.needsConsent else { return MergeSummary(first) }
-        try consent(MergeSummary(first))
-        return MergeSummary(try attemptMerge(copy, hasConsent: true))
+    /// Closes a fork between the file's members and those that this machine knows. Nil if there is none.
+    package func closeFork(consent: Consent) throws -> MergeSummary? {
+        let roster = shared.vault.roster
+        guard let known = try shared.opened.known?.recipients().roster, !known.covers(roster), !roster.supersedes(known)
+        else { return nil }
+        return try merge(shared.vault, consent: consent)
     }
 
-    /// Writes nothing if the merge needs a consent that it lacks.
-    private func attemptMerge(_ copy: Vault, hasConsent: Bool) throws -> Merge {
-        let keys = [shared.key] + otherKeys
-        var result: Merge?
-        try shared.write {
-            let merge = try Merge(
-                ours: shared.vault, theirs: copy, keys: keys, known: shared.opened.known?.recipients(),
-                floor: shared.highestRevision, time: shared.setup.now())
-            result = merge
-            guard try shared.opened.pins().allSatisfy(merge.vault.roster.contains) else {
-                throw VaultError.untrusted(.pinMissing)
-            }
-            guard merge.outcome != .ours, hasConsent || !merge.needsConsent else { return nil }
-            // The merge never opens pages that both sides list, and a damaged one must not replace ours.
-            try merge.checkPagesTaken(from: copy)
-            let key = keys.first { merge.vault.roster.member($0.publicKey) != nil } ?? shared.key
-            return Revision(vault: merge.vault, key: key)
+    func merge(_ copy: Vault, base: MergeBase? = nil, consent: Consent) throws -> MergeSummary {
+        try write(consent: consent) { [try merged(shared.vault, copy, base: base)] }[0]
+    }
+
+    /// As `merge`, for sync. A member who was made a reader while they had an edit of their own still gets the copy.
+    func pull(_ copy: Vault, consent: Consent) throws -> MergeSummary {
+        do { return try merge(copy, consent: consent) } catch VaultError.roleTooLow {
+            return try replaceKeepingAside(with: copy)
         }
-        guard let result else { throw VaultError.keptChanging(path: shared.path) }
-        return result
+    }
+
+    /// One step of a merge, in memory. `known` stands for the members that this machine has seen.
+    func merged(_ ours: Vault, _ theirs: Vault, base: MergeBase? = nil, known: Recipients? = nil) throws -> Merge {
+        let merge = try Merge(
+            ours: ours, theirs: theirs, base: base, keys: [shared.key] + otherKeys,
+            known: known ?? shared.opened.known?.recipients(), floor: shared.highestRevision, overrules: overrulesFork,
+            time: shared.setup.now())
+        // The merge never opens pages that both sides list, and a damaged one must not replace ours.
+        try merge.checkPagesTaken(from: theirs)
+        return merge
+    }
+
+    /// Writes what the last of `steps` gives, as `finish` leaves it. If a step needs consent, that is asked for first.
+    func write(
+        consent: Consent, finish: (Vault) throws -> Vault = { $0 }, steps: () throws -> [Merge]
+    ) throws -> [MergeSummary] {
+        var hasConsent = false
+        while true {
+            var merges: [Merge] = []
+            try shared.write {
+                merges = try steps()
+                guard hasConsent || !merges.contains(where: \.needsConsent) else { return nil }
+                return try revision(finish(merges.last?.vault ?? shared.vault))
+            }
+            guard !hasConsent, merges.contains(where: \.needsConsent) else {
+                if overrulesFork { try LocalState(shared.setup).accept(shared.vault, at: shared.path) }
+                return merges.map(MergeSummary.init)
+            }
+            for merge in merges where merge.needsConsent { try consent(MergeSummary(merge)) }
+            hasConsent = true
+        }
+    }
+
+    private func revision(_ vault: Vault) throws -> Revision? {
+        guard try shared.opened.pins().allSatisfy(vault.roster.contains) else {
+            throw VaultError.untrusted(.pinMissing)
+        }
+        guard vault.digest != shared.vault.digest else { return nil }
+        let key = otherKeys.first {
+            vault.roster.member($0.publicKey) != nil && vault.roster.member(shared.key.publicKey) == nil
+        }
+        return Revision(vault: vault, key: key ?? shared.key, mayErase: true, isMerge: true)
     }
 }

@@ -13,6 +13,17 @@ package enum Notice: Hashable, Sendable {
     case hiddenByLocal(EntryName)
     /// Earlier values went as a side effect.
     case erasedHistory(EntryName, count: Int)
+    /// The file holds a value that was purged, and the next write purges it again.
+    case purgeUndone
+    case purgedAgain([EntryName])
+    /// History has a removal or demotion that the file lacks, on another line of members.
+    case removalUndone([String])
+    case droppedByMerge(commit: String, count: Int)
+    case revertedValueIsBack(EntryName)
+    case gitWasSetUp
+    case gitConvertsLineEnds(add: String, to: String)
+    /// Edits that the member may no longer share were saved there.
+    case keptAside(path: String)
     case madeKeyFile(path: String)
 }
 

@@ -26,9 +26,7 @@ package struct LocalState: Sendable {
         let name = "paths/" + Self.name(forPath: path)
         guard record != earlier else { return }
         // Every write changes the revision, and losing it only loses a warning, so it is not worth an fsync.
-        if earlier?.id == vault.id, let folder, let file = try? File.updating(Path.join(folder, name)) {
-            return try file.write(record.encoded, at: 0)
-        }
+        if earlier?.id == vault.id, overwriteStart(of: name, with: record.encoded) { return }
         try save(name) { record.encoded }
     }
 
@@ -63,7 +61,13 @@ package struct LocalState: Sendable {
         try remember(vault, at: path)
     }
 
-    private func load<Value>(_ name: String, _ decode: (Bytes) throws -> Value) throws -> Value? {
+    /// Returns false where the record is not there, or cannot be written.
+    func overwriteStart(of name: String, with bytes: Bytes) -> Bool {
+        guard let folder else { return false }
+        return (try? File.updating(Path.join(folder, name)).write(bytes, at: 0)) != nil
+    }
+
+    func load<Value>(_ name: String, _ decode: (Bytes) throws -> Value) throws -> Value? {
         guard let folder else { return nil }
         let path = Path.join(folder, name)
         // A home that cannot be entered has no state. A record that is there must be readable, or trust fails open.

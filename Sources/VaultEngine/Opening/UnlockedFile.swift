@@ -15,7 +15,7 @@ struct UnlockedFile {
 
     /// `anySize` takes a file that was cut short or added to.
     init(_ file: VaultFile, _ setup: Setup, anySize: Bool = false, known: (Bytes32) throws -> KnownVault?) throws {
-        let (sealed, status) = try file.read(anySize: anySize)
+        let (sealed, status) = try Self.read(file, setup, anySize: anySize)
         self.setup = setup
         self.file = file
         self.status = status
@@ -35,14 +35,24 @@ struct UnlockedFile {
         return next
     }
 
-    /// Opens another copy of this vault, and checks all but whether it is to be trusted.
-    func open(copy sealed: SealedFile, with key: any MemberKey) throws -> Vault {
+    /// Opens another copy of this vault, and checks all but whether it is to be trusted. The signatures of
+    /// `checked` are known to be good.
+    func open(copy sealed: SealedFile, with key: any MemberKey, after checked: Roster? = nil) throws -> Vault {
         guard sealed.id == vault.id else { throw VaultError.untrusted(.differentVaults) }
-        return try Self.open(sealed, as: Identity(key: key), setup: setup, known: known, roster: vault.roster)
+        return try Self.open(
+            sealed, as: Identity(key: key), setup: setup, known: known,
+            rosters: [vault.roster] + (checked.map { [$0] } ?? []))
     }
 
     /// Those that the user gave: the key's own, and `VAULT_ID`.
     func pins() throws -> [Bytes32] { try Self.pins(identity, setup) }
+
+    private static func read(_ file: VaultFile, _ setup: Setup, anySize: Bool) throws -> (SealedFile, FileStatus) {
+        do { return try file.read(anySize: anySize) } catch VaultError.damaged(let damage) {
+            let isText = Git(file: file.path, variables: setup.variables)?.missingBinaryAttribute() != nil
+            throw VaultError.damaged(isText ? .convertedByGit : damage)
+        }
+    }
 
     private static func pins(_ identity: Identity, _ setup: Setup) throws -> [Bytes32] {
         var pins: [Bytes32] = []
@@ -53,15 +63,15 @@ struct UnlockedFile {
 
     /// Opens with the key, or with one that it replaced.
     private static func open(
-        _ sealed: SealedFile, as identity: Identity, setup: Setup, known: KnownVault?, roster: Roster? = nil
+        _ sealed: SealedFile, as identity: Identity, setup: Setup, known: KnownVault?, rosters: [Roster] = []
     ) throws -> Vault {
         var verified = try pins(identity, setup)
         if let known { verified.append(known.head) }
-        if let roster { verified.append(roster.head) }
+        verified += rosters.map(\.head)
         do {
             return try Vault(sealed, key: identity.key, verified: verified)
         } catch VaultError.locked(.notAMember) {
-            let rosters = [roster, try? known?.recipients().roster].compactMap { $0 }
+            let rosters = rosters + [try? known?.recipients().roster].compactMap { $0 }
             guard let earlier = rosters.flatMap({ $0.predecessors(of: identity.key) }).first(where: sealed.hasSlot)
             else { throw VaultError.locked(.notAMember) }
             return try Vault(sealed, key: earlier, verified: verified)

@@ -51,18 +51,11 @@ package struct FileScan {
     /// Reads the index and not the work tree, which may have changed since `git add`.
     package mutating func readStaged(paths: [String]) throws {
         let blobs = try stagedBlobs(paths: paths)
-        let requests = try File.secretInput(blobs.flatMap { $0.id + [.lineFeed] })
-        let (child, output) = try ChildProcess.piped(
-            Git.command + ["cat-file", "--batch"], variables: variables, files: [0: requests])
-        defer { child.stop() }
+        let objects = try GitObjects(blobs.map { String(decoding: $0.id, as: UTF8.self) }, variables: variables)
         for blob in blobs {
-            let header = try line(from: output)?.split(separator: .space) ?? []
-            let size = header.count == 3 ? Int(String(decoding: header[2], as: UTF8.self)) : nil
-            if let size { try read(output, as: blob.path, size: size) }
-            // The line end after a blob shows that all of it came.
-            guard size != nil, try line(from: output) != nil else {
-                throw GitError.cannotReadStaged(path: blob.path)
-            }
+            let size = try objects.nextSize()
+            if let size { try read(objects.output, as: blob.path, size: size) }
+            guard size != nil, try objects.finishObject() else { throw GitError.cannotReadStaged(path: blob.path) }
         }
     }
 
@@ -82,16 +75,6 @@ package struct FileScan {
             guard columns.count == 5, !columns[1].elementsEqual("160000".utf8) else { return nil }
             return (Bytes(columns[3]), RawPath(items[index]).text)
         }
-    }
-
-    private func line(from file: File) throws -> Bytes? {
-        var line = Bytes()
-        var byte = UInt8.nul
-        while try withUnsafeMutableBytes(of: &byte, file.read) == 1 {
-            if byte == .lineFeed { return line }
-            line.append(byte)
-        }
-        return nil
     }
 
     /// Without `size`, reads to the end.

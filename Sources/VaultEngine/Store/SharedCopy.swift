@@ -10,6 +10,13 @@ final class SharedCopy: VaultCopy {
     private var knownPath: KnownPath?
     /// A merge has its own rules for a removed signer and for a fork.
     private let isForMerge: Bool
+    /// Nil outside a git work tree, and for git's own drivers.
+    private var watch: GitWatch?
+    /// Members that git's history showed, kept here in case local state cannot be written.
+    private var learned: Recipients?
+    /// The members that this machine knew before it opened the file.
+    private(set) lazy var rosterKnownEarlier: Roster? = try? knownAtOpening?.recipients().roster
+    private let knownAtOpening: KnownVault?
 
     init(_ setup: Setup, isForMerge: Bool = false, anySize: Bool = false) throws {
         let file = VaultFile(try setup.locateVault())
@@ -19,7 +26,10 @@ final class SharedCopy: VaultCopy {
         // State is read first: a writer that finishes in between must not make the file look old.
         knownPath = setup.remembers ? try state.known(path: file.path) : nil
         opened = try UnlockedFile(file, setup, anySize: anySize, known: state.known(id:))
+        knownAtOpening = opened.known
         try accept(opened)
+        if setup.remembers, setup.watchesGit, let git { watch = GitWatch(git, of: self) }
+        try lookAtGit(beforeWriting: false)
     }
 
     var setup: Setup { opened.setup }
@@ -30,8 +40,15 @@ final class SharedCopy: VaultCopy {
     /// The newest known: the file's, or later ones that this machine has seen.
     var recipients: Recipients { verdict.newerRecipients ?? vault.recipients }
     var member: Member? { recipients.roster.member(key.publicKey) ?? vault.roster.member(key.publicKey) }
-    /// Git must never undo a removal, so an old branch catches up with it before anything is added.
-    var recipientsForWriting: Recipients { verdict.isBehindRevocation ? recipients : vault.recipients }
+    /// Git must never undo a removal, so an old branch catches up with it before anything is added. It also catches up
+    /// with someone who has come and gone, if that lets nobody in: what is written now is not exposed to them.
+    var recipientsForWriting: Recipients {
+        guard let newer = verdict.newerRecipients else { return vault.recipients }
+        let isFree = newer.roster.hasRevocations(unknownTo: vault.roster) && membersAheadOfFile.isEmpty
+        return verdict.isBehindRevocation || isFree ? newer : vault.recipients
+    }
+    /// Those whom the newest known members let do more than the file's do.
+    var membersAheadOfFile: [Member] { verdict.newerRecipients?.roster.members(gainingOver: vault.roster) ?? [] }
     var highestRevision: Int { knownPath.flatMap { $0.id == vault.id ? $0.revision : nil } ?? 0 }
     var git: Git? { Git(file: path, variables: setup.variables) }
 
@@ -41,6 +58,7 @@ final class SharedCopy: VaultCopy {
         guard status == nil || FileStatus(path: path) != status else { return }
         if setup.remembers { knownPath = try LocalState(setup).known(path: path) }
         try accept(opened.readAgain())
+        try lookAtGit(beforeWriting: false)
     }
 
     func draft() throws -> Draft {
@@ -52,13 +70,12 @@ final class SharedCopy: VaultCopy {
     func lock() throws -> VaultFile.Lock? { try opened.file.lock() }
 
     func didWrite(_ revision: Revision) {
+        let earlier = vault
         let before = vault.roster
         let after = revision.vault.roster
         if after.head != before.head {
-            if let newer = verdict.newerRecipients?.roster, !isForMerge {
-                let gaining = newer.members(gainingOver: before).filter(after.members.contains)
-                notifier.tell(.caughtUpOnMembers(gaining: gaining))
-            }
+            let gaining = membersAheadOfFile.filter(after.members.contains)
+            if !revision.isMerge, !gaining.isEmpty { notifier.tell(.caughtUpOnMembers(gaining: gaining)) }
             verdict = Trust.Verdict()
             if !remember(revision.vault.recipients), after.hasRevocations(unknownTo: before) {
                 notifier.tell(.revocationNotRemembered)
@@ -68,19 +85,62 @@ final class SharedCopy: VaultCopy {
         opened.identity.key = revision.key
         opened.status = nil
         rememberRevision()
+        watch?.didWrite(over: earlier, mayHaveErased: revision.mayErase)
+    }
+
+    /// Takes in members from git's history, which follow the newest that were known.
+    func learn(_ recipients: Recipients) throws {
+        learned = recipients
+        _ = remember(recipients)
+        try accept(opened)
+    }
+
+    /// Refuses a write in the middle of a git conflict, and first does again whatever git has undone.
+    func prepareToWrite() throws {
+        guard let git = watch?.git ?? git else { return }
+        try requireFinishedMerge(in: git)
+        try refresh()
+        try lookAtGit(beforeWriting: true)
+        guard let watch, watch.undoesPurge || !watch.undoneForks.isEmpty else { return }
+        var purged: [Entry] = []
+        try write {
+            var draft = try draft()
+            for fork in watch.undoneForks {
+                do {
+                    draft.adopt(try draft.recipients.takingOverRevocations(of: fork, key: key, time: draft.time))
+                } catch VaultError.untrusted(.forkNeedsOwner) { throw VaultError.untrusted(.undoneRemovalNeedsOwner) }
+            }
+            purged = try watch.redonePurges()
+            for entry in purged { try draft.store(entry) }
+            return draft.hasChanges ? Revision(vault: try seal(draft), key: key, mayErase: true) : nil
+        }
+        if !purged.isEmpty { notifier.tell(.purgedAgain(purged.map(\.name))) }
+    }
+
+    private func lookAtGit(beforeWriting: Bool) throws {
+        guard !isForMerge else { return }
+        try watch?.look(beforeWriting: beforeWriting)
+        if verdict.isBehindRevocation { notifier.tell(.behindRevocation) }
+        guard let watch else { return }
+        if watch.undoesPurge { notifier.tell(.purgeUndone) }
+        let revived = watch.undoneForks.flatMap { recipients.roster.members(revokedBy: $0.roster) }
+        if !revived.isEmpty { notifier.tell(.removalUndone(Set(revived.map(\.name)).sorted())) }
     }
 
     /// A write on top of one side of a git conflict would look like its resolution, and lose the other side.
-    func requireFinishedMerge() throws {
-        for side in try git?.unmergedSides() ?? [] {
-            try refresh()
-            guard let copy = try? opened.open(copy: SealedFile(side), with: key), try vault.contains(copy) else {
-                throw VaultError.unfinishedGitMerge
-            }
-        }
+    private func requireFinishedMerge(in git: Git) throws {
+        guard let conflict = try git.conflict(listing: git.indexListing()) else { return }
+        try refresh()
+        let sides = try? GitSides(conflict, in: git) { try opened.open(copy: SealedFile($0), with: key) }
+        guard try sides?.areMerged(in: vault) == true else { throw VaultError.unfinishedGitMerge }
     }
 
     private func accept(_ next: UnlockedFile) throws {
+        var next = next
+        if let learned, (try? next.known?.recipients().roster.covers(learned.roster)) != true {
+            next.known = next.known ?? KnownVault(learned)
+            next.known?.remember(learned)
+        }
         var trust = Trust(key: next.identity.key.publicKey)
         trust.pins = try next.pins()
         trust.isBoundToVault = next.identity.isBoundToVault
@@ -88,16 +148,11 @@ final class SharedCopy: VaultCopy {
         trust.known = next.known
         verdict = try trust.assess(next.vault, forMerge: isForMerge)
         opened = next
-        if !isForMerge { warnIfOld() }
-        if verdict.bringsNewRoster { _ = remember(vault.recipients) }
-        if !verdict.isOlderRevision { rememberRevision() }
-    }
-
-    private func warnIfOld() {
-        if verdict.isBehindRevocation { notifier.tell(.behindRevocation) }
-        if verdict.isOlderRevision, let knownPath, git == nil {
+        if !isForMerge, verdict.isOlderRevision, let knownPath, git == nil {
             notifier.tell(.olderRevision(found: vault.revision, seen: knownPath.revision))
         }
+        if verdict.bringsNewRoster { _ = remember(vault.recipients) }
+        if !verdict.isOlderRevision { rememberRevision() }
     }
 
     /// Returns false if state cannot be written. That is no error: a CI runner's home may be read-only.

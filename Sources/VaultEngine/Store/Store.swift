@@ -4,6 +4,8 @@ import VaultCore
 /// library both work through it.
 package final class Store: EntryStore {
     let shared: SharedCopy
+    /// Asked before a change of members lets in others, whom only another copy has. It throws to refuse.
+    package var admit: ([Member]) throws -> Void = { _ in throw VaultError.roleTooLow(needed: .owner) }
 
     package convenience init(_ setup: Setup) throws { self.init(try SharedCopy(setup)) }
 
@@ -22,8 +24,6 @@ package final class Store: EntryStore {
     package var newestMembers: [Member] { shared.recipients.roster.members }
     package var exposure: Exposure { Exposure(shared.recipients.roster) }
 
-    package func conflicts() throws -> [EntryName] { try shared.vault.conflicts() }
-
     /// For failing before anything is typed. The write checks again.
     package func require(_ role: Role) throws {
         guard shared.recipients.roster.allows(shared.key.publicKey, as: role) else {
@@ -40,6 +40,6 @@ package final class Store: EntryStore {
     package func mayRead(_ prefix: String) -> Bool { shared.member != nil }
 
     override func prepareToWrite(in scope: Scope) throws {
-        if scope == .shared { try shared.requireFinishedMerge() }
+        if scope == .shared { try shared.prepareToWrite() }
     }
 }

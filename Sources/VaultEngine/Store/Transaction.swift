@@ -181,7 +181,7 @@ package struct Transaction {
             isWritten = try readsStillHold()
             guard isWritten else { return nil }
             draft.rebase(onto: try copy.current())
-            return Revision(vault: try copy.seal(draft), key: draft.key)
+            return Revision(vault: try copy.seal(draft), key: draft.key, mayErase: draft.mayErase)
         }
         guard isWritten else { return false }
         for notice in notices + hiddenChanges(of: draft) { store.notifier.tell(notice) }

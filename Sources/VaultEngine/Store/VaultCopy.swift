@@ -6,6 +6,10 @@ import VaultSystem
 struct Revision {
     let vault: Vault
     let key: any MemberKey
+    /// False where it is known to purge nothing, which saves looking.
+    var mayErase = false
+    /// A merge reports on members by itself.
+    var isMerge = false
 }
 
 /// One vault that this machine reads and writes: the shared file, a member's local entries, or a test's memory.

@@ -24,6 +24,7 @@ package struct Verification: Sendable {
         }
         intactCount = vault.entryCount - lost.reduce(0) { $0 + $1.count }
         pageCount = vault.pageCount
+        defer { withExtendedLifetime(shared) {} }
         areLocalEntriesDamaged = try lost.isEmpty && LocalCopy(beside: shared).current()?.inspect().isEmpty == false
     }
 }

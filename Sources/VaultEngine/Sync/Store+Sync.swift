@@ -106,7 +106,7 @@ private struct SyncRun {
 
     private mutating func merge(_ copy: Vault, approve: (MergeSummary) -> Bool) throws {
         try store.prepareToWrite(in: .shared)
-        let summary = try merger.merge(copy) { if !approve($0) { throw SyncError.declined } }
+        let summary = try merger.pull(copy) { if !approve($0) { throw SyncError.declined } }
         guard summary.changesFile else { return }
         report.merges.append(summary)
         didMerge(summary)

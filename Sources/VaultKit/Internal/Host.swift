@@ -23,18 +23,7 @@ final class Host: Interaction {
     }
 
     func notice(_ notice: Notice) {
-        switch notice {
-        case .olderRevision(let found, let seen):
-            warn("the vault is an older copy: its revision is \(found), and this machine has seen \(seen)")
-        case .behindRevocation: warn("the vault is a copy from before a member lost access, until the next write")
-        case .caughtUpOnMembers(let gaining) where !gaining.isEmpty:
-            warn(
-                "as in another copy seen here, this write also lets in "
-                    + gaining.map { "'\($0.name)'" }.joined(separator: ", "))
-        case .revocationNotRemembered: warn("local state cannot be written, so a member's removal is not remembered")
-        // The library refuses such a write, erases nothing unasked and makes no key.
-        case .hiddenByLocal, .erasedHistory, .madeKeyFile, .caughtUpOnMembers: break
-        }
+        warn(notice.description)
     }
 
     func warn(_ message: String) { warnings.withLock { $0.append(message) } }

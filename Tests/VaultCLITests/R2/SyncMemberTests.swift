@@ -30,6 +30,17 @@ import Testing
         #expect(store.takeRequests().allSatisfy { $0.method == "GET" })
     }
 
+    @Test func aWriterWhoWasMadeAReaderPullsAndKeepsTheirEditAside() throws {
+        let laptop = try join("laptop", as: "writer")
+        try laptop.put("unsynced", "1")
+        try owner.shell("vault member role laptop reader; echo 2 | vault set news; vault sync").succeed()
+        #expect(try laptop.sync().errors.contains("kept aside"))
+        #expect(try laptop.get("news") == "2" && laptop.sync().errors == "Up to date.\n")
+        let aside = try laptop.shell("find \(laptop.root) -name '*.unsynced-*'").text.trimmed
+        try owner.vault("merge", aside, "--yes").succeed()
+        #expect(try owner.get("unsynced") == "1")
+    }
+
     @Test func anAdditionMergesWithEditsMadeMeanwhile() throws {
         let laptop = try join("laptop", as: "writer")
         try laptop.put("a", "1")

@@ -28,10 +28,11 @@ import Testing
         let before = try owner.read("secrets.vault")
         try owner.vault("member", "add", "stray", "--new-key", "--role", "owner").succeed()
         try owner.write("secrets.vault", before)
-        let added = try owner.vault("member", "add", "ci", "--new-key").succeed()
+        #expect(try owner.vault("member", "add", "ci", "--new-key").status == 7)
+        let added = try owner.vault("member", "add", "ci", "--new-key", "--yes").succeed()
         #expect(added.errors.contains("lets in 'stray' as owner;"))
         try owner.write("secrets.vault", before)
-        #expect(try owner.vault("member", "rm", "stray").succeed().errors.contains("lets in 'ci' as reader;"))
+        #expect(try owner.vault("member", "rm", "stray", "--yes").succeed().errors.contains("lets in 'ci' as reader;"))
     }
 
     @Test func aNewKeyThatCannotBePrintedSaysHowToStartOver() throws {

@@ -6,8 +6,9 @@ extension GitError: Explainable {
             switch self {
             case .notInWorkTree: (.failed, "`vault init secrets.vault` makes a vault in one.")
             case .configurationRefused: (.failed, "Check the permissions of .git/config.")
-            case .lacksHistory:
-                (.conflict, "Abort it. `vault restore` undoes a change, and `vault merge` takes all of the other side.")
+            case .unreadableHistory: (.failed, "Commit the vault first. `git fsck` checks the repository.")
+            case .unknownRange:
+                (.usage, "Give a commit, A..B or A...B. A shallow clone may need `git fetch --unshallow`.")
             case .cannotListStaged: (.failed, "--staged works inside a repository.")
             case .cannotReadStaged: (.failed, "`git fsck` checks the repository.")
             }

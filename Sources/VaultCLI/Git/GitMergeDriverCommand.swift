@@ -17,7 +17,7 @@ enum GitMergeDriverCommand: Command {
                     .untrusted, "this merge needs your consent",
                     hint: "If those changes are good, run `vault merge --yes`.")
             }
-            MergeReport(summary, context).tellOfFork()
+            MergeReport(summary, context).tell()
             try MergeReport.requireNone(of: merger.conflicts(), context)
         } catch VaultError.locked(let reason) {
             throw Failure(.locked, VaultError.locked(reason).description, hint: "Finish the merge with `vault merge`.")

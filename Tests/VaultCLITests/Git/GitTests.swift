@@ -42,7 +42,7 @@ import Testing
 
     @Test func withoutTheDriverWritesWaitForVaultMerge() throws {
         let script =
-            "rm .git/info/attributes; edit a 1; git switch -q topic; edit b 2; git switch -q main; git merge topic"
+            "git config vault.setup false; rm .git/info/attributes; edit a 1; git switch -q topic; edit b 2; git switch -q main; git merge topic"
         #expect(try box.shell(script).status == 1)
         #expect(try box.vault("set", "c", input: "3").status == 6)
         try box.shell("vault merge; git commit -qm merged; edit c 3").succeed()
@@ -64,15 +64,6 @@ import Testing
         let log = try box.shell("git commit -qam more; git log -p").text
         #expect(log.contains("+other: value") && !log.contains("hunter") && !log.contains("untouched"))
         #expect(try box.shell("git log -p", with: ["VAULT_KEY": nil]).succeed().text.contains("not shown"))
-    }
-
-    @Test(arguments: [
-        "edit a 1; edit b 2; git revert HEAD~1",
-        "git switch -q topic; edit a 1; edit b 2; git switch -q main; git cherry-pick topic",
-    ])
-    func aRevertOrPartialCherryPickIsRefused(script: String) throws {
-        let outcome = try box.shell(script)
-        #expect(outcome.status == 1 && outcome.errors.contains("revert or cherry-pick"))
     }
 
     @Test func aMergeNeverUndoesARemoval() throws {

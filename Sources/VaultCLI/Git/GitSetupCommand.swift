@@ -10,9 +10,10 @@ enum GitSetupCommand: Command {
         Help(
             summary: "Let git merge and diff the vault in this clone", examples: ["vault git setup"],
             details: """
-                Writes only to .git/config and .git/info/attributes, so run it once in each clone. Diffs name the
-                entries and fields that changed, never values. The drivers never prompt: with a passphrase, run
-                `vault unlock` first, or finish the merge with `vault merge`.
+                The first write to a vault that git tracks does this by itself, unless `git config vault.setup false`
+                is set. It writes only to .git/config and .git/info/attributes. Diffs name the entries and fields that
+                changed, never values. The drivers never prompt: with a passphrase, run `vault unlock` first, or finish
+                the merge with `vault merge`.
                 """)
     }
 
@@ -20,21 +21,22 @@ enum GitSetupCommand: Command {
         let path = try context.setup.locateVault()
         guard Path.exists(path) else { throw VaultError.noVault(path: path) }
         guard let git = Git(file: path, variables: context.variables) else { throw GitError.notInWorkTree(path: path) }
-        try git.setUp(program: command(context))
+        try git.setUp(
+            program: driver(program: context.program, variables: context.variables, keyFile: context.setup.keyFile))
         context.note("Git now merges and diffs \(git.trackedPath) in this clone.")
         return .done
     }
 
     /// By its full path, since git may run with another `PATH`, or find HashiCorp's `vault` on it.
-    private static func command(_ context: Context) throws -> String {
+    static func driver(program: String, variables: Variables, keyFile: String?) throws -> String {
         var path = try CurrentProcess.executablePath()
         // A link on PATH outlives an upgrade that moves its target.
-        if let link = context.variables.find(program: context.program), Path.isAbsolute(link),
+        if let link = variables.find(program: program), Path.isAbsolute(link),
             let own = FileStatus(path: path), FileStatus(path: link)?.isSameFile(as: own) == true
         {
             path = link
         }
-        let keyOption = try context.setup.keyFile.map { ["--key-file", try Path.absolute($0)] } ?? []
+        let keyOption = try keyFile.map { ["--key-file", try Path.absolute($0)] } ?? []
         return ([path] + keyOption).map(ShellQuoting.word).joined(separator: " ")
     }
 

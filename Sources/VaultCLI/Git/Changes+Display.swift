@@ -1,0 +1,47 @@
+import VaultCore
+import VaultEngine
+import VaultText
+
+extension VaultChanges.OfEntry {
+    /// `quote` makes stored text safe for where it is shown.
+    func details(_ quote: (String) -> String) -> String {
+        let origin = oldName.map { ["from " + quote($0.text)] } ?? []
+        let marks = (erasesHistory ? ["history erased"] : []) + (isInConflict ? ["in conflict"] : [])
+        return (origin + fields.map(quote) + (metadata + marks).map { "(\($0))" }).joined(separator: ", ")
+    }
+
+    var jsonPairs: [(key: String, value: JSON)] {
+        [
+            ("name", .string(name.text)), ("change", .string(kind.rawValue)), ("fields", .strings(fields)),
+            ("metadata", .strings(metadata)), ("from", .optional(oldName?.text)), ("erased", .bool(erasesHistory)),
+            ("conflict", .bool(isInConflict)),
+        ]
+    }
+}
+
+extension VaultChanges.OfMember {
+    func details(_ quote: (String) -> String) -> String {
+        "\(member.role.name), \(member.kind) \(member.key.fingerprint)"
+    }
+}
+
+extension GitReview.Signature {
+    var jsonPairs: [(key: String, value: JSON)] {
+        [
+            ("commit", .optional(commit)), ("time", .string(time.iso)), ("signer", .string(name)),
+            ("mayWrite", .bool(mayStillWrite)),
+        ]
+    }
+}
+
+extension String {
+    /// A code span, inside which Markdown and a git host leave links, mentions and tags as text.
+    var asMarkdownCode: String {
+        let text = printable
+        let backtick = UInt8(ascii: "`")
+        let longestRun = text.utf8.split { $0 != backtick }.map(\.count).max() ?? 0
+        let fence = String(repeating: "`", count: longestRun + 1)
+        let needsPadding = [text.utf8.first, text.utf8.last].contains { $0 == backtick || $0 == .space }
+        return needsPadding ? "\(fence) \(text) \(fence)" : fence + text + fence
+    }
+}

@@ -1,0 +1,29 @@
+import VaultEngine
+
+enum GitRepairCommand: Command {
+    static var name: String { "git repair" }
+    static var options: [Option] { [.yes] }
+    static var help: Help {
+        Help(
+            summary: "Put back what git has lost from the vault", examples: ["vault git repair"],
+            details: """
+                Mends all that `vault git check` finds, in one write, which you then commit. Where a dropped change clashes
+                with a later one, both are kept and the status is 6 until `vault resolve`.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        let review = try GitReview(context.setup)
+        let (report, merges) = try review.repair(consent: MergeReport.consent(arguments, context))
+        GitCheckCommand.warnOfGaps(in: report, context)
+        guard !report.findings.isEmpty || !merges.isEmpty else {
+            context.note("Nothing was lost.")
+            return .done
+        }
+        for line in report.findings.flatMap(GitCheckCommand.lines) { context.note(line) }
+        for merge in merges { MergeReport(merge, context).tell() }
+        try MergeReport.requireNone(of: review.conflicts(), context)
+        context.note("Repaired. Commit the vault.")
+        return .done
+    }
+}

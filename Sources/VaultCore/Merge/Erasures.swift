@@ -1,0 +1,120 @@
+import VaultCrypto
+import VaultText
+
+/// Tells values that were erased on purpose from those that only moved, between two revisions.
+struct Erasures {
+    let trail: MoveTrail
+    /// Release 1.0 left no trail, so its moves show only as the same content under another name.
+    private var arrivals: Set<Bytes32> = []
+    private let later: ChangedEntries
+
+    /// Each pair's `left` is the later side.
+    init(_ pairs: [Difference.Pair]) {
+        later = pairs.lefts
+        trail = MoveTrail(later)
+        guard later.values.contains(where: { !$0.purged.isEmpty }) else { return }
+        for pair in pairs {
+            let known = Set(pair.right?.knownIDs ?? [])
+            for version in pair.left?.versions ?? [] where !known.contains(version.id) {
+                if let mark = Self.mark(of: version) { arrivals.insert(mark) }
+            }
+        }
+    }
+
+    /// The values of `earlier` that the later side has erased.
+    func erased(of earlier: Entry) -> [VersionID] {
+        guard later[earlier.name]?.purged.isEmpty == false else { return [] }
+        return earlier.versions.filter { version in
+            trail.whereabouts(of: version.id, in: earlier.name).isErased
+                && Self.mark(of: version).map(arrivals.contains) == false
+        }.map(\.id)
+    }
+
+    private static func mark(of version: Version) -> Bytes32? {
+        guard let content = version.content else { return nil }
+        var bytes = Bytes()
+        bytes.append(time: version.time)
+        bytes.append(label: version.author)
+        content.encode(to: &bytes)
+        return Hash.blake2b(bytes)
+    }
+}
+
+/// What it takes to do one purge again: the ids that it erased, and the tombstone or protected version that it left.
+/// It holds no value in the clear.
+package struct Purge: Sendable {
+    /// How many renames apart a copy of an erased version is still recognised.
+    private static let renames = 3
+
+    package let entry: Entry
+
+    package init(recorded entry: Entry) { self.entry = entry }
+
+    private init(of ids: [VersionID], leaving later: Entry, time: Timestamp) {
+        var record = Entry(name: later.name, pruned: later.pruned)
+        let last = later.versions.lastIndex {
+            ($0.content == nil || $0.content?.protection != nil) && $0.parents.contains(where: later.purged.contains)
+        }
+        record.versions = later.versions.prefix(last.map { $0 + 1 } ?? 0).filter {
+            $0.content == nil || $0.content?.protection != nil
+        }
+        record.headCount = min(1, record.versions.count)
+        // The other purged ids may only have moved. As pruned ones they still count as ancestors.
+        record.pruned = Set(later.pruned + later.purged).subtracting(ids).sorted()
+        record.purged = ids.sorted()
+        if last == nil { record.append(nil, by: Stamp(author: "purge", time: time, epoch: 0)) }
+        entry = record
+    }
+
+    /// The purges, protections among them, that lie between two revisions.
+    package static func between(_ earlier: Vault, and later: Vault) throws -> [Purge] {
+        let pairs = try Difference(later, earlier).pairs
+        let erasures = Erasures(pairs)
+        return pairs.compactMap { pair in
+            guard let after = pair.left, let ids = pair.right.map(erasures.erased(of:)), !ids.isEmpty else {
+                return nil
+            }
+            return Purge(of: ids, leaving: after, time: later.time)
+        }
+    }
+
+    /// Both purges of one name, as one.
+    package func joined(with other: Purge) -> Purge { Purge(recorded: .merged(ours: entry, theirs: other.entry)) }
+
+    /// The entries of `vault` that hold a value which one of `purges` erased, each with that purge done again.
+    package static func redone(_ purges: [Purge], in vault: Vault) throws -> [(entry: Entry, purge: Int)] {
+        guard !purges.isEmpty else { return [] }
+        var erased: [VersionID: Int] = [:]
+        for (index, purge) in purges.enumerated() {
+            for id in purge.entry.purged.flatMap(family) { erased[id] = index }
+        }
+        var results: [(entry: Entry, purge: Int)] = []
+        try vault.forEach(prefix: "") { encoded in
+            var entry = try encoded.decoded()
+            var found: [Int: [VersionID]] = [:]
+            for version in entry.versions where version.content != nil {
+                guard let index = family(of: version.id).lazy.compactMap({ erased[$0] }).first else { continue }
+                found[index, default: []].append(version.id)
+            }
+            for (index, ids) in found.sorted(by: { $0.key < $1.key }) { purges[index].erase(ids, in: &entry) }
+            if let index = found.keys.min() { results.append((entry, index)) }
+        }
+        return results
+    }
+
+    private static func family(of id: VersionID) -> [VersionID] {
+        Array(sequence(first: id, next: \.moved).prefix(renames + 1))
+    }
+
+    private func erase(_ ids: [VersionID], in holder: inout Entry) {
+        if holder.name == entry.name, ids.allSatisfy(entry.purged.contains) {
+            // The same ids as the first time, so that a later merge with that side finds nothing to settle.
+            holder = .merged(ours: holder, theirs: entry)
+            return
+        }
+        if let left = entry.versions.last, holder.heads.contains(where: { ids.contains($0.id) }) {
+            holder.append(left.content, by: left.stamp, rotation: left.rotation)
+        }
+        holder.purgeHistory { ids.contains($0.id) }
+    }
+}

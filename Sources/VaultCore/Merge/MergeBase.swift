@@ -1,0 +1,35 @@
+/// What git gives a merge beyond its two sides.
+package struct MergeBase: Sendable {
+    package enum Operation: Sendable {
+        /// Two branches come together, each with its whole history.
+        case merge
+        /// One commit's changes are made again, among others that nobody chose one by one.
+        case rebase
+        /// One commit that the user named is applied or taken out: a cherry-pick, a revert or a stash.
+        case pick
+    }
+
+    /// Nil where both sides added the file.
+    let vault: Vault?
+    let operation: Operation
+    /// The only names whose changes on their side count.
+    var only: Set<EntryName>?
+
+    package init(_ vault: Vault?, for operation: Operation) {
+        self.vault = vault
+        self.operation = operation
+    }
+
+    /// The members that each side stands for. As with text, a side that left the base's alone gives way to the other,
+    /// unless that would undo a removal.
+    func recipients(ours: Recipients, theirs: Recipients) -> (ours: Recipients, theirs: Recipients) {
+        guard let roster = vault?.roster else { return (ours, theirs) }
+        if theirs.roster.head == roster.head, !roster.hasRevocations(unknownTo: ours.roster) { return (ours, ours) }
+        if ours.roster.head == roster.head, !roster.hasRevocations(unknownTo: theirs.roster),
+            roster.supersedes(theirs.roster)
+        {
+            return (theirs, theirs)
+        }
+        return (ours, theirs)
+    }
+}

@@ -1,0 +1,130 @@
+/// The entries of a merge, wherever the two sides differ or the result differs from both.
+struct MergedEntries {
+    struct Item {
+        let name: EntryName
+        let ours: Entry?
+        let theirs: Entry?
+        /// Nil where ours lacks the entry, and only a commit that is not being applied made it.
+        let merged: Entry?
+
+        var bringsSomething: Bool { merged.map { ours?.contains($0) != true } ?? false }
+        var changesState: Bool { merged?.state ?? [] != ours?.state ?? [] }
+        var isTheirs: Bool {
+            guard let merged, let theirs else { return merged == nil && theirs == nil }
+            return merged.contains(theirs) && theirs.contains(merged)
+        }
+    }
+
+    private(set) var items: [Item] = []
+    /// Entries whose purge one side had undone.
+    private(set) var keptErased: [EntryName] = []
+    /// One entry that the two sides gave different new names.
+    private(set) var splitMoves: [(ours: EntryName, theirs: EntryName)] = []
+    private let believesOurs: Bool
+
+    /// Without a base, this is the union of both histories.
+    init(ours: Vault, theirs: Vault, base: MergeBase?, believesOurs: Bool = true) throws {
+        self.believesOurs = believesOurs
+        let pairs = try Difference(ours, theirs).pairs
+        var results =
+            try base.map { try threeWays(ours: ours, theirs: theirs, base: $0) } ?? union(pairs.lefts, pairs.rights)
+        for pair in pairs {
+            let merged = results.removeValue(forKey: pair.name) ?? pair.left
+            items.append(Item(name: pair.name, ours: pair.left, theirs: pair.right, merged: merged))
+        }
+        for (name, merged) in results {
+            let same = try ours.entry(name)
+            items.append(Item(name: name, ours: same, theirs: same, merged: merged))
+        }
+        items.sort { $0.name < $1.name }
+        findSplitMoves()
+    }
+
+    private func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:]) -> ChangedEntries {
+        MoveTrail(theirs).applied(to: ours).merging(MoveTrail(ours).applied(to: theirs)) { left, right in
+            let (believed, other) = believesOurs ? (left, right) : (right, left)
+            if believed.contains(other) { return believed }
+            return .merged(ours: left, theirs: right, preferringOurs: believesOurs, base: base[left.name])
+        }
+    }
+
+    private mutating func threeWays(ours: Vault, theirs: Vault, base: MergeBase) throws -> ChangedEntries {
+        let theirChanges = try SideChanges(of: theirs, since: base.vault)
+        let before = theirChanges.pairs.lefts
+        let incoming = theirChanges.entries.filter { base.only?.contains($0.key) != false }
+        keptErased = theirChanges.keptErased
+        if base.operation == .merge {
+            let ourChanges = try SideChanges(of: ours, since: base.vault)
+            keptErased += ourChanges.keptErased
+            return union(ourChanges.entries, incoming, base: before)
+        }
+        var byHistory = ChangedEntries()
+        var byContent = ChangedEntries()
+        for (name, change) in incoming {
+            let own = try ours.entry(name)
+            if Self.appliesByHistory(change, since: before[name], to: own, base.operation) {
+                byHistory[name] = change
+            } else {
+                byContent[name] = Self.applyingContent(of: change, since: before[name], to: own)
+            }
+        }
+        return union(try Difference(base.vault, ours).pairs.rights, byHistory, base: before)
+            .merging(byContent) { _, picked in picked }
+    }
+
+    /// Whether joining the histories brings in this one change, and no other.
+    private static func appliesByHistory(
+        _ change: Entry, since base: Entry?, to own: Entry?, _ operation: MergeBase.Operation
+    ) -> Bool {
+        if let own, own.contains(change) {
+            // Ours has had this change and gone on. Only a user who names the commit wants it again, and never a purged value.
+            return operation != .pick || change.heads.contains { own.purged.contains($0.id) }
+        }
+        guard let base, own?.contains(base) != true else { return true }
+        let purges = change.purged.count > base.purged.count && change.moves.count == base.moves.count
+        return purges || change.status == .conflict
+    }
+
+    /// The change as a new version, which claims none of the history that it came with.
+    private static func applyingContent(of change: Entry, since base: Entry?, to own: Entry?) -> Entry? {
+        let mine = own?.state ?? []
+        let before = base?.state ?? []
+        guard let head = change.versions.last, change.state != mine, change.state != before else { return own }
+        var result = own ?? Entry(name: change.name)
+        let id = VersionID("pick", from: result.heads.map(\.id) + [head.id])
+        if mine == before {
+            result.append(head.content, by: head.stamp, id: id, rotation: head.rotation)
+        } else if mine.count == 1, before.count == 1, let left = mine[0], let right = head.content,
+            let content = before[0].flatMap({ Content.merged(left, right, base: $0) })
+        {
+            guard content != left else { return own }
+            let rotation = head.hasSameSecret(as: content) ? head.rotation : result.versions.last?.rotation
+            result.append(content, by: head.stamp, id: id, rotation: rotation)
+        } else {
+            if own == nil { result.append(nil, by: head.stamp, id: VersionID("absent", from: [head.id])) }
+            let depth = result.versions.last?.depth ?? 1
+            result.versions.append(head.repeated(as: result.unused(id), depth: depth, parents: []))
+            result.headCount += 1
+            result.tidy()
+        }
+        return result
+    }
+
+    private mutating func findSplitMoves() {
+        let arrived = items.filter { $0.ours == nil && $0.merged != nil }
+        guard !arrived.isEmpty else { return }
+        var ourNames: [VersionID: EntryName] = [:]
+        for item in items where item.theirs == nil {
+            for id in item.ours?.knownIDs ?? [] { ourNames[id] = item.name }
+        }
+        for item in arrived {
+            guard let other = item.theirs?.knownIDs.lazy.compactMap({ ourNames[$0] }).first else { continue }
+            splitMoves.append((other, item.name))
+        }
+    }
+}
+
+extension [Difference.Pair] {
+    var lefts: ChangedEntries { ChangedEntries(uniqueKeysWithValues: compactMap(\.left).map { ($0.name, $0) }) }
+    var rights: ChangedEntries { ChangedEntries(uniqueKeysWithValues: compactMap(\.right).map { ($0.name, $0) }) }
+}

@@ -1,0 +1,92 @@
+/// The entries in which one side of a merge differs, by name.
+typealias ChangedEntries = [EntryName: Entry]
+
+/// Where one side's entries have moved to.
+struct MoveTrail {
+    private let entries: ChangedEntries
+    /// Which entries know each id. Empty where nothing moved.
+    private var holders: [VersionID: [EntryName]] = [:]
+
+    init(_ entries: ChangedEntries) {
+        self.entries = entries
+        guard entries.values.contains(where: { !$0.moves.isEmpty }) else { return }
+        for name in entries.keys.sorted() {
+            for id in entries[name]?.knownIDs ?? [] { holders[id, default: []].append(name) }
+        }
+    }
+
+    /// Where a version of `name` is now, and whether it was erased there.
+    func whereabouts(of id: VersionID, in name: EntryName) -> (name: EntryName, isErased: Bool) {
+        var id = id
+        var name = name
+        while entries[name]?.purged.contains(id) == true {
+            guard let next = holders[id.moved]?.first else { return (name, true) }
+            id = id.moved
+            name = next
+        }
+        return (name, false)
+    }
+
+    /// `other` with the moves that it has not seen made on it too, so that its edits and purges follow each entry.
+    func applied(to other: ChangedEntries) -> ChangedEntries {
+        guard !holders.isEmpty else { return other }
+        var result = ChangedEntries()
+        // One name can be the target of one move and the source of another, so entries are joined only at the end.
+        var pending = other.values.sorted { $0.name > $1.name }
+        var steps = 0
+        while var entry = pending.popLast() {
+            if let mover = entries[entry.name], steps <= holders.count + other.count,
+                case let arrivals = targets(of: entry, movedBy: mover).compactMap({
+                    Self.carry(entry, from: mover, to: $0)
+                }),
+                !arrivals.isEmpty
+            {
+                steps += arrivals.count
+                pending += arrivals
+                entry = Self.vacated(entry, by: mover)
+            }
+            result[entry.name] = result[entry.name].map { .merged(ours: $0, theirs: entry) } ?? entry
+        }
+        return result
+    }
+
+    private func targets(of entry: Entry, movedBy mover: Entry) -> [Entry] {
+        let known = Set(entry.knownIDs)
+        let moverKnows = Set(mover.knownIDs)
+        guard !mover.contains(entry), !known.isDisjoint(with: mover.purged + mover.pruned),
+            // What came to this name after the move is not carried by it.
+            known.isDisjoint(with: mover.versions.map(\.id)),
+            // Where both sides moved the entry, each keeps what it has.
+            entry.moves.allSatisfy({ moverKnows.contains($0.departure) })
+        else { return [] }
+        let unseen = mover.moves.filter { !known.contains($0.departure) }
+        let candidates = unseen.map { (holders[$0.moved] ?? []).compactMap { entries[$0] } }
+        // Of several moves from one name, the first took the versions that both sides have.
+        let shared = Set(entry.versions.map(\.id.moved) + entry.purged.map(\.moved))
+        return candidates.first { $0.contains { !shared.isDisjoint(with: $0.knownIDs) } } ?? candidates.first ?? []
+    }
+
+    /// `entry` as it would be under the target's name.
+    private static func carry(_ entry: Entry, from mover: Entry, to target: Entry) -> Entry? {
+        let moverKnows = Set(mover.knownIDs)
+        let targetKnows = Set(target.knownIDs)
+        let belongs = { (id: VersionID) in !moverKnows.contains(id) || targetKnows.contains(id.moved) }
+        var carried = Entry(name: target.name)
+        carried.versions = entry.versions.filter { belongs($0.id) }.map { $0.renamed(by: \.moved) }
+        carried.headCount = entry.heads.count { belongs($0.id) }
+        carried.pruned = entry.pruned.filter(belongs).map(\.moved).sorted()
+        // What the mover had purged before the move must not come back by way of it.
+        let erased = entry.versions.map(\.id).filter { !belongs($0) && mover.purged.contains($0) }
+        carried.purged = (entry.purged.filter(belongs) + erased).map(\.moved).sorted()
+        return carried.headCount > 0 ? carried : nil
+    }
+
+    /// The old name, knowing that the versions of `entry` have left it too.
+    private static func vacated(_ entry: Entry, by mover: Entry) -> Entry {
+        var result = mover
+        let purged = Set(mover.purged + entry.purged + entry.versions.map(\.id))
+        result.purged = purged.sorted()
+        result.pruned = Set(mover.pruned + entry.pruned).subtracting(purged).sorted()
+        return result
+    }
+}

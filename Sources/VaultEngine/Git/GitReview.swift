@@ -1,0 +1,125 @@
+import VaultCore
+import VaultCrypto
+import VaultSystem
+import VaultText
+
+/// A vault opened to be set against git's history. It gives names and never a value, and it works while the file is
+/// refused for other uses, since that is when it is needed.
+package final class GitReview {
+    /// Something that a commit did, and that the current file lacks.
+    package struct Finding: Sendable {
+        package enum Kind: String, Sendable { case dropped, removal, purge }
+
+        package let commit: String
+        package let kind: Kind
+        package var entries: [EntryName] = []
+        package var members: [String] = []
+    }
+
+    package struct Report: Sendable {
+        package var findings: [Finding] = []
+        /// Commits that the key in use cannot open.
+        package var unreadableCount = 0
+        package var isShallow = false
+    }
+
+    /// Who signed one commit's file.
+    package struct Signature: Sendable {
+        /// Nil for the work tree.
+        package let commit: String?
+        package let name: String
+        package let time: Timestamp
+        package let mayStillWrite: Bool
+    }
+
+    let merger: Merger
+    let git: Git
+
+    package init(_ setup: Setup) throws {
+        merger = try Merger(setup)
+        guard let git = merger.shared.git else { throw GitError.notInWorkTree(path: merger.shared.path) }
+        self.git = git
+    }
+
+    var shared: SharedCopy { merger.shared }
+    var isShallow: Bool { git.commonFolder.map { Path.exists(Path.join($0, "shallow")) } ?? false }
+
+    package func check() throws -> Report { try report(on: findings()) }
+
+    /// Puts back all that `check` finds, in one write, and returns what that was.
+    package func repair(consent: Merger.Consent) throws -> (report: Report, merges: [MergeSummary]) {
+        let found = try findings()
+        let report = try report(on: found)
+        if let conflict = try git.conflict(listing: git.indexListing()),
+            try !GitSides(conflict, in: git, opening: { try merger.open($0) }).areMerged(in: shared.vault)
+        {
+            throw VaultError.unfinishedGitMerge
+        }
+        guard !report.findings.isEmpty else {
+            return (report, try merger.closeFork(consent: consent).map { [$0] } ?? [])
+        }
+        let finish = { (vault: Vault) in try self.redoing(found, in: vault) }
+        let merges = try merger.write(consent: consent, finish: finish) {
+            var steps: [Merge] = []
+            var current = shared.vault
+            var known = try shared.opened.known?.recipients()
+            for (_, dropped) in found.dropped {
+                guard try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty
+                else { continue }
+                steps.append(try merger.merged(current, dropped.side, base: dropped.base, known: known))
+                current = steps[steps.count - 1].vault
+                if known.map({ current.roster.covers($0.roster) }) != false { known = current.recipients }
+            }
+            return steps
+        }
+        return (report, merges)
+    }
+
+    package func conflicts() throws -> [EntryName] { try merger.conflicts() }
+
+    /// `vault` with history's removals and purges done again.
+    private func redoing(_ found: HistoryFindings, in vault: Vault) throws -> Vault {
+        let time = shared.setup.now()
+        var recipients = vault.recipients
+        // This machine's own newest members come first, or the result could fork from them.
+        let known = try shared.opened.known.map { [try $0.recipients()] } ?? []
+        for other in known + found.revocations.map(\.recipients).reversed()
+        where !recipients.roster.members(revokedBy: other.roster).isEmpty {
+            recipients = try recipients.takingOverRevocations(of: other, key: shared.key, time: time)
+        }
+        var draft = try Draft(base: vault, recipients: recipients, key: shared.key, time: time)
+        if recipients.roster.head != vault.roster.head { draft.resealAll() }
+        for (entry, _) in try Purge.redone(found.purges.map(\.purge), in: vault) { try draft.store(entry) }
+        return draft.hasChanges ? try shared.seal(draft) : vault
+    }
+
+    private func findings() throws -> HistoryFindings {
+        try HistoryFindings(in: GitHistory(git, revisions: ["HEAD"]), of: shared.opened, known: nil)
+    }
+
+    private func report(on found: HistoryFindings) throws -> Report {
+        let vault = shared.vault
+        var findings: [Finding] = []
+        for (commit, side) in found.dropped {
+            let members = side.memberChanges(lostIn: vault).map(\.name)
+            findings.append(
+                Finding(commit: commit, kind: .dropped, entries: try side.entries(lostIn: vault), members: members))
+        }
+        var named = Set<PublicKey>()
+        for (commit, recipients) in found.revocations {
+            let members = vault.roster.members(revokedBy: recipients.roster).filter { named.insert($0.key).inserted }
+            findings.append(Finding(commit: commit, kind: .removal, members: members.map(\.name)))
+        }
+        for (entry, index) in try Purge.redone(found.purges.map(\.purge), in: vault) {
+            let commit = found.purges[index].commit
+            if findings.last?.commit != commit || findings.last?.kind != .purge {
+                findings.append(Finding(commit: commit, kind: .purge))
+            }
+            findings[findings.count - 1].entries.append(entry.name)
+        }
+        return Report(
+            findings: findings.filter { !$0.entries.isEmpty || !$0.members.isEmpty },
+            unreadableCount: found.unreadableCount,
+            isShallow: isShallow)
+    }
+}

@@ -1,0 +1,70 @@
+import VaultCore
+
+/// What a stretch of git's history holds that a later file must not have lost.
+struct HistoryFindings {
+    private(set) var dropped: [(commit: String, side: DroppedSide)] = []
+    private(set) var purges: [(commit: String, purge: Purge)] = []
+    /// The members after each commit that removed or demoted someone.
+    private(set) var revocations: [(commit: String, recipients: Recipients)] = []
+    /// Current values that a commit took out by putting an older file in place.
+    private(set) var reverted: [VersionID]
+    /// Entries to which a later commit brought such a value back.
+    private(set) var revived: [(name: EntryName, id: VersionID)] = []
+    private(set) var unreadableCount = 0
+    /// The newest members so far. What a commit says counts only if its signer may write under them.
+    private var newest: Roster?
+
+    /// `reverted` is from the history before this stretch.
+    init(in history: GitHistory, of opened: UnlockedFile, known: Roster?, reverted: [VersionID] = []) throws {
+        self.reverted = reverted
+        newest = known
+        var verified: Roster?
+        try history.walk { source in
+            let vault = try opened.open(copy: SealedFile(source), with: opened.identity.key, after: verified)
+            verified = vault.roster
+            return vault
+        } _: { step in
+            do { try examine(step) } catch is VaultError { unreadableCount += 1 }
+        }
+    }
+
+    private mutating func examine(_ step: GitHistory.Step) throws {
+        guard let vault = step.copy.vault else {
+            if step.copy.isUnreadable { unreadableCount += 1 }
+            return
+        }
+        let parents = step.parents.compactMap(\.vault)
+        if step.parents.count > 1 { try findDroppedSides(of: step, result: vault) }
+        if newest.map(vault.roster.supersedes) != false { newest = vault.roster }
+        let isNew = { (roster: Roster) in parents.allSatisfy { roster.hasRevocations(unknownTo: $0.roster) } }
+        if vault.roster.hasAnyRevocation, isNew(vault.roster) { revocations.append((step.commit, vault.recipients)) }
+        let isSignerRevoked =
+            newest.map { $0.covers(vault.roster) && !$0.allows(vault.signer.key, as: .writer) } ?? false
+        guard let parent = parents.first else { return }
+        let changes = try VaultChanges(from: parent, to: vault)
+        if !isSignerRevoked, changes.entries.contains(where: \.erasesHistory) {
+            purges += try Purge.between(parent, and: vault).map { (step.commit, $0) }
+        }
+        if !reverted.isEmpty {
+            let ids = Set(reverted)
+            revived += changes.broughtIn.filter { ids.contains($0.id) }
+        }
+        if step.parents.count == 1 { reverted += changes.takenOut }
+    }
+
+    private mutating func findDroppedSides(of step: GitHistory.Step, result: Vault) throws {
+        let bases = step.bases.compactMap(\.vault)
+        guard !step.bases.contains(where: \.isUnreadable), !step.parents.contains(where: \.isUnreadable) else {
+            unreadableCount += 1
+            return
+        }
+        for side in step.parents.compactMap(\.vault) where side.digest != result.digest {
+            // Where both sides added the file, there is no base.
+            let starts: [Vault?] = bases.isEmpty ? [nil] : bases
+            let candidates = try starts.map { try DroppedSide(side, since: $0, missingFrom: result) }
+            if let first = candidates.first ?? nil, !candidates.contains(where: { $0 == nil }) {
+                dropped.append((step.commit, first))
+            }
+        }
+    }
+}

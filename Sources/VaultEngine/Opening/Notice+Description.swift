@@ -1,0 +1,47 @@
+import VaultCore
+
+extension Notice: CustomStringConvertible {
+    /// One line for a person. The command line and the library share it.
+    package var description: String {
+        switch self {
+        case .olderRevision(let found, let seen):
+            "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
+        case .behindRevocation:
+            "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
+        case .caughtUpOnMembers(let gaining):
+            "as in another copy seen here, this also lets in \(gaining.withRoles); if that is unwanted, run "
+                + "`vault member rm` before you share the file"
+        case .revocationNotRemembered:
+            "local state cannot be written, so this machine will not remember the removal: "
+                + "a write to an older copy would let them read it"
+        case .erasedHistory(let name, let count):
+            "this erased \(count) earlier \(count == 1 ? "value" : "values") of '\(name)'"
+        case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
+        case .purgeUndone: "this copy holds a value that was purged; the next write purges it again"
+        case .purgedAgain(let names):
+            "git had brought back what was purged from \(Self.some(of: names)); it is purged again"
+        case .removalUndone(let names):
+            "git undid the removal or demotion of \(Self.some(of: names)); an owner's next write, or `vault git repair`, does it again"
+        case .droppedByMerge(let commit, let count):
+            "the merge commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
+                + "`vault git check` lists them, and `vault git repair` puts them back"
+        case .revertedValueIsBack(let name):
+            "git brought back a value of '\(name)' that was reverted before; `vault restore` takes it out again"
+        case .gitWasSetUp: "Git now merges and diffs the vault in this clone, as after `vault git setup`."
+        case .gitConvertsLineEnds(let line, let file):
+            "git treats the vault as text, which damages it in commits or fresh clones; add this line to \(file) and commit it: \(line)"
+        case .keptAside(let path):
+            "you may no longer write, so your unsynced edits were kept aside in \(path); a writer can `vault merge` that file"
+        case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
+        }
+    }
+
+    private static func some(of names: [some CustomStringConvertible]) -> String {
+        names.prefix(5).map { "'\($0)'" }.joined(separator: ", ")
+            + (names.count > 5 ? " and \(names.count - 5) more" : "")
+    }
+}
+
+extension [Member] {
+    package var withRoles: String { map { "'\($0.name)' as \($0.role.name)" }.joined(separator: ", ") }
+}

@@ -1,0 +1,84 @@
+import TestSupport
+import Testing
+
+@Suite struct LostChangeTests {
+    let box: Sandbox
+
+    init() throws { box = try Sandbox.withRepository() }
+
+    @Test(arguments: ["--ours", "--theirs"])
+    func aConflictCommittedWithOneSideIsFoundAndRepaired(side: String) throws {
+        let careless = try box.colleague("careless", as: "writer")
+        let bystander = try box.colleague("bystander", as: "reader")
+        try careless.shell("git config vault.setup false; git pull -q; edit mine 1").succeed()
+        try box.shell("edit a 1; edit k 2").succeed()
+        #expect(try careless.pull(from: box).status == 1)
+        try careless.shell("git checkout \(side) secrets.vault; save").succeed()
+        for machine in [box, bystander] {
+            try machine.pull(from: careless).succeed()
+            #expect(
+                try machine.vault("ls").succeed().errors.contains(
+                    "dropped \(side == "--ours" ? "2 changes" : "1 change")"))
+        }
+        let check = try box.vault("git", "check", "--json")
+        #expect(try check.status == 10 && check.text.contains(box.shell("git rev-parse HEAD").text.trimmed))
+        try box.shell("edit later 1; vault git repair; save; vault git check").succeed()
+        #expect(try ["a", "k", "mine", "later"].map(box.get) == ["1", "2", "1", "1"])
+    }
+
+    @Test func aDroppedRevertAndADroppedRemovalAreRepaired() throws {
+        try box.shell(
+            """
+            vault member add leaver --new-key; edit k BAD; git switch -qc topic; git revert HEAD; vault member rm leaver; save
+            git switch -q main; rm -r ~/.local/state; vault member add other --new-key; save; git merge -s ours topic
+            """
+        ).succeed()
+        #expect(try box.vault("ls").succeed().errors.contains("undid the removal or demotion of 'leaver'"))
+        try box.shell("vault git repair; save; vault git check").succeed()
+        #expect(try box.get("k") == "good" && box.memberRoles().keys.sorted() == ["other", "tester"])
+    }
+
+    @Test func onlyTheFirstCommandAfterAPullStartsGit() throws {
+        let colleague = try box.colleague("colleague", as: "writer")
+        try box.shell("edit a 1").succeed()
+        try colleague.pull(from: box).succeed()
+        let startsGit = { (script: String) in
+            try colleague.shell("rm -f ../trace; GIT_TRACE2=\(colleague.root)/trace \(script)").succeed()
+            return try colleague.list("..").contains("trace")
+        }
+        #expect(try startsGit("vault get a") && !startsGit("vault get a"))
+        try colleague.shell("edit b 1; echo x >other; git add other; save").succeed()
+        #expect(try !startsGit("vault get a") && !startsGit("vault set b --note n"))
+    }
+
+    @Test func aShallowCloneIsWarnedOf() throws {
+        let check = try box.shell(
+            "edit a 1; git clone -q --depth 1 file://$PWD ../shallow; cd ../shallow; vault git check")
+        #expect(check.status == 0 && check.errors.contains("shallow"))
+    }
+
+    @Test func theFirstWriteSetsGitUpAndSaysSoOnce() throws {
+        let colleague = try box.colleague("colleague", as: "writer")
+        #expect(try colleague.shell("edit a 1").succeed().errors.contains("Git now merges"))
+        #expect(try colleague.shell("edit a 2; git config merge.vault.driver").succeed().errors == "")
+    }
+
+    @Test(arguments: ["* text eol=lf", "* text eol=crlf", "*.vault eol=crlf", "/**/secrets.* text"])
+    func attributesThatWouldDamageTheFileAreNamed(rule: String) throws {
+        try box.write(".gitattributes", rule + "\n")
+        let warning = try box.shell("git add .; edit a 1").succeed().errors
+        #expect(warning.contains("commit it: /secrets.vault -text"))
+        if rule.contains("crlf") {
+            let read = try box.shell("git clone -q . ../fresh; cd ../fresh; vault ls")
+            #expect(read.status == 5 && read.errors.contains(".gitattributes"))
+        }
+        let mended = try box.shell(
+            "echo '/secrets.vault -text' >>.gitattributes; edit a 2; git clone -q . ../ok; cd ../ok; vault ls")
+        #expect(mended.status == 0 && !mended.errors.contains("vault: "))
+    }
+
+    @Test func harmlessAttributesEarnNoWarning() throws {
+        try box.write(".gitattributes", "* text=auto eol=lf\n*.txt text\n")
+        #expect(try box.shell("edit a 1").succeed().errors == "")
+    }
+}

@@ -44,6 +44,8 @@ import VaultText
         ("a: 1\nb: 2\na: 3", "line 3: this key is already on line 1"), ("a: {{ hunter2 }}", "line 1: a key is a list"),
         ("a: 1\nb: *hunter2", "line 2: an alias"), ("&a [*a]", "line 1: an alias"), ("<<: hunter2", "line 1: <<"),
         ("a: &a 1\n---\nb: *a", "line 3: an alias"), ("a: 1\nb: 'hunter2\n", "line 3: this is not YAML"),
+        ("a:\n\tb: hunter2", "line 2: this is not YAML: a tab"),
+        ("a:\u{a0}hunter2\nb: 1", "line 1: this is not YAML: a no-break space"),
         ("a: 1\nb: \u{1}hunter2", "line 2: this is not YAML: control characters"),
     ])
     func aFaultHasItsLineAndQuotesNothing(text: String, start: String) throws {

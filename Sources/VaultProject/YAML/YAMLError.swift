@@ -1,7 +1,6 @@
 /// Why a text is not YAML that we read. It holds nothing of the text, which may be secret.
 package struct YAMLError: Error, Equatable, Sendable, CustomStringConvertible {
     package enum Fault: Equatable, Sendable {
-        /// In libyaml's words.
         case syntax(String)
         case repeatedKey(firstLine: Int)
         case keyIsNotText

@@ -61,6 +61,21 @@ final class YAMLEvents {
 
     private static func text(_ pointer: UnsafeMutablePointer<UInt8>?) -> String? { pointer.map { String(cString: $0) } }
 
+    /// What an editor does not show, and libyaml does not name. A fault can come to light one line late.
+    private func invisibleSlip(near line: Int) -> YAMLError? {
+        let lines = input.split(separator: .lineFeed, maxSplits: line, omittingEmptySubsequences: false)
+        for number in [line, line - 1] where lines.indices.contains(number - 1) {
+            let text = lines[number - 1]
+            if text.drop(while: { $0 == .space }).first == .tab {
+                return YAMLError(.syntax("a tab indents this line, where it takes spaces"), line: number)
+            }
+            if text.firstRange(of: ":\u{a0}".utf8) != nil || text.firstRange(of: "\u{a0}:".utf8) != nil {
+                return YAMLError(.syntax("a no-break space stands beside the colon"), line: number)
+            }
+        }
+        return nil
+    }
+
     /// libyaml's messages are constants, and quote nothing.
     private var failure: YAMLError {
         let state = parser.pointee
@@ -70,6 +85,7 @@ final class YAMLEvents {
             return YAMLError(.syntax(problem), line: line)
         }
         let line = state.problem_mark.line + 1
+        if let slip = invisibleSlip(near: line) { return slip }
         if let context = state.context {
             let start = state.context_mark.line + 1
             problem += ", " + String(cString: context) + (start == line ? "" : " from line \(start)")

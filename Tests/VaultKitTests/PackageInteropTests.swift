@@ -29,6 +29,10 @@ import VaultSystem
         // A toolchain manager finds Swift through the real home.
         let build = ["swift", "build", "--package-path", "consumer", "--disable-dependency-cache"]
         try box.start(build, with: ["HOME": Variables.process["HOME"]]).finish(within: 1800).succeed()
+        // Its users have installed libsodium alone.
+        let linked = try box.text("consumer/.build/debug/consumer.product/Objects.LinkFileList")
+        #expect(linked.contains("/VaultKit.build/") && !linked.contains("/VaultProject.build/"))
+        #expect(try !box.list("consumer/.build/debug/Modules").contains("VaultProject.swiftmodule"))
 
         try box.put("app/token", #"{"value": "from the command line"}"#)
         try box.vault("import", Project.fixture("import/legacy-array.json")).succeed()

@@ -59,7 +59,7 @@ extension ComposeEnvironment {
         ("B=$(hunter2)", "$(…)"), ("B=\"hunter2", "never closed"), ("B='a'hunter2", "text follows"),
         ("B=${hunter2", "cannot read"), ("B=${U:?hunter2}", "requires U"), ("hunter2 + x", "not NAME=value"),
         ("hunter2AbCdEfG==", "part of a value"), ("PATH=hunter2", "cannot set"), ("B=hunter2\0", "UTF-8"),
-        (#"B="\0000""#, "NUL"),
+        ("B=ENC[AES256_GCM,data:hunter2]", "encrypted by sops"), (#"B="\0000""#, "NUL"),
         ("B=" + String(repeating: "${U:-", count: 99) + String(repeating: "}", count: 99), "deep"),
     ])
     func aRefusalHasItsLineAndNoValue(line: String, cause: String) throws {

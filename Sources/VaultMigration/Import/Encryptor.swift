@@ -36,7 +36,7 @@ package enum Encryptor: String, Sendable {
 
     /// Whether the tool's values never reach a program as they stand. A program may decrypt the others itself, and
     /// then the ciphertext is what it must be given.
-    var hidesValuesFromPrograms: Bool { [.sops, .dotenvx, .ejson, .eyaml, .ansible].contains(self) }
+    package var hidesValuesFromPrograms: Bool { [.sops, .dotenvx, .ejson, .eyaml, .ansible].contains(self) }
 
     /// For a file that is ciphertext from its start, or from below its comments.
     init?(ofFile bytes: Bytes) {
@@ -56,7 +56,7 @@ package enum Encryptor: String, Sendable {
         }
     }
 
-    init?(ofValue value: Bytes) {
+    package init?(ofValue value: Bytes) {
         let row = Self.valueStarts.first { value.count >= $0.shortest && value.starts(with: $0.start.utf8) }
         guard let row else { return nil }
         self = row.tool

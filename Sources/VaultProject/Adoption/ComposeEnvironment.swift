@@ -1,4 +1,5 @@
 import VaultEnvironment
+import VaultMigration
 import VaultText
 
 /// The variables that Compose gives a service from its env files, each read over the ones before.
@@ -110,6 +111,9 @@ package struct ComposeEnvironment: Sendable {
         }
         guard !ProjectFile.isReserved(name) else {
             throw refusal("a project cannot set \(name), which changes how programs run; adopt a copy without it")
+        }
+        if let tool = Encryptor(ofValue: bytes), tool.hidesValuesFromPrograms {
+            throw refusal("\(name) is still encrypted by \(tool.rawValue); decrypt the file, and pipe it in as -")
         }
         guard !bytes.contains(.nul) else { throw refusal("\(name) holds a NUL, which no variable can") }
         guard name.utf8.count + bytes.count + 2 <= Interpolation.largestValue else {

@@ -83,6 +83,11 @@ import Testing
         #expect(try values(in: "web") == ["TOKEN": "web-dev"])
     }
 
+    @Test func aFileCanComeFromAPipe() throws {
+        try box.vault("adopt", "prod=-", input: "TOKEN=piped\n").succeed()
+        #expect(try box.shell("vault run -- printenv TOKEN").text == "piped\n")
+    }
+
     @Test func aDryRunWritesNothingAndShowsNoSecret() throws {
         let outcome = try box.vault("adopt", ".env", "--dry-run").succeed()
         #expect(outcome.text.contains("dev/DB_PASSWORD") && !(outcome.text + outcome.errors).contains("vN4q"))

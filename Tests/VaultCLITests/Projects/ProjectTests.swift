@@ -145,6 +145,11 @@ import VaultProject
         #expect(try box.vault("env").status == 8)
     }
 
+    @Test func envDoesNotWriteOverTheProjectFile() throws {
+        #expect(try box.vault("env", "-o", "vault.yaml").status == 2)
+        #expect(try box.text("vault.yaml") == Self.sample)
+    }
+
     @Test func theSchemaHasTheKeysThatTheParserTakes() throws {
         struct Ignored: Decodable {}
         struct Schema: Decodable { let properties: [String: Ignored] }

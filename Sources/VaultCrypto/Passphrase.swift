@@ -39,9 +39,12 @@ package struct KDFParameters: Hashable, Sendable {
 /// A passphrase in NFC, so that it does not matter how a keyboard composes accents.
 package struct Passphrase: Sendable {
     private let secret: SecretBytes
+    /// For another program, which does not normalize.
+    package let asTyped: SecretBytes
 
     /// Bytes that are not UTF-8 are taken as they are.
     package init(_ typed: SecretBytes) {
+        asTyped = typed
         secret = typed.lend { bytes in
             guard var composed = NFC.normalize(bytes) else { return typed }
             defer { composed.wipe() }

@@ -7,6 +7,9 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
     @usableFromInline let start: UnsafeMutablePointer<UInt8>
     package let count: Int
 
+    /// Up to this size, making one takes no system call.
+    package static var largestCheapSize: Int { LockedMemory.cellSize }
+
     /// `fill` gets `count` bytes, and must not keep the pointer.
     package init(count: Int, fill: (UnsafeMutableRawBufferPointer) -> Void) {
         self.count = count
@@ -21,6 +24,15 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
     /// For secrets that already lie in ordinary memory, such as a host program's.
     package convenience init(copying bytes: [UInt8]) {
         self.init(count: bytes.count) { $0.copyBytes(from: bytes) }
+    }
+
+    /// A secret between two parts that are not.
+    package convenience init(_ before: [UInt8], _ secret: SecretBytes, _ after: [UInt8]) {
+        self.init(count: before.count + secret.count + after.count) { buffer in
+            buffer.copyBytes(from: before)
+            secret.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[before.count...]).copyMemory(from: $0) }
+            UnsafeMutableRawBufferPointer(rebasing: buffer[(before.count + secret.count)...]).copyBytes(from: after)
+        }
     }
 
     package static func random(count: Int) -> SecretBytes {
@@ -42,6 +54,13 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
         lend { SecretBytes(copying: UnsafeRawBufferPointer(rebasing: $0[range])) }
     }
 
+    package func followed(by other: SecretBytes) -> SecretBytes {
+        SecretBytes(count: count + other.count) { buffer in
+            lend { buffer.copyMemory(from: $0) }
+            other.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[count...]).copyMemory(from: $0) }
+        }
+    }
+
     /// Compares in constant time.
     package func matches(_ other: SecretBytes) -> Bool {
         count == other.count && lend { mine in other.lend { sodium_memcmp(mine.start, $0.start, count) == 0 } }
@@ -53,7 +72,7 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
 
 /// `sodium_malloc` costs four mappings a call, so small secrets share blocks of it.
 private enum LockedMemory {
-    private static let cellSize = 256
+    static let cellSize = 256
     private static let cellsPerBlock = 15
     private static let freeCells = Mutex<[UInt]>([])
     private static let handover = Atomic(false)

@@ -20,7 +20,7 @@ public struct KeySource: KeyProviding, CustomReflectable {
     }
 
     private let origin: Origin
-    /// Of a key from `vault keygen --passphrase`.
+    /// Of a locked key or an SSH key.
     private let keyPassphrase: Passphrase?
 
     fileprivate init(_ origin: Origin, keyPassphrase: String? = nil) {
@@ -35,23 +35,22 @@ public struct KeySource: KeyProviding, CustomReflectable {
     public var customMirror: Mirror { Mirror(self, children: []) }
 
     /// Nil for the agent.
-    fileprivate func credential(_ variables: Variables) throws -> Credential? {
+    fileprivate func credential(_ setup: Setup) throws -> Credential? {
         let credential: Credential? =
             switch origin {
             case .text(let text): try Credential(keyText: text, source: "the key text")
             case .file(let path): try Credential(keyFile: path, source: "the key provider")
-            case .command(let command): try Credential(keyCommand: command, variables: variables)
+            case .command(let command): try Credential(keyCommand: command, variables: setup.variables)
             case .passphrase(let passphrase): .passphrase(passphrase)
             case .agent: nil
             }
-        guard case .lockedKey(let locked) = credential, let keyPassphrase else { return credential }
-        guard let key = try locked.open(with: keyPassphrase) else { throw VaultError.locked(.wrongPassphrase) }
-        return .key(PinnedKey(key))
+        guard case .closedKey(let closed) = credential, let keyPassphrase else { return credential }
+        return .key(try setup.open(closed, passphrase: keyPassphrase))
     }
 }
 
 extension KeyProviding where Self == KeySource {
-    /// A key as `vault keygen` prints it, and its passphrase if it has one.
+    /// A key as `vault keygen` prints it or an OpenSSH private key, and its passphrase if it has one.
     public static func text(_ key: String, passphrase: String? = nil) -> KeySource {
         KeySource(.text(SecretBytes(copying: key)), keyPassphrase: passphrase)
     }
@@ -83,6 +82,6 @@ extension Setup {
             throw error as? SecretStoreError
                 ?? SecretStoreError.locked(reason: "the key provider threw \(type(of: error))")
         }
-        provide(try source.credential(variables), forVault: id)
+        provide(try source.credential(self), forVault: id)
     }
 }

@@ -24,6 +24,21 @@ final class KeyProvidingTests {
         try SecretStore.open(key: provider, options: box.options).get(SecretKey("token"))
     }
 
+    @Test func opensWithAnSSHKeyAndNeverAsksForItsPassphrase() throws {
+        try box.shell(
+            """
+            ssh-keygen -q -t ed25519 -a 2 -N made-up -f id
+            vault trust $(vault member add ana --ssh id.pub)
+            """
+        ).succeed()
+        #expect(try read(with: .file(box.path("id"), passphrase: "made-up")) == "hunter2")
+        for passphrase in ["wrong", nil] {
+            #expect(throws: SecretStoreError.self) {
+                try self.read(with: .file(self.box.path("id"), passphrase: passphrase))
+            }
+        }
+    }
+
     @Test func opensWithTextAFileOrACommand() throws {
         try box.write("key", key + "\n")
         for source: KeySource in [.text(key), .file(box.path("key")), .command("cat \(box.path("key"))")] {

@@ -29,6 +29,11 @@ extension String {
                 if !digits.isEmpty { bytes.replaceSubrange(digits.indices, with: "…".utf8) }
             }
         }
+        let marks = bytes.ranges(of: "PRIVATE KEY-----".utf8)
+        if let first = marks.first {
+            let end = marks.count.isMultiple(of: 2) ? marks[marks.count - 1].upperBound : bytes.endIndex
+            bytes.replaceSubrange(first.upperBound..<end, with: "…".utf8)
+        }
         return String(decoding: bytes, as: UTF8.self)
     }
 

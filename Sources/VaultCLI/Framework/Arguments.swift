@@ -34,7 +34,9 @@ struct Arguments {
     ) throws(Failure) {
         let equals = word.firstIndex(of: UInt8(ascii: "="))
         let name = String(decoding: word[..<(equals ?? word.endIndex)], as: UTF8.self)
-        guard let option = options.first(where: { $0.name == name }) else { throw unknownOption(name, among: options) }
+        guard let option = options.first(where: { $0.name == name }) else {
+            throw unknownOption(name, shown: Self.looksLikeOption(name) ? "--" + name : nil, among: options)
+        }
         guard option.value != nil || equals == nil else { throw usage("--\(option.name) takes no value") }
         try add(option, attached: equals.map { Bytes(word[($0 + 1)...]) }, rest: &rest)
     }
@@ -45,7 +47,9 @@ struct Arguments {
         var letters = word
         while let letter = letters.popFirst() {
             guard let option = options.first(where: { $0.short?.asciiValue == letter }) else {
-                throw unknownOption(String(decoding: word, as: UTF8.self), among: options)
+                let isShown = word.count <= 3 && word.allSatisfy(\.isASCIILetter)
+                let shown = isShown ? "-\(Unicode.Scalar(letter))" : nil
+                throw unknownOption(String(decoding: word, as: UTF8.self), shown: shown, among: options)
             }
             let attached =
                 option.value == nil || letters.isEmpty
@@ -74,13 +78,20 @@ struct Arguments {
         }
     }
 
-    private func unknownOption(_ name: String, among options: [Option]) -> Failure {
+    /// A value that starts with dashes may be a secret, so only a few short words in lower case are repeated.
+    private static func looksLikeOption(_ name: String) -> Bool {
+        let words = name.utf8.split(separator: UInt8(ascii: "-"), omittingEmptySubsequences: false)
+        return words.count <= 3 && words.allSatisfy { (1...12).contains($0.count) && $0.allSatisfy(\.isASCIILowercase) }
+    }
+
+    private func unknownOption(_ name: String, shown: String?, among options: [Option]) -> Failure {
+        let message = "unknown option" + (shown.map { " " + $0 } ?? "")
         guard let nearest = Suggestion.nearest(to: name, among: options.map(\.name)) else {
             return .usage(
-                "unknown option",
+                message,
                 hint: "See `vault help \(command)`. Put `--` before an argument that starts with a dash.")
         }
-        return .usage("unknown option", hint: "Did you mean --\(nearest)?")
+        return .usage(message, hint: "Did you mean --\(nearest)?")
     }
 
     /// A usage error that points to this command's help.

@@ -14,12 +14,12 @@ enum HelpText {
     static var variables: [(name: String, meaning: String)] {
         [
             ("VAULT_FILE", "The vault. Default: the nearest secrets.vault, then ~/.local/share/vault/default.vault"),
-            ("VAULT_KEY", "A secret key. Of this and the next four, the first that is set is used"),
+            ("VAULT_KEY", "A secret key, or an SSH key. Of this and the next four, the first that is set is used"),
             ("VAULT_KEY_FILE", "A file that holds the key"),
             ("VAULT_KEY_COMMAND", "A shell command that prints the key"),
             ("VAULT_PASSPHRASE", "The vault's passphrase, or a locked key's"),
             ("VAULT_PASSPHRASE_FILE", "A file that holds it. With none set: the agent, ~/.config/vault/key, a prompt"),
-            ("VAULT_NEW_PASSPHRASE", "The passphrase to set, for passwd, member add and keygen"),
+            ("VAULT_NEW_PASSPHRASE", "The passphrase to set, for passwd, member add, keygen and key keep"),
             ("VAULT_PROTECT_PASSPHRASE", "The passphrase of protected entries"),
             ("VAULT_ID", "Trust the vault with this id or pin for one command, and refuse any other"),
             ("VAULT_ENV", "The environment of vault.yaml that run and env use without -e"),
@@ -82,7 +82,7 @@ enum HelpCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let wanted = try arguments.texts().joined(separator: " ")
-        if let command = CommandTable.all.first(where: { $0.name == wanted }) {
+        if let command = Invocation.command(called: wanted, among: CommandTable.all) {
             context.write(HelpText.page(command, program: context.program))
         } else if wanted.isEmpty || CommandTable.all.contains(where: { $0.name.hasPrefix(wanted + " ") }) {
             context.write(HelpText.overview(group: wanted.isEmpty ? nil : wanted, program: context.program))

@@ -2,6 +2,8 @@ import VaultText
 
 /// What a command line asks for. Its errors never repeat a word that the table does not know: it may be a secret.
 enum Invocation {
+    /// The program's name alone.
+    case bare
     case version
     /// All commands, or those of one group such as `member`.
     case overview(group: String?)
@@ -9,6 +11,10 @@ enum Invocation {
     case run(any Command.Type, Arguments)
 
     init(_ words: [Bytes]) throws(Failure) {
+        guard !words.isEmpty else {
+            self = .bare
+            return
+        }
         var words = words
         guard let first = Self.takeCommandWord(from: &words) else {
             if words.contains(Bytes("--version".utf8)) || words == [Bytes("-V".utf8)] {
@@ -22,7 +28,7 @@ enum Invocation {
             return
         }
         let table = CommandTable.all
-        var command = table.first { $0.name.hasSameBytes(as: first) }
+        var command = Self.command(called: first, among: table)
         if command == nil {
             let group = table.filter { $0.name.hasPrefix(first + " ") }
             guard !group.isEmpty else { throw Self.unknown(first, among: table) }
@@ -35,12 +41,21 @@ enum Invocation {
                 self = .overview(group: first)
                 return
             }
-            command = group.first { $0.name == first + " " + second }
-            if command == nil { throw Self.unknown(first + " " + second, among: group) }
+            let name = first + " " + second
+            command = Self.command(called: name, among: group)
+            if command == nil { throw Self.unknown(name, among: group) }
         }
         guard let command else { throw Self.unknown(first, among: table) }
         let arguments = try Arguments(words, for: command)
         self = arguments.has(.help) ? .help(command) : .run(command, arguments)
+    }
+
+    /// `name` may spell out `ls` or `rm`, as in `list` or `member remove`.
+    static func command(called name: String, among commands: [any Command.Type]) -> (any Command.Type)? {
+        if let command = commands.first(where: { $0.name.hasSameBytes(as: name) }) { return command }
+        let words = name.split(separator: " ").map(String.init)
+        guard let short = ["list": "ls", "remove": "rm", "delete": "rm"][words.last ?? ""] else { return nil }
+        return commands.first { $0.name == (words.dropLast() + [short]).joined(separator: " ") }
     }
 
     private static func asksForHelp(_ words: [Bytes]) -> Bool {
@@ -61,9 +76,8 @@ enum Invocation {
     static func unknown(_ word: String, among commands: [any Command.Type]) -> Failure {
         let names = commands.filter { !$0.help.isHidden }.map { $0.name }
         let habits = [
-            "list": "ls", "remove": "rm", "delete": "rm", "del": "rm", "insert": "add", "put": "set", "read": "get",
+            "del": "rm", "insert": "add", "put": "set", "read": "get",
             "move": "mv", "rename": "mv", "copy": "cp", "exec": "run", "search": "find", "version": "--version",
-            "member list": "member ls", "member remove": "member rm",
         ]
         let groups = names.compactMap { $0.split(separator: " ").first.map(String.init) }
         let nearest = habits[word] ?? Suggestion.nearest(to: word, among: names + groups)

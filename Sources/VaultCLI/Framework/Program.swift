@@ -25,6 +25,10 @@ package enum Program {
         do {
             var status = ExitStatus.done
             switch try Invocation(words) {
+            case .bare:
+                // It is still wrong usage, so standard output stays empty.
+                try? File.standardError.write(Bytes(HelpText.overview(group: nil, program: context.program).utf8))
+                status = .usage
             case .version: context.print("vault \(version)")
             case .overview(let group): context.write(HelpText.overview(group: group, program: context.program))
             case .help(let command): context.write(HelpText.page(command, program: context.program))

@@ -36,11 +36,12 @@ struct EntryEditor {
 
     func run() throws -> ExitStatus {
         var options = try EntryOptions(arguments, now: context.now)
-        let store = try context.store()
+        let store = try expectation == .absent ? context.storeOrFirstVault() : context.store()
         // Checked before anything is typed, and again in the write.
         try store.requireWriting(name, in: arguments.scope)
         let stored = try store.find(name, in: arguments.scope)?.entry.current()
         try check(stored)
+        if stored == nil { context.warnIfAssignment(newName: name.text) }
         let kind = options.kind ?? stored?.kind ?? .secret
         if kind == .secret, let option = options.setOption { throw arguments.usage("--\(option) needs --r2 or --s3") }
         if kind == .secret, arguments.has(SetCheck.option) { throw arguments.usage("--check needs --r2 or --s3") }

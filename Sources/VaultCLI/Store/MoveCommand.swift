@@ -22,6 +22,7 @@ enum MoveCommand: Command {
         do {
             let count = try context.store().transfer(
                 selectors[0], to: selectors[1], in: arguments.scope, moving: moving)
+            context.warnIfAssignment(newName: try arguments.text(1) ?? "")
             context.confirmDone("\(moving ? "Moved" : "Copied") \(counted(count, "entry", "entries")).")
             return .done
         } catch VaultError.entryExists(let name) {

@@ -17,5 +17,4 @@ enum PubkeyCommand: Command {
         }
         return .done
     }
-
 }

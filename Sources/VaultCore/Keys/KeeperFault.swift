@@ -4,8 +4,8 @@ package struct KeeperFault: Error, Equatable, Sendable, CustomStringConvertible 
 
     package enum Cause: Equatable, Sendable {
         case notInstalled(program: String)
-        /// With the first line of its complaint, if it made one.
-        case failed(saying: String?)
+        /// It has said why on standard error.
+        case failed
         case notFound
         case otherKey
     }
@@ -27,8 +27,8 @@ package struct KeeperFault: Error, Equatable, Sendable, CustomStringConvertible 
             }
         return switch cause {
         case .notInstalled(let program): "the key needs \(program), which is not installed"
-        case .failed(let complaint): "\(name) failed" + (complaint.map { ": " + $0 } ?? "")
-        case .notFound: "\(name) does not have the key, or is locked"
+        case .failed: "\(name) failed"
+        case .notFound: "\(name) does not have the key, is locked, or cannot be reached"
         case .otherKey: "\(name) gave back something other than the key"
         }
     }

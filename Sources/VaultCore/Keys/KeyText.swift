@@ -93,7 +93,7 @@ package enum KeyText: Sendable {
         if case .secret(let key) = self { precondition(!key.pair.stored.isSSH, "an SSH key has only OpenSSH's text") }
         let (prefix, body): (String, SecretBytes) =
             switch self {
-            case .secret(let key): (Self.secretPrefix, Self.joined([], key.pair.stored.secret, key.pin?.bytes ?? []))
+            case .secret(let key): (Self.secretPrefix, SecretBytes([], key.pair.stored.secret, key.pin?.bytes ?? []))
             case .locked(let key):
                 (
                     Self.lockedPrefix,
@@ -101,19 +101,11 @@ package enum KeyText: Sendable {
                 )
             case .public(let key): (Self.publicPrefix, SecretBytes(copying: key.bytes))
             }
-        return Self.joined(Bytes(prefix.utf8), Hex.encode(Self.joined([], body, Self.checksum(body))), [.lineFeed])
+        return SecretBytes(Bytes(prefix.utf8), Hex.encode(SecretBytes([], body, Self.checksum(body))), [.lineFeed])
     }
 
     private static func checksum(_ body: SecretBytes) -> Bytes {
         Bytes(body.lend { Hash.blake2b($0) }.bytes.prefix(checksumSize))
-    }
-
-    private static func joined(_ before: Bytes, _ secret: SecretBytes, _ after: Bytes) -> SecretBytes {
-        SecretBytes(count: before.count + secret.count + after.count) { buffer in
-            buffer.copyBytes(from: before)
-            secret.lend { UnsafeMutableRawBufferPointer(rebasing: buffer[before.count...]).copyMemory(from: $0) }
-            UnsafeMutableRawBufferPointer(rebasing: buffer[(before.count + secret.count)...]).copyBytes(from: after)
-        }
     }
 }
 

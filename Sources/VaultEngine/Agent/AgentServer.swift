@@ -10,7 +10,7 @@ package struct AgentServer {
     private let listener: LocalSocket
     private let path: String
     private let socket: FileStatus?
-    private var keyring = Keyring()
+    private var held = HeldKeys()
     private var clients: [(socket: LocalSocket, deadline: Int)] = []
     /// The first key is still on its way when the agent starts.
     private var awaitsKeyUntil = Clock.elapsedMilliseconds() + patience
@@ -25,10 +25,10 @@ package struct AgentServer {
     package mutating func serve() {
         while ownsSocket {
             let now = Clock.elapsedMilliseconds()
-            keyring.expire(at: now)
-            guard !keyring.isEmpty || now < awaitsKeyUntil else { return withdraw() }
+            held.expire(at: now)
+            guard !held.isEmpty || now < awaitsKeyUntil else { return withdraw() }
             clients.removeAll { $0.deadline <= now }
-            let wait = min(Self.longestWait, (keyring.nextDeadline ?? .max) - now)
+            let wait = min(Self.longestWait, (held.nextDeadline ?? .max) - now)
             let ready = LocalSocket.readable(clients.map(\.socket) + [listener], withinMilliseconds: wait)
             for index in clients.indices.reversed() where ready[index] { answer(clients.remove(at: index).socket) }
             if ready.last == true, let client = listener.accept() {
@@ -53,8 +53,8 @@ package struct AgentServer {
             return
         }
         guard let request else { return }
-        let reply = keyring.answer(request, at: Clock.elapsedMilliseconds(), process: CurrentProcess.id)
-        if !keyring.isEmpty { awaitsKeyUntil = 0 }
+        let reply = held.answer(request, at: Clock.elapsedMilliseconds(), process: CurrentProcess.id)
+        if !held.isEmpty { awaitsKeyUntil = 0 }
         if case .stop = request { withdraw() }
         try? client.send(reply)
     }

@@ -6,49 +6,58 @@ import VaultText
 /// What a user has for opening a vault. `source` names the variable or option that it came from, for errors.
 package enum Credential: Sendable {
     case key(PinnedKey)
-    case lockedKey(LockedKey)
+    case closedKey(ClosedKey)
     case passphrase(Passphrase)
 
-    private static let largestSecret = 4096
+    fileprivate static let largestPassphraseFile = 4096
 
-    package init(keyText: UnsafeRawBufferPointer, source: String) throws {
-        if SSHPrivateKey.resembles(keyText), case .open(let key) = try? SSHPrivateKey(keyText) {
-            self = .key(PinnedKey(key))
-            return
-        }
-        let text: KeyText
-        do { text = try KeyText(keyText) } catch { throw VaultError.locked(.badKey(source: source, error)) }
-        switch text {
-        case .secret(let key): self = .key(key)
-        case .locked(let key): self = .lockedKey(key)
-        case .public: throw VaultError.locked(.badKey(source: source, .publicInsteadOfSecret))
-        }
-    }
-
-    package init(keyText: SecretBytes, source: String) throws {
-        self = try keyText.lend { text in try Credential(keyText: text, source: source) }
+    /// `path` is the file that the text came from.
+    package init(keyText: SecretBytes, source: String, path: String? = nil) throws {
+        do {
+            self = try keyText.lend { text throws(KeyTextFault) in try Self.read(text, path: path) }
+        } catch { throw VaultError.locked(.badKey(source: source, error)) }
     }
 
     package init(keyFile path: String, source: String) throws {
-        try self.init(keyText: Self.secret(inFile: path, source: source), source: "the key in " + source)
+        try self.init(keyText: Self.keyText(inFile: path, source: source), source: "the key in " + source, path: path)
+    }
+
+    private static func read(_ text: UnsafeRawBufferPointer, path: String?) throws(KeyTextFault) -> Credential {
+        let parsed: KeyText
+        do { parsed = try KeyText(text) } catch {
+            guard error == .notAKey else { throw error }
+            return try readOtherForm(text, path: path)
+        }
+        switch parsed {
+        case .secret(let key): return .key(key)
+        case .locked(let key): return .closedKey(.locked(key))
+        case .public: throw .publicInsteadOfSecret
+        }
+    }
+
+    private static func readOtherForm(_ text: UnsafeRawBufferPointer, path: String?) throws(KeyTextFault) -> Credential
+    {
+        if KeptKey.resembles(text) { return .closedKey(.kept(try KeptKey(text))) }
+        guard SSHPrivateKey.resembles(text) else {
+            throw text.withoutMargins.starts(with: "ssh-".utf8) ? .publicInsteadOfSecret : .notAKey
+        }
+        switch try SSHPrivateKey(text) {
+        case .open(let key): return .key(PinnedKey(key))
+        case .locked(let key): return .closedKey(.ssh(key, path: path))
+        }
     }
 
     /// Runs a shell command that prints the key. It keeps the terminal and standard error, but not our input.
     package init(keyCommand command: String, variables: Variables) throws {
         // The shell would print the key in saying that it knows no such command.
-        guard !KeyText.secretPrefixes.contains(where: command.trimmed.hasPrefix) else {
-            throw VaultError.locked(.keyAsCommand)
-        }
+        guard !KeyText.secretPrefixes.contains(where: command.trimmed.hasPrefix),
+            !Bytes(command.utf8).withUnsafeBytes(SSHPrivateKey.resembles)
+        else { throw VaultError.locked(.keyAsCommand) }
         // The command may itself hold a secret, so it travels in the environment and not in the arguments.
         let environment = Variables(items: variables.itemsWithoutKeys + [Bytes("VAULT_COMMAND=\(command)".utf8)])
-        let (child, output) = try ChildProcess.piped(
-            ["/bin/sh", "-c", "eval \"$VAULT_COMMAND\""], variables: environment, files: [0: File.inMemory()])
-        guard let text = try? Self.secret(in: output) else {
-            child.stop()
-            throw VaultError.locked(.keyCommandFailed)
-        }
-        // Where SIGCHLD is ignored there is no status to collect, and the key's checksum has to do.
-        guard (try? child.wait()) ?? .exited(0) == .exited(0) else { throw VaultError.locked(.keyCommandFailed) }
+        let text = try ChildProcess.secretOutput(
+            of: ["/bin/sh", "-c", "eval \"$VAULT_COMMAND\""], variables: environment, input: SecretBytes(copying: []))
+        guard let text else { throw VaultError.locked(.keyCommandFailed) }
         try self.init(keyText: text, source: "what the key command printed")
     }
 
@@ -69,22 +78,18 @@ package enum Credential: Sendable {
         return try Credential(keyFile: path, source: path)
     }
 
+    static func keyText(inFile path: String, source: String) throws -> SecretBytes {
+        try secret(inFile: path, source: source, below: File.largestKeyText)
+    }
+
     /// The path is left out of the error: it may be a key that was put in the wrong variable.
-    static func secret(inFile path: String, source: String) throws -> SecretBytes {
+    fileprivate static func secret(inFile path: String, source: String, below limit: Int) throws -> SecretBytes {
         let secret: SecretBytes?
-        do { secret = try self.secret(in: File.reading(path)) } catch let error as SystemError {
+        do { secret = try File.reading(path).readSecret(below: limit) } catch let error as SystemError {
             throw VaultError.locked(.unreadable(source: source, reason: error.reason))
         }
         guard let secret else { throw VaultError.locked(.unreadable(source: source, reason: "it is too large")) }
         return secret
-    }
-
-    /// Nil if there is too much.
-    private static func secret(in file: File) throws -> SecretBytes? {
-        var result: Result<Int, any Error> = .success(0)
-        let buffer = SecretBytes(count: largestSecret) { buffer in result = Result { try file.fill(buffer) } }
-        let count = try result.get()
-        return count < largestSecret ? buffer.slice(0..<count) : nil
     }
 }
 
@@ -99,7 +104,7 @@ extension Variables {
     package func passphrase(_ name: String) throws -> Passphrase? {
         if let text = secret(name) { return Passphrase(text) }
         guard let path = self[name + "_FILE"] else { return nil }
-        let text = try Credential.secret(inFile: path, source: name + "_FILE")
+        let text = try Credential.secret(inFile: path, source: name + "_FILE", below: Credential.largestPassphraseFile)
         let lineEnd = text.lend { $0.last != .lineFeed ? 0 : $0.dropLast().last == .carriageReturn ? 2 : 1 }
         return Passphrase(text.slice(0..<text.count - lineEnd))
     }

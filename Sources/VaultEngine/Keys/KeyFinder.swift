@@ -27,7 +27,7 @@ extension Setup {
     package func publicKey() throws -> PublicKey {
         switch try Credential.explicit(in: self) ?? Credential.defaultKey(in: self) {
         case .key(let key): return key.pair.publicKey
-        case .lockedKey(let key): return key.publicKey
+        case .closedKey(let key): return key.publicKey
         case .passphrase, nil:
             do { return try Store(self).identity.key.publicKey } catch VaultError.noVault {
                 throw VaultError.locked(.noKey)
@@ -46,11 +46,21 @@ struct KeyFinder {
     /// The documented order: an option or a variable, the agent, the default key file, a prompt.
     func identity() throws -> Identity {
         if let provided = setup.providedKey { return try identity(provided) }
-        if let explicit = try Credential.explicit(in: setup) { return try identity(explicit) }
+        if let explicit = try Credential.explicit(in: setup) {
+            return try identity(lockedDefaultKey(for: explicit) ?? explicit)
+        }
         if let held = fromAgent() { return held }
         guard file.locks.isEmpty else { return try fromDefaultKeyOrPassphrase() }
         guard let credential = try Credential.defaultKey(in: setup) else { throw VaultError.locked(.noKey) }
         return try identity(credential)
+    }
+
+    /// Where the vault has no passphrase, one in a variable can only be meant for the default key file.
+    private func lockedDefaultKey(for explicit: Credential) -> Credential? {
+        guard case .passphrase = explicit, file.locks.isEmpty,
+            case .closedKey(let closed) = try? Credential.defaultKey(in: setup), closed.hasPassphrase
+        else { return nil }
+        return .closedKey(closed)
     }
 
     private func fromAgent() -> Identity? {
@@ -80,9 +90,12 @@ struct KeyFinder {
     private func identity(_ credential: Credential) throws -> Identity {
         switch credential {
         case .key(let key): return Identity(key: key.pair, pin: key.pin)
-        case .lockedKey(let locked):
-            if let held = Agent(setup).identity(for: file.id, matching: locked.publicKey) { return held }
-            return Identity(key: try setup.open(locked), pin: locked.pin)
+        case .closedKey(let closed):
+            guard var held = Agent(setup).identity(for: file.id, matching: closed.publicKey) else {
+                return Identity(key: try setup.open(closed).pair, pin: closed.pin)
+            }
+            held.pin = closed.pin ?? held.pin
+            return held
         case .passphrase(let passphrase):
             guard let identity = try identity(by: passphrase) else {
                 throw VaultError.locked(file.locks.isEmpty ? .noPassphraseMember : .wrongPassphrase)

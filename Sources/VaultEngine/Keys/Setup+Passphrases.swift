@@ -33,11 +33,4 @@ extension Setup {
         guard !found.isEmpty else { throw VaultError.invalid(.emptyPassphrase) }
         return found
     }
-
-    /// Opens a key file that has a passphrase.
-    package func open(_ locked: LockedKey) throws -> KeyPair {
-        try withPassphrase(
-            for: .keyFile, variable: "VAULT_PASSPHRASE", missing: .keyFileNeedsPassphrase, wrong: .wrongPassphrase,
-            open: locked.open(with:))
-    }
 }

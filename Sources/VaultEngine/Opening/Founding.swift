@@ -20,7 +20,9 @@ package struct Founding {
         case .key(let given):
             guard given.pin == nil else { throw VaultError.untrusted(.pinnedKeyCannotFound) }
             key = given.pair
-        case .lockedKey(let locked): key = try setup.open(locked)
+        case .closedKey(let closed):
+            guard closed.pin == nil else { throw VaultError.untrusted(.pinnedKeyCannotFound) }
+            key = try setup.open(closed).pair
         case .passphrase(let given):
             key = KeyPair.random()
             passphrase = given
@@ -49,6 +51,11 @@ package struct Founding {
         guard try LocalState(setup).known(path: path) == nil else { throw VaultError.untrusted(.plaintextAtKnownPath) }
     }
 
+    /// Whether nothing is at `path`, and this machine never saw a vault there. One that went missing is to be found.
+    package static func isFirst(at path: String, setup: Setup) -> Bool {
+        !Path.exists(path) && (try? requireNeverSealed(path, setup: setup)) != nil
+    }
+
     package var usesPassphrase: Bool { !recipients.locks.isEmpty }
 
     /// Makes an empty vault. It never overwrites.
@@ -56,6 +63,15 @@ package struct Founding {
         let vault = try sealed([])
         try VaultFile(path).create(vault.file.source)
         remember(vault)
+    }
+
+    /// As `create`, and opens the vault without asking for its key again.
+    package func createAndOpen() throws -> Store {
+        try create()
+        var setup = setup
+        setup.vaultPath = path
+        setup.provide(.key(PinnedKey(key)), forVault: recipients.roster.id)
+        return try Store(setup)
     }
 
     /// Puts a vault of `entries` in place of the plaintext that had `status`, once it has been read back and compared.

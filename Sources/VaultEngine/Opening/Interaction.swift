@@ -42,6 +42,12 @@ package protocol Interaction: Sendable {
     /// Nil where nobody can be asked. `attempt` counts from 1, and a later one follows a wrong answer.
     func passphrase(for purpose: PassphrasePurpose, attempt: Int) throws -> Passphrase?
     func notice(_ notice: Notice)
+    /// Whether a program that this module starts may ask the person something.
+    var mayAsk: Bool { get }
+}
+
+extension Interaction {
+    package var mayAsk: Bool { false }
 }
 
 /// For callers that must neither ask nor tell.

@@ -21,6 +21,8 @@ package struct Setup: Sendable {
     package var watchesGit = true
     /// The shell command that git is to run as its driver. Without one, a write does not set git up.
     package var gitDriver: (@Sendable () throws -> String)?
+    /// False for completion, which must not set off a token's request for a PIN or a touch.
+    package var mayUseHardware = true
     package var now: @Sendable () -> Timestamp = { .now() }
 
     package init(variables: Variables, interaction: any Interaction) {

@@ -5,7 +5,8 @@ import VaultText
 /// Parsers that take the same sort of input, with the rules that must hold whatever it is.
 struct FuzzTarget: Sendable, CustomStringConvertible {
     static let all: [FuzzTarget] = [
-        .file, .manifest, .page, .keys, .json, .plist, .csv, .settings, .records, .yaml, .pass, .templates, .arguments,
+        .file, .manifest, .page, .keys, .keyFiles, .json, .plist, .csv, .settings, .records, .yaml, .pass, .templates,
+        .arguments,
         .remote, .helpers,
     ]
 

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultEnvironment
 import VaultMigration
 import VaultSystem
@@ -57,10 +58,11 @@ extension FuzzTarget {
 
     private static func helperSeeds() -> [Bytes] {
         let identity = Identity(key: Forgery.keys[0], pin: .zero, isBoundToVault: false)
+        let ssh = Identity(key: SSHKey(seed: Forgery.keys[0].seed), pin: nil, isBoundToVault: false)
         let vault = UnlockedVault(id: .zero, path: "/srv/é.vault", lifetime: .standard)
         let messages: [AgentMessage] = [
             .hold(identity, vault), .find(vault: .zero, identity.key.publicKey), .describe(index: 1), .stop, .done,
-            .key(identity), .description(vault, process: 2),
+            .key(identity), .description(vault, process: 2), .hold(ssh, vault), .key(ssh),
         ]
         let texts = [
             "protocol=https\nhost=example.com:8443\npath=a/b.git\nusername=ci\npassword=p=q\n\n",

@@ -9,7 +9,8 @@ import Testing
     @Test(arguments: [
         ["hunter2"], ["get", "a", "b", "hunter2"], ["add", "x", "--hunter2"], ["add", "x", "-hunter2"],
         ["add", "x", "--field", "hunter2"], ["add", "x", "--raw=hunter2"], ["add", "x", "--expires", "hunter2"],
-        ["member", "hunter2"], ["init", "new", "--kdf", "hunter2"], ["get"], [],
+        ["member", "hunter2"], ["init", "new", "--kdf", "hunter2"], ["get"], ["--no-input"],
+        ["add", "x", "--unknown=hunter2"],
     ])
     func wrongUsageNeverRepeatsAStrayWord(arguments: [String]) throws {
         let outcome = try box.run(["vault"] + arguments)

@@ -39,7 +39,7 @@ struct Completer {
             } else {
                 operands.append(word)
                 guard command == nil else { continue }
-                command = CommandTable.all.first { $0.name == operands.joined(separator: " ") }
+                command = Invocation.command(called: operands.joined(separator: " "), among: CommandTable.all)
                 if command != nil { operands = [] }
             }
         }
@@ -143,6 +143,7 @@ struct Completer {
     private func store() -> Store? {
         var setup = setup
         setup.watchesGit = false
+        setup.mayUseHardware = false
         let comesFirst = setup.keyFile != nil || ["VAULT_KEY", "VAULT_KEY_FILE"].contains(where: setup.variables.isSet)
         if !comesFirst, setup.variables.isSet("VAULT_KEY_COMMAND") {
             setup.variables = Variables(items: setup.variables.itemsWithoutKeys)

@@ -6,21 +6,21 @@ import VaultText
 
 @testable import VaultEngine
 
-struct KeyringTests {
+struct HeldKeysTests {
     private let id = Hash.blake2b([1])
     private let identity = Identity(key: KeyPair.random(), pin: Hash.blake2b([2]))
 
-    private func keyring(_ lifetime: UnlockPeriod) -> Keyring {
-        var keyring = Keyring()
-        _ = keyring.answer(.hold(identity, UnlockedVault(id: id, path: "/v", lifetime: lifetime)), at: 0, process: 1)
-        return keyring
+    private func held(_ lifetime: UnlockPeriod) -> HeldKeys {
+        var held = HeldKeys()
+        _ = held.answer(.hold(identity, UnlockedVault(id: id, path: "/v", lifetime: lifetime)), at: 0, process: 1)
+        return held
     }
 
     /// Whether the key is handed out at each of the minutes, in turn.
     private func served(_ lifetime: UnlockPeriod, at minutes: [Int]) -> [Bool] {
-        var keyring = keyring(lifetime)
+        var held = held(lifetime)
         return minutes.map {
-            if case .key = keyring.answer(.find(vault: id, nil), at: $0 * 60_000, process: 1) { true } else { false }
+            if case .key = held.answer(.find(vault: id, nil), at: $0 * 60_000, process: 1) { true } else { false }
         }
     }
 
@@ -31,15 +31,15 @@ struct KeyringTests {
     }
 
     @Test func aReportIsNoUse() {
-        var keyring = keyring(.standard)
-        _ = keyring.answer(.describe(index: 0), at: 899_000, process: 1)
-        keyring.expire(at: 900_000)
-        #expect(keyring.isEmpty)
+        var held = held(.standard)
+        _ = held.answer(.describe(index: 0), at: 899_000, process: 1)
+        held.expire(at: 900_000)
+        #expect(held.isEmpty)
     }
 
     @Test func aPinnedKeyServesNoOtherVault() {
-        var keyring = keyring(.standard)
-        let reply = keyring.answer(.find(vault: .zero, identity.key.publicKey), at: 0, process: 1)
+        var held = held(.standard)
+        let reply = held.answer(.find(vault: .zero, identity.key.publicKey), at: 0, process: 1)
         #expect(reply.encoded.matches(AgentMessage.done.encoded))
     }
 

@@ -2,7 +2,7 @@ import VaultCrypto
 import VaultRemote
 
 /// What the agent holds: a timed map from vault id to key. Times are in milliseconds, and are passed in.
-package struct Keyring {
+package struct HeldKeys {
     private struct Holding {
         let identity: Identity
         let vault: UnlockedVault

@@ -5,7 +5,7 @@ import VaultCrypto
 import VaultSystem
 import VaultText
 
-/// One bucket on loopback that answers as R2 is documented to, and misbehaves on request.
+/// A store on loopback that answers as R2 is documented to, and misbehaves on request.
 package final class StandInStore: Sendable {
     package typealias Request = LoopbackServer.Request
     package typealias Reply = LoopbackServer.Reply
@@ -15,7 +15,18 @@ package final class StandInStore: Sendable {
     package static let secret = String(repeating: "5e", count: 32)
     package static let bucket = "media"
 
+    /// What a token's policies let its key do.
+    package struct Permit: Sendable {
+        package var buckets: Set<String>
+        package var mayWrite: Bool
+        /// By `Clock.elapsedMilliseconds`. Until then the key is unknown.
+        package var start: Int
+    }
+
     package struct State: Sendable {
+        package var buckets: Set<String> = [bucket]
+        /// By access key id. A key without one may do anything.
+        package var permits: [String: Permit] = [:]
         /// Secrets by their access key id.
         package var keys = [keyId: secret]
         package var objects: [String: Bytes] = [:]
@@ -73,7 +84,12 @@ extension StandInStore.State {
         if let refusal = authenticate(request) { return refusal }
         let parts = request.path.dropFirst().split(separator: "/", maxSplits: 1).map(String.init)
         guard let bucket = parts.first else { return .error(403, "AccessDenied") }
-        guard bucket == StandInStore.bucket else { return .error(404, "NoSuchBucket") }
+        guard buckets.contains(bucket) else { return .error(404, "NoSuchBucket") }
+        if let permit = Signature(of: request).flatMap({ permits[$0.keyId] }) {
+            guard permit.buckets.contains(bucket), permit.mayWrite || request.method == "GET" else {
+                return .error(403, "AccessDenied")
+            }
+        }
         guard parts.count == 2, let key = parts[1].removingPercentEncoding else {
             return .init(200, body: Bytes("<ListBucketResult></ListBucketResult>".utf8))
         }
@@ -101,22 +117,78 @@ extension StandInStore.State {
 
     /// Rebuilds the signature from what arrived, so it also catches a request that changed on its way.
     private func authenticate(_ request: LoopbackServer.Request) -> LoopbackServer.Reply? {
-        let words = (request.headers["authorization"] ?? "").split { " ,=".contains($0) }.map(String.init)
-        let scope = words.count == 7 ? words[2].components(separatedBy: "/") : []
-        guard let secret = scope.first.flatMap({ keys[$0] }) else { return .error(401, "Unauthorized") }
-        let headers = words[4].components(separatedBy: ";").map { "\($0):\(request.headers[$0] ?? "")\n" }.joined()
-        let canonical = [request.method, request.path, request.query, headers, words[4], Self.digest(request.body)]
+        guard let given = Signature(of: request), var secret = keys[given.keyId],
+            permits[given.keyId]?.start ?? 0 <= Clock.elapsedMilliseconds()
+        else { return .error(401, "Unauthorized") }
+        if let session = request.headers["x-amz-security-token"] {
+            guard let derived = Self.temporarySecret(session, parent: secret) else {
+                return .error(400, "InvalidArgument", message: "X-Amz-Security-Token")
+            }
+            secret = derived
+        }
+        let headers = given.headers.components(separatedBy: ";").map { "\($0):\(request.headers[$0] ?? "")\n" }.joined()
+        let canonical = [request.method, request.path, given.query, headers, given.headers, given.payload]
         let statement = [
-            words[0], request.headers["x-amz-date"] ?? "", scope.dropFirst().joined(separator: "/"),
+            "AWS4-HMAC-SHA256", given.date, given.scope.joined(separator: "/"),
             Self.digest(Bytes(canonical.joined(separator: "\n").utf8)),
         ]
         var signature = Bytes(("AWS4" + secret).utf8)
-        for message in scope.dropFirst() + [statement.joined(separator: "\n")] {
+        for message in given.scope + [statement.joined(separator: "\n")] {
             signature = Hash.hmacSHA256(Bytes(message.utf8), key: signature)
         }
-        return Hex.encode(signature) == words[6] ? nil : .error(403, "SignatureDoesNotMatch")
+        return Hex.encode(signature) == given.value ? nil : .error(403, "SignatureDoesNotMatch")
+    }
+
+    /// Nil unless the session token is a JWT that the parent signed. Its claims are not enforced.
+    private static func temporarySecret(_ session: String, parent: String) -> String? {
+        guard let token = Data(base64Encoded: session).map({ Bytes($0.dropFirst("jwt/".count)) }),
+            let dot = token.lastIndex(of: UInt8(ascii: "."))
+        else { return nil }
+        let expected = Base64.encode(Hash.hmacSHA256(Bytes(token[..<dot]), key: Bytes(parent.utf8)), .urlUnpadded)
+        return token[(dot + 1)...].elementsEqual(expected.utf8) ? digest(token) : nil
     }
 
     private static func digest(_ bytes: Bytes) -> String { Hex.encode(Hash.sha256(bytes)) }
     private static func tag(_ bytes: Bytes) -> String { "\"\(digest(bytes).prefix(32))\"" }
+}
+
+/// What a request says of its signature, in a header or in a presigned URL.
+private struct Signature {
+    let keyId: String
+    let scope: [String]
+    let headers: String
+    let value: String
+    let date: String
+    let query: String
+    let payload: String
+
+    init?(of request: LoopbackServer.Request) {
+        let words = (request.headers["authorization"] ?? "").split { " ,=".contains($0) }.map(String.init)
+        let credential: String
+        if words.count == 7 {
+            credential = words[2]
+            headers = words[4]
+            value = words[6]
+            date = request.headers["x-amz-date"] ?? ""
+            query = request.query
+            payload = Hex.encode(Hash.sha256(request.body))
+        } else {
+            credential = request.parameter("X-Amz-Credential") ?? ""
+            headers = request.parameter("X-Amz-SignedHeaders") ?? ""
+            value = request.parameter("X-Amz-Signature") ?? ""
+            date = request.parameter("X-Amz-Date") ?? ""
+            query = request.query.components(separatedBy: "&X-Amz-Signature=")[0]
+            payload = "UNSIGNED-PAYLOAD"
+        }
+        let parts = credential.components(separatedBy: "/")
+        guard parts.count > 1 else { return nil }
+        keyId = parts[0]
+        scope = Array(parts.dropFirst())
+    }
+}
+
+extension LoopbackServer.Request {
+    func parameter(_ name: String) -> String? {
+        URLComponents(string: target)?.queryItems?.first { $0.name == name }?.value
+    }
 }

@@ -22,10 +22,10 @@ enum AuditCommand: Command {
                 "vault audit", "vault audit --max-age 365d --json", "vault audit --require .env --only unresolved",
             ],
             details: """
-                The rules are unresolved, conflict, expired, exposed (to a removed member), malformed (R2 sets), reused,
-                weak, expiring (within 30 days) and stale. Exits 10 if anything is found, and never prints a value. The
-                tag \(Metadata.notSecretTag) exempts an entry from exposed, reused, weak and stale. Protected entries
-                are not opened.
+                The rules are unresolved, conflict, expired, exposed (to a removed member), unrevoked (R2 tokens),
+                malformed (R2 sets), reused, weak, expiring (within 30 days) and stale. Exits 10 if anything is found,
+                and never prints a value. The tag \(Metadata.notSecretTag) exempts an entry from exposed, reused, weak
+                and stale. Protected entries are not opened.
                 """)
     }
 

@@ -3,7 +3,8 @@ extension CommandGroup {
         CommandGroup(
             title: "R2 and sync",
             commands: [
-                CheckCommand.self, PresignCommand.self, TempCommand.self, RemoteSetCommand.self,
+                CreateCommand.self, RotateCommand.self, RevokeCommand.self, CheckCommand.self, PresignCommand.self,
+                TempCommand.self, RemoteSetCommand.self,
                 RemoteShowCommand.self, RemoteRemoveCommand.self, SyncCommand.self, CloneCommand.self,
             ])
     }

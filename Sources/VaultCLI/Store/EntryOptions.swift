@@ -37,7 +37,7 @@ struct EntryOptions {
     private(set) var setOption: String?
     private var dropped: [String] = []
     private let texts: (note: String?, owner: String?, tags: [String], untags: [String])
-    private var expiry: Timestamp??
+    private(set) var expiry: Timestamp??
 
     init(_ arguments: Arguments, now: Timestamp) throws {
         try arguments.requireAtMostOne(of: [Self.r2, Self.s3])

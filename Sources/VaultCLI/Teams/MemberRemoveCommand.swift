@@ -25,6 +25,7 @@ enum MemberRemoveCommand: Command {
         }
         context.note("Removed '\(name)'." + (exposed.isEmpty ? "" : " They could read these, so rotate them:"))
         for entry in exposed { context.note("  " + entry.text) }
+        try TokenReport.adviseAfterRemoval(context)
         return .done
     }
 }

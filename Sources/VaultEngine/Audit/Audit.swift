@@ -35,6 +35,7 @@ package struct Audit {
         var faults = faultsOfAge(content.metadata, rotated: content.isTaggedNotSecret ? nil : version.rotation.time)
         if entry.status == .conflict { faults.append((.conflict, "two copies changed it differently")) }
         if scope == .shared, exposure.includes(entry) { faults.append((.exposed, "a removed member could read it")) }
+        faults += TokenLedger.looseEnds(in: content).map { (.unrevoked, $0) }
         faults += (CredentialSet(content)?.oddities ?? []).map { (.malformed, $0.description) }
         let name = entry.name.text
         let owner = content.metadata.owner
@@ -87,7 +88,7 @@ package struct Audit {
 
     /// A key id is left out, since its secret tells the same story. So are switches, and short extras such as a port.
     private static func isWorthAuditing(_ field: Field) -> Bool {
-        guard !field.isLiteral, field.name != "accessKeyId" else { return false }
+        guard !field.isLiteral, !field.isBookkeeping, field.name != "accessKeyId" else { return false }
         if field.value.count >= 20 { return true }
         return field.isNamedAsSecret && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
     }

@@ -2,7 +2,7 @@
 package struct Finding: Equatable, Sendable {
     /// The most urgent first.
     package enum Rule: String, CaseIterable, Sendable {
-        case unresolved, conflict, expired, exposed, malformed, reused, weak, expiring, stale
+        case unresolved, conflict, expired, exposed, unrevoked, malformed, reused, weak, expiring, stale
     }
 
     package let rule: Rule

@@ -36,7 +36,7 @@ package struct SoughtSecrets {
                 isSealed = true
                 continue
             }
-            for field in content.fields where !field.isPublic && !seen.contains(field) {
+            for field in content.fields where !field.isPublic && !field.isBookkeeping && !seen.contains(field) {
                 seen.append(field)
                 patterns.add(field.value, as: secrets.count)
                 secrets.append(Secret(name: entry.name, field: field.name, isCurrent: age < entry.heads.count))

@@ -42,7 +42,7 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
         of entry: NamedContent, stem: String, keepingCase: Bool = false
     ) throws(EnvironmentError) -> [Variable] {
         guard let set = CredentialSet(entry.content) else {
-            return try entry.content.fields.map { field throws(EnvironmentError) in
+            return try entry.content.fields.filter { !$0.isBookkeeping }.map { field throws(EnvironmentError) in
                 try Variable(field, of: entry, stem: stem, keepingCase: keepingCase)
             }
         }

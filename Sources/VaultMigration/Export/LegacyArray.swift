@@ -32,7 +32,7 @@ enum LegacyArray {
     }
 
     private static func object(for set: NamedContent) throws -> JSON {
-        let others = set.content.fields.filter { !SetFields.known.contains($0.name) }
+        let others = set.content.fields.filter { !SetFields.known.contains($0.name) && !$0.isBookkeeping }
         var pairs: [(key: String, value: JSON)] = []
         // A set with a place came from a list, and goes back exactly as it came.
         if set.content["id"] == nil, set.content.metadata.position == nil {

@@ -74,7 +74,7 @@ package struct JSONValue: Sendable, CustomReflectable {
     }
 
     /// Strict JSON without white space, in which numbers and strings keep their spelling.
-    var compactText: Bytes {
+    package var compactText: Bytes {
         var scanner = scanner
         var text = Bytes()
         while scanner.cursor.offset < range.upperBound, let byte = scanner.cursor.next {

@@ -1,0 +1,56 @@
+import VaultEngine
+
+extension TokenError: Explainable {
+    var failure: Failure {
+        let (status, hint): (ExitStatus, String) =
+            switch self {
+            case .noManagingToken: (.usage, "Name its entry with --using REFERENCE, or set CLOUDFLARE_API_TOKEN.")
+            case .badManagingToken: (.badInput, "Store the token's value alone, as the dashboard shows it.")
+            case .managingTokenAsReference: (.usage, "Store it with `vault add NAME`, and give that name.")
+            case .badAddress, .exposedAddress: (.badInput, "Correct it, or unset it to use Cloudflare's own.")
+            case .notTheAPI: (.remote, "Check CLOUDFLARE_API_BASE_URL and https_proxy.")
+            case .notAllowed:
+                (.remote, "It must be made in the dashboard, for this account, with Account API Tokens Write.")
+            case .throttled: (.remote, "Wait five minutes, then run the command again.")
+            case .refused: (.remote, "Look the code up in Cloudflare's documentation, then run the command again.")
+            case .answerLost: (.remote, "Run the command again. It deletes any token that this one left.")
+            case .notRotatable: (.badInput, "Select r2 sets. Temporary credentials end with their parent's token.")
+            case .badAccount: (.badInput, "It is the first part of the bucket's S3 endpoint.")
+            case .wholeAccountScope: (.usage, "Use object-read-only or object-read-write.")
+            case .pastExpiry: (.badInput, "Give a later --expires.")
+            case .unknownToken:
+                (
+                    .remote,
+                    "It may be deleted, or another user's. Make a set with `vault r2 create`, and delete the old token "
+                        + "in the dashboard."
+                )
+            case .disabledToken: (.remote, "Enable it in the dashboard, or make a set with `vault r2 create`.")
+            case .notAnR2Token:
+                (.badInput, "See who changed the set, with `vault history`. Use the dashboard for this one.")
+            case .noPermissionGroup: (.remote, "Check that the account has R2.")
+            case .badRecord:
+                (.badInput, "Bring it back with `vault restore`, or drop it with `vault set NAME --unset FIELD`.")
+            case .overtaken, .membersChanged: (.conflict, "No key was lost. Run the command again.")
+            case .stillUsed: (.conflict, "Rotate, change or remove that, then revoke again.")
+            }
+        return Failure(status, description, hint: hint)
+    }
+}
+
+extension KeyNotAccepted: Explainable {
+    var failure: Failure {
+        Failure(
+            .remote, "the bucket has not accepted the new key: \(refusal.description)",
+            hint:
+                "The key is stored and waits. Run the command again, or give it up with `vault r2 revoke NAME --unfinished`."
+        )
+    }
+}
+
+extension CurrentKeyFails: Explainable {
+    var failure: Failure {
+        Failure(
+            .remote, "the replaced token was kept, since the current key fails: \(refusal.description)",
+            hint: "See `vault r2 check`, and mend that first.")
+    }
+}

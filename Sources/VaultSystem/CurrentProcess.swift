@@ -24,7 +24,7 @@ package enum CurrentProcess {
     }
 
     package static var user: UInt32 { geteuid() }
-    static var root: UInt32 { 0 }
+    package static var root: UInt32 { 0 }
 
     /// Nothing is buffered in libc, so the exit handlers are skipped.
     package static func exit(_ status: Int32) -> Never { _exit(status) }

@@ -1,4 +1,4 @@
-import CShim
+import VaultLibc
 
 package enum Wildcard {
     /// As a shell matches one name against `*`, `?` and `[…]`.

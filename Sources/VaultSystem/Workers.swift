@@ -39,8 +39,10 @@ package enum Workers {
         // macOS declares the pointer as never null, and Linux does not.
         let code = pthread_create(
             &thread, nil,
-            { (pointer: UnsafeMutableRawPointer?) in
-                if let pointer { Unmanaged<Job>.fromOpaque(pointer).takeRetainedValue().run() }
+            { given in
+                if let pointer = given as UnsafeMutableRawPointer? {
+                    Unmanaged<Job>.fromOpaque(pointer).takeRetainedValue().run()
+                }
                 return nil
             }, retained.toOpaque())
         guard code != 0 else { return thread }

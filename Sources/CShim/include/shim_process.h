@@ -7,6 +7,9 @@
 #include <spawn.h>
 #include <sys/types.h>
 
+// The types of posix_spawn are pointers on macOS and structures on Linux, so no one annotation suits both.
+#pragma clang diagnostic ignored "-Wnullability-completeness"
+
 // The program that shim_execute starts can be inspected again.
 void shim_forbid_inspection(void);
 void shim_allow_inspection(void);

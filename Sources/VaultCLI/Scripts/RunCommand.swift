@@ -51,7 +51,7 @@ enum RunCommand: Command {
         if arguments.has(mask) { try stayAsParent(masking: secrets) }
 
         for file in files {
-            let path = try KeptFile.path(to: file.value ?? [], keeper: KeepFileCommand.name)
+            let path = try KeptFile.path(to: file.value ?? [], like: file.origin, keeper: KeepFileCommand.name)
             list.assign([Variable(file.name, Bytes(path.utf8), origin: file.origin, isSecret: false)])
         }
         let command = Array(arguments.operands[separator...])

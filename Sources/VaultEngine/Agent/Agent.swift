@@ -73,10 +73,14 @@ package struct Agent: Sendable {
     /// Nil where the folder does not exist.
     private func socketPath() throws(AgentError) -> String? {
         guard let folder, let status = FileStatus(path: folder, followingLinks: false) else { return nil }
-        guard status.kind == .folder, status.owner == CurrentProcess.user, status.permissions & 0o077 == 0 else {
+        // Root may run with a user's HOME. The folder is then that user's, and root's agent has a socket of its own.
+        let isOwn = status.owner == CurrentProcess.user
+        guard status.kind == .folder, isOwn || CurrentProcess.user == CurrentProcess.root,
+            status.permissions & 0o077 == 0
+        else {
             throw .unsafeFolder(path: folder)
         }
-        return Path.join(folder, "socket")
+        return Path.join(folder, isOwn ? "socket" : "socket-root")
     }
 
     /// Nil where no agent runs, or it ended meanwhile.

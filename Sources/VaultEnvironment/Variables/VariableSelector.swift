@@ -53,7 +53,9 @@ package enum VariableName {
         case "PATH", "BASH_ENV", "GCONV_PATH", "IFS", "PROMPT_COMMAND", "PS0", "PS1", "PS2", "PS4", "VAULT_FILE",
             "VAULT_ID":
             true
-        default: name.utf8.starts(with: "LD_".utf8) || KeyVariable.opensVault(name.utf8)
+        default:
+            name.utf8.starts(with: "LD_".utf8) || name.utf8.starts(with: "DYLD_".utf8)
+                || KeyVariable.opensVault(name.utf8)
         }
     }
 

@@ -35,6 +35,17 @@ import VaultSystem
         try box.waitUntil("the folder is gone") { !Path.exists(Path.folder(of: path)) }
     }
 
+    @Test(arguments: [("app/config.json", "secret.json"), ("v1.2/token", "secret")])
+    func theNameShowsOnlyTheEntrysExtension(entry: String, name: String) throws {
+        try box.put(entry, "{}")
+        #expect(try box.shell("vault run --file F=\(entry) -- sh -c 'basename $F'").lines == [name])
+    }
+
+    @Test(arguments: ["LD_PRELOAD", "DYLD_INSERT_LIBRARIES"]) func anEntryCannotChooseALibrary(name: String) throws {
+        try box.put("app/" + name, "library")
+        #expect(try box.shell("vault run app/ -- true").status == 8)
+    }
+
     @Test func theKeeperHasNoVariablesAndIsNoChildOfTheCommand() throws {
         let script = Self.findKeeper + #"wc -c </proc/$keeper/environ; grep -c "^PPid:.$$\$" /proc/$keeper/status; :"#
         #expect(try run(script).lines == ["0", "0"])

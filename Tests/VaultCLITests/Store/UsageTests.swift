@@ -68,7 +68,7 @@ import Testing
         #expect(try hidden.lowerBound < #require(trace.firstRange(of: "secrets.vault")).lowerBound)
     }
 
-    @Test(.enabled(if: Project.binary.hasSuffix("/release/vault"), "only the static binary brings its own start-up"))
+    @Test(.enabled(if: Project.binary.hasSuffix("/ship/vault"), "only the static binary brings its own start-up"))
     func startsWithoutProc() throws {
         try box.put("a", "found")
         let hide = ["-P", "/proc/self/exe", "-P", "/proc/self/maps", "-e", "inject=openat,readlink:error=ENOENT"]

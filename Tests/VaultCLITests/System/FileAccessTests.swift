@@ -44,6 +44,16 @@ import Testing
         #expect(try box.shell(as: 4241, "vault get a; vault get b; vault set c --generate").succeed().text == "12")
     }
 
+    @Test(.enabled(if: Sandbox.isRoot)) func rootsAgentInAUsersHomeServesOnlyRoot() throws {
+        try box.put("a", "s3cret")
+        try box.handOver(to: 4241)
+        try box.vault("unlock").succeed()
+        defer { _ = try? box.vault("lock") }
+        #expect(try box.vault("get", "a", with: ["VAULT_KEY": nil]).text == "s3cret")
+        #expect(try box.shell(as: 4241, "vault get a", with: ["VAULT_KEY": nil]).status == 4)
+        try box.shell(as: 4241, "vault unlock; vault lock").succeed()
+    }
+
     @Test(.enabled(if: Sandbox.isRoot)) func rootsPlaintextIsNotGivenAway() throws {
         try box.put("a", "s3cret")
         try box.handOver(to: 4241)

@@ -2,10 +2,16 @@ PREFIX ?= /usr/local
 # The installed name. Set it to keep clear of HashiCorp's vault.
 NAME ?= vault
 
-# Static and position-independent. Link flags live here so that the package stays usable as a dependency.
+SYSTEM := $(shell uname -s)
+
+# Link flags live here so that the package stays usable as a dependency.
+SHIP_FLAGS = --scratch-path .build/ship --configuration release -debug-info-format none --disable-local-rpath \
+	$($(SYSTEM)_FLAGS)
+# macOS brings Swift's libraries. .ci/setup points pkg-config at the static forms of the others.
+Darwin_FLAGS = --pkg-config-path "$(TOOLS)/static" -Xswiftc -no-toolchain-stdlib-rpath
+# Static and position-independent.
 # A RUNPATH makes a static PIE crash at start. Looking types up by their mangled names would cost a tenth of a `get`.
-SHIP_FLAGS = --scratch-path .build/ship --configuration release --static-swift-stdlib --disable-local-rpath \
-	-debug-info-format none -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
+Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
 	-Xswiftc -Xclang-linker -Xswiftc -static-pie \
 	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker --symbol-ordering-file=$(HOT) \
 	-Xlinker --no-warn-symbol-ordering $(PACKED_RELOCATIONS) \
@@ -18,12 +24,23 @@ UNSTRIPPED = $(CURDIR)/.build/ship/release/vault
 BINARY = $(CURDIR)/.build/ship/vault
 TOOLS = $(CURDIR)/.build/tools
 WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"
-ARCHIVE = vault-$$("$(BINARY)" --version | cut -d' ' -f2)-linux-$$(uname -m)
+# The tests' own scripts are written for GNU's tools, which .ci/setup links here on macOS.
+WITH_GNU = PATH="$(TOOLS)/gnu:$$PATH"
 
-.PHONY: build demo test compat interop lint format docs bench fuzz coverage install dist clean
+.PHONY: build build-Linux build-Darwin demo test check-macos compat interop lint format docs bench fuzz coverage install dist clean
+
+build: build-$(SYSTEM)
+
+# The hardened runtime keeps debuggers and injected libraries out. Signing for it takes no certificate.
+build-Darwin:
+	@.ci/setup build
+	swift build $(SHIP_FLAGS) --product vault
+	@rm -f "$(BINARY)"
+	strip -o "$(BINARY)" "$(UNSTRIPPED)"
+	codesign --force --sign - --options runtime "$(BINARY)"
 
 # A changed program is traced and linked again, with the functions that it ran side by side: fewer pages to map at start.
-build:
+build-Linux:
 	@.ci/setup build
 	@mkdir -p .build/ship && touch "$(HOT)"
 	swift build $(SHIP_FLAGS) --product vault
@@ -39,7 +56,12 @@ demo: build
 
 test: build
 	@.ci/setup test
-	VAULT_BINARY="$(BINARY)" swift test --skip InteropTests
+	$(WITH_GNU) VAULT_BINARY="$(BINARY)" swift test --skip InteropTests
+
+# On Linux: what would not compile on a Mac.
+check-macos:
+	@.ci/setup build check-macos
+	$(WITH_TOOLS) python3 -B Tests/MacOS/check.py .build/macos
 
 # Holds this build to what the release offered and stored: see Tests/Compat.
 compat: build
@@ -47,14 +69,16 @@ compat: build
 	Tests/Compat/symbols.sh .build/compat
 	python3 Tests/Compat/check.py "$(BINARY)" .build/compat
 
-interop: build
+interop: dist
 	@.ci/setup test interop
-	$(WITH_TOOLS) VAULT_BINARY="$(BINARY)" VAULT_INTEROP=1 swift test --filter InteropTests
+	$(WITH_TOOLS) VAULT_BINARY="$(BINARY)" VAULT_DIST="$(CURDIR)/.build/dist" VAULT_INTEROP=1 \
+		swift test --filter InteropTests
 
 lint:
 	@.ci/setup lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
-	shellcheck .ci/* $$(find Tests -name '*.sh')
+	$(WITH_TOOLS) actionlint
+	shellcheck install.sh .ci/* .github/actions/*/*.sh $$(find Tests -name '*.sh')
 	$(WITH_TOOLS) ruff check --quiet --no-cache --line-length 120 --extend-select E,ANN Tests
 
 format:
@@ -84,12 +108,8 @@ install: build
 	.ci/install "$(BINARY)" "$(DESTDIR)$(PREFIX)" "$(NAME)"
 
 dist: build
-	@set -e; name=$(ARCHIVE); rm -rf ".build/dist/$$name"; \
-	.ci/install "$(BINARY)" ".build/dist/$$name" "$(NAME)"; \
-	mkdir -p ".build/dist/$$name/share/doc/$(NAME)"; \
-	cp -R README.md docs Tests/Reader/read_vault.py ".build/dist/$$name/share/doc/$(NAME)"; \
-	cd .build/dist; tar --owner=0 --group=0 --sort=name -czf "$$name.tar.gz" "$$name"; \
-	sha256sum "$$name.tar.gz" > "$$name.tar.gz.sha256"; echo "Made .build/dist/$$name.tar.gz"
+	@rm -rf .build/dist
+	@.ci/dist "$(BINARY)" .build/dist "$(NAME)"
 
 clean:
 	rm -rf .build

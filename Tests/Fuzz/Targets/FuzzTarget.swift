@@ -1,6 +1,11 @@
-import FoundationEssentials
 import VaultSystem
 import VaultText
+
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// Parsers that take the same sort of input, with the rules that must hold whatever it is.
 struct FuzzTarget: Sendable, CustomStringConvertible {

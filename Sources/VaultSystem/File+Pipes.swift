@@ -24,8 +24,6 @@ extension File {
         return reader
     }
 
-    package static func inMemory(_ content: Bytes = []) throws(SystemError) -> File { try secretInput(content) }
-
     /// Waits until one has something to read or has ended, and says which have. Nil waits without a limit.
     package static func readable(_ files: [File], withinMilliseconds limit: Int?) throws(SystemError) -> [Bool] {
         var requests = files.map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }

@@ -50,6 +50,8 @@ import VaultText
         ("default: x\nenvironments: {a: }", 1, "not one of"), ("environments:\n  a/b:", 2, "environment's name"),
         ("vars:\n  A: vault://$env/a", 2, "$env needs"), ("use: ['']", 1, "empty"),
         ("environments:\n" + (0...256).map { "  e\($0):\n" }.joined(), 258, "at most 256"),
+        ("files:\n" + (0...256).map { "  F\($0): a\n" }.joined(), 258, "at most 256"),
+        ("use:\n" + String(repeating: "- a\n", count: 1001), 1002, "at most 1000"),
     ])
     func aFaultHasItsLineAndCause(text: String, line: Int, cause: String) throws {
         let error = #expect(throws: ProjectError.self) { try parse(text) }

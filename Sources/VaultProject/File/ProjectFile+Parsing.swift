@@ -41,6 +41,12 @@ extension ProjectFile {
             use: try items(of: node["use"], called: "use"), vars: try bindings(of: node["vars"], called: "vars"),
             files: try bindings(of: node["files"], called: "files"),
             require: try items(of: node["require"], called: "require"))
+        if let extra = section.use.dropFirst(Self.mostSelectors).first {
+            throw .malformed(extra.place, cause: "use has at most \(Self.mostSelectors) selectors")
+        }
+        if let extra = section.files.dropFirst(Self.mostFiles).first {
+            throw .malformed(extra.place, cause: "files has at most \(Self.mostFiles) variables")
+        }
         for item in section.use {
             guard case .assignment(let name, _) = try? VariableSelector(item.text) else { continue }
             try checkVariableName(name, line: item.place.line)

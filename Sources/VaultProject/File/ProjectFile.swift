@@ -7,6 +7,9 @@ package struct ProjectFile: Sendable {
     package static let limits = YAMLLimits(mebibytes: 1, depth: 16, aliases: 1000)
     /// `check` resolves the top of the file once for each.
     package static let mostEnvironments = 256
+    static let mostSelectors = 1000
+    /// Each takes a process to keep it.
+    static let mostFiles = 256
 
     /// A selector, or a required name.
     package struct Item: Sendable {

@@ -69,6 +69,7 @@ extension KeyTextFault {
         case .secretInsteadOfPublic: "is a secret key, where the public key is needed"
         case .unusable: "is not a key that anything can be sealed to"
         case .ssh(let fault): fault.description
+        case .badKeeperLines: "is kept by a keyring or by age, and a line of its file is missing or wrong"
         }
     }
 }

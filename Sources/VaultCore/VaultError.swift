@@ -65,6 +65,8 @@ package enum LockReason: Equatable, Sendable {
 package enum KeyTextFault: Error, Equatable, Sendable {
     case notAKey, mistyped, publicInsteadOfSecret, secretInsteadOfPublic, unusable
     case ssh(SSHKeyFault)
+    /// Of a `KeptKey`.
+    case badKeeperLines
 }
 
 /// The part of a file that failed its checks.

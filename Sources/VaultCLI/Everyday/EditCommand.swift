@@ -24,6 +24,9 @@ enum EditCommand: Command {
         let store = try context.store()
         let target = try GetCommand.target(arguments, store)
         try store.requireWriting(target.name, in: arguments.scope)
+        if try store.find(target.name, in: arguments.scope) == nil {
+            context.warnIfAssignment(newName: target.name.text)
+        }
         let edit = try FieldEdit(target, in: arguments.scope, of: store)
         let original = edit.original
         guard !original.contains(0), String(ifUTF8: original) != nil else {

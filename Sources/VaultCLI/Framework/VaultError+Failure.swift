@@ -72,6 +72,7 @@ extension LockReason {
         case .needsNewPassphrase(let variable): "Run this on a terminal, or set \(variable)."
         case .noPassphraseMember: "Unset VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE, or set VAULT_KEY_FILE."
         case .badKey(_, .ssh(let fault)): fault.hint
+        case .badKey(_, .badKeeperLines): "It needs a public-key line, and an item or the absolute path of an identity."
         case .badKey: "A secret key is one line that starts with vaultsk1_, or an OpenSSH private key."
         case .keeper(let fault): fault.hint
         case .unreadable: "It takes a path. A key itself goes in VAULT_KEY."

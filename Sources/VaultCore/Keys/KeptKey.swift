@@ -27,25 +27,26 @@ package struct KeptKey: Equatable, Sendable {
     }
 
     package init(_ text: UnsafeRawBufferPointer) throws(KeyTextFault) {
-        guard let text = String(ifUTF8: text.withoutMargins), !text.utf8.contains(.nul) else { throw .notAKey }
-        let lines = text.utf8.split(separator: .lineFeed).map { String(decoding: $0, as: UTF8.self).trimmed }
+        guard let text = String(ifUTF8: text.withoutMargins), !text.utf8.contains(.nul) else { throw .badKeeperLines }
+        let lines = text.utf8.split { $0 == .lineFeed || $0 == .carriageReturn }
+            .map { String(decoding: $0, as: UTF8.self).trimmed }
         let head = lines.prefix { !$0.hasPrefix("-----") }
         var values = try Self.values(in: head)
-        guard let publicText = values.removeValue(forKey: "public-key") else { throw .notAKey }
+        guard let publicText = values.removeValue(forKey: "public-key") else { throw .badKeeperLines }
         do {
             publicKey = try PublicKey(text: Bytes(publicText.utf8))
             pin = try values.removeValue(forKey: "pin").map(Bytes32.init(pin:))
-        } catch { throw .mistyped }
+        } catch { throw .badKeeperLines }
         let keeper = values.removeValue(forKey: Self.firstName)
         let sealed = lines.dropFirst(head.count).filter { !$0.isEmpty }.map { $0 + "\n" }.joined()
-        guard values.count == 1 else { throw .notAKey }
+        guard values.count == 1 else { throw .badKeeperLines }
         // Both become arguments, so neither may pass for an option.
         if keeper == "keyring", let item = values["item"], item.utf8.allSatisfy(\.isASCIIHexDigit), sealed.isEmpty {
             place = .keyring(item: item)
         } else if keeper == "age", let identity = values["identity"], identity.utf8.first == .slash, !sealed.isEmpty {
             place = .age(identity: identity, sealed: sealed)
         } else {
-            throw .notAKey
+            throw .badKeeperLines
         }
     }
 
@@ -54,7 +55,7 @@ package struct KeptKey: Equatable, Sendable {
         for line in lines where !line.isEmpty {
             let parts = line.utf8.split(separator: .colon, maxSplits: 1)
                 .map { String(decoding: $0, as: UTF8.self).trimmed }
-            guard parts.count == 2, values.updateValue(parts[1], forKey: parts[0]) == nil else { throw .notAKey }
+            guard parts.count == 2, values.updateValue(parts[1], forKey: parts[0]) == nil else { throw .badKeeperLines }
         }
         return values
     }

@@ -123,6 +123,9 @@ private final class SecretService {
         #expect(try box.vault("key", "keep", "age", "--identity", "recipient").status == 1)
         try box.shell(Self.toAge + "; mv ../identity ../moved").succeed()
         #expect(try box.vault("get", "token").status == 4)
+        let relative = try box.shell(
+            "sed 's,^identity: .*,identity: moved,' ~/.config/vault/key > k; vault ls --key-file k")
+        #expect(relative.status == 4 && relative.errors.contains("absolute path"))
         try box.shell("sed -i 's,/identity$,/moved,' ~/.config/vault/key").succeed()
         defer { _ = try? box.vault("lock") }
         #expect(try !box.completions(of: "vault get to").contains("token"))

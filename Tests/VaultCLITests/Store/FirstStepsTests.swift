@@ -38,6 +38,8 @@ import VaultSystem
             let errors = try box.shell("echo v | vault " + command).succeed().errors
             #expect(errors.contains("has = in it") && !errors.contains("hunter2"), "\(command)")
         }
+        try box.installScript("editor", #"echo v > "$1""#)
+        #expect(try box.vault("edit", "E=hunter2", with: ["EDITOR": "editor"]).succeed().errors.contains("has = in it"))
         #expect(try box.shell("echo w | vault set A=hunter2; vault mv A=hunter2 a").succeed().errors == "")
     }
 

@@ -3,12 +3,13 @@ import VaultText
 
 /// The sizes that a vault and its inputs may have.
 package enum Limit: Sendable, CaseIterable {
-    case nameBytes, fields, valueBytes, entryBytes, noteBytes, tags, importBytes, nesting, entries, members, passphrases
+    case nameBytes, fields, valueBytes, entryBytes, noteBytes, tags, importBytes, nesting, entries, members,
+        passphrases, folders
 
     package var maximum: Int {
         switch self {
         case .nameBytes: 512
-        case .fields, .tags: 256
+        case .fields, .tags, .folders: 256
         case .valueBytes, .noteBytes: 16 << 20
         case .entryBytes, .importBytes: 256 << 20
         case .nesting: 64
@@ -30,6 +31,7 @@ package enum Limit: Sendable, CaseIterable {
         case .nesting: "nesting goes at most 64 levels deep"
         case .entries: "a vault holds at most 1,000,000 entries"
         case .members: "a vault has at most 1,000 members"
+        case .folders: "a vault grants at most 256 folders"
         case .passphrases: "a vault has at most 4 passphrases"
         }
     }

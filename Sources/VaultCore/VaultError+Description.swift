@@ -19,12 +19,15 @@ extension VaultError: CustomStringConvertible {
             "protecting '\(name)' again erases \(count) \(count == 1 ? "value" : "values") that it has held in the clear"
         case .importClash(let first, let others):
             "'\(first)' \(others == 0 ? "is" : "and \(others) more are") already there, with other fields"
+        case .needsWriter(let folders, let members):
+            "this needs someone who writes \(folders.map { "'\($0)'" }.joined(separator: ", ")): "
+                + members.prefix(10).map { "'\($0)'" }.joined(separator: " or ")
         case .outsideGrants(let name): "'\(name.withoutAssignedValue)' is outside the folders that you have access to"
         case .locked(let reason): reason.description
         case .damaged(let damage): "the vault is damaged: \(damage.description)"
         case .notAVault: "the file is not a vault"
         case .legacyPlaintext: "the file is plaintext, not a sealed vault"
-        case .newerFormat(let version): "the vault has format \(version), and this release reads only format 1"
+        case .newerFormat(let version): "the vault has format \(version), and this release reads only formats 1 and 2"
         case .entryExists(let name): "'\(name)' already exists"
         case .fileExists(let path): "\(path) already exists"
         case .memberExists(let name): "the member '\(name)' already has that name or key"
@@ -85,6 +88,7 @@ extension Damage {
         case .manifest: "its manifest is not valid"
         case .signature: "its signature does not match"
         case .roster: "its list of members is not valid"
+        case .section: "one of its sections is not valid"
         case .page: "a page of entries is not valid"
         case .entry: "an entry is not valid"
         }
@@ -107,6 +111,8 @@ extension Distrust {
 
         case .undoneRemovalNeedsOwner:
             "git's history has a removal or demotion that this file has lost, and only an owner can do it again"
+        case .behindRevocation:
+            "this copy is from before a member lost access, and with grants you cannot seal all of it anew"
         case .damagedState:
             "this machine's record of the members is damaged, and may know of a removal that the file lacks"
         case .unreadableState(let path): "this machine's record of trust cannot be read: \(path)"

@@ -39,6 +39,8 @@ package enum VaultError: Error, Equatable, Sendable {
     case roleTooLow(needed: Role)
     /// An entry or folder that the member has no grant for, whether or not it exists.
     case outsideGrants(String)
+    /// Sections would have to be sealed anew that the key in use may not write. `members` may write them all.
+    case needsWriter(folders: [Folder], members: [String])
 
     case invalid(Invalid)
     case pastLimit(Limit)
@@ -71,7 +73,7 @@ package enum KeyTextFault: Error, Equatable, Sendable {
 
 /// The part of a file that failed its checks.
 package enum Damage: Equatable, Sendable {
-    case lineEnds, convertedByGit, size, header, slots, manifest, signature, roster, page, entry
+    case lineEnds, convertedByGit, size, header, slots, manifest, signature, roster, section, page, entry
 }
 
 package enum Distrust: Equatable, Sendable {
@@ -87,6 +89,8 @@ package enum Distrust: Equatable, Sendable {
     case plaintextAtKnownPath
     case unreadableState(path: String)
     case damagedState
+    /// The copy is from before a removal, and the key in use cannot seal all of it anew.
+    case behindRevocation
 
     /// Git's history has a removal that this file lacks, and closing that fork takes an owner.
     case undoneRemovalNeedsOwner

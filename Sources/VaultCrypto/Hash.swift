@@ -15,6 +15,18 @@ package enum Hash {
         }
     }
 
+    /// Of all that `next` gives before nil, without holding it.
+    package static func blake2b(chunks next: () throws -> [UInt8]?) rethrows -> Bytes32 {
+        requireSodium()
+        // libsodium wants its state on a 64-byte boundary.
+        let memory = UnsafeMutableRawPointer.allocate(byteCount: crypto_generichash_statebytes(), alignment: 64)
+        defer { memory.deallocate() }
+        let state = OpaquePointer(memory)
+        crypto_generichash_init(state, nil, 0, Bytes32.size)
+        while let chunk = try next() { crypto_generichash_update(state, chunk, UInt64(chunk.count)) }
+        return Bytes32 { crypto_generichash_final(state, $0, Bytes32.size) }
+    }
+
     package static func sha256(_ bytes: [UInt8]) -> [UInt8] {
         requireSodium()
         return [UInt8](count: 32) { crypto_hash_sha256($0, bytes, UInt64(bytes.count)) }

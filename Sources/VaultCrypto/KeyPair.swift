@@ -61,8 +61,8 @@ package struct KeyPair: MemberKey {
 
     package var stored: StoredKey { .seed(seed) }
 
-    package func open(firstOf boxes: [[UInt8]]) -> SecretBytes? {
-        SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption)
+    package func open(firstOf boxes: [[UInt8]], context: [UInt8]) -> SecretBytes? {
+        SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption, context: context)
     }
 }
 

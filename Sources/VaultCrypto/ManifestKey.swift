@@ -1,6 +1,6 @@
 import CSodium
 
-/// The key of one revision's manifest, sealed once to each member.
+/// The key of one revision's manifest or of one section, sealed once to each member who reads that.
 package struct ManifestKey: Sendable {
     let secret: SecretBytes
 
@@ -11,11 +11,14 @@ package struct ManifestKey: Sendable {
 
     package var cipher: CipherKey { CipherKey(secret.subkey(2, context: "vault1mk")) }
 
-    /// One sealed box a recipient, or nil if one of the keys is unusable.
-    package func sealed(to recipients: [PublicKey]) -> [[UInt8]]? { SealedBox.seal(secret, to: recipients) }
+    /// One box for each of the sealer's `recipients`. The commitment makes each nonce one of its own, so without it, as in
+    /// format 1, a sealer must seal nothing else.
+    package func sealed(by sealer: BoxSealer, to recipients: [Int], bindingCommitment: Bool = true) -> [[UInt8]] {
+        sealer.seal(secret, to: recipients, context: bindingCommitment ? commitment.bytes : [])
+    }
 
-    /// The key from the first of the boxes that is for `owner`.
-    package static func opening(_ boxes: [[UInt8]], with owner: any MemberKey) -> ManifestKey? {
-        owner.open(firstOf: boxes).map(ManifestKey.init)
+    /// The key from the first of the boxes that is for `owner`. Those of format 2 need the commitment.
+    package static func opening(_ boxes: [[UInt8]], with owner: any MemberKey, commitment: Bytes32?) -> ManifestKey? {
+        owner.open(firstOf: boxes, context: commitment?.bytes ?? []).map(ManifestKey.init)
     }
 }

@@ -5,8 +5,8 @@ package protocol MemberKey: Sendable {
 
     /// A detached Ed25519 signature.
     func sign(_ digest: Bytes32) -> [UInt8]
-    /// The secret in the first of the sealed boxes that is for this key.
-    func open(firstOf boxes: [[UInt8]]) -> SecretBytes?
+    /// The secret in the first of the sealed boxes that is for this key. `context` is what `BoxSealer` was given.
+    func open(firstOf boxes: [[UInt8]], context: [UInt8]) -> SecretBytes?
 }
 
 /// A key as the agent or a key file keeps it.

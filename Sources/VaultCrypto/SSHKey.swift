@@ -27,8 +27,8 @@ package struct SSHKey: MemberKey {
 
     package func sign(_ digest: Bytes32) -> [UInt8] { signing.signature(of: digest) }
 
-    package func open(firstOf boxes: [[UInt8]]) -> SecretBytes? {
-        SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption)
+    package func open(firstOf boxes: [[UInt8]], context: [UInt8]) -> SecretBytes? {
+        SealedBox.open(firstOf: boxes, for: publicKey, secretKey: encryption, context: context)
     }
 }
 

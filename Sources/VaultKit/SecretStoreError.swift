@@ -102,7 +102,7 @@ extension SecretStoreError {
             case .inConflict(let name): .inConflict(name: name.text)
             case .noVault: .noVault(reason: reason)
             case .locked: .locked(reason: reason)
-            case .untrusted, .outsideGrants: .untrusted(reason: reason)
+            case .untrusted, .outsideGrants, .needsWriter: .untrusted(reason: reason)
             case .roleTooLow: .readOnly
             case .damaged, .notAVault, .legacyPlaintext, .newerFormat: .damaged(reason: reason)
             case .invalid, .pastLimit, .ambiguousReference, .noMember, .memberExists, .emptyFolder, .wouldErase:

@@ -89,7 +89,7 @@ def outer_layer() -> None:
     vector("file-magic", (5, "not a vault"), "a bit of the magic is flipped", flip(0)(good))
     vector("file-line-ends", (5, "line ends"), "CRLF became LF", good.replace(b"\r\n", b"\n"))
     vector("file-format-0", HEADER, "the format is 0", base(format=0))
-    vector("file-format-2", (5, "has format 2"), "a newer format, unlike this one past its number", good[:9] + b"\2")
+    vector("file-format-3", (5, "has format 3"), "a newer format, unlike this one past its number", good[:9] + b"\3")
     vector("file-short", SIZE, "the last byte is missing", good[:-1])
     vector("file-long", SIZE, "a byte follows the pages", good + b"\0")
     vector("file-checksum", HEADER, "a bit of a slot is flipped", flip(130)(good))

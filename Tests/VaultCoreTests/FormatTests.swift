@@ -51,10 +51,10 @@ import VaultText
             #expect(try replica.vault.names() == model.keys.sorted())
             let wrong = try model.filter { try replica.vault.entry($0.key)?.current()?["value"] != $0.value }
             #expect(wrong.count == 0)
-            most = max(most, replica.vault.pageCount)
+            most = try max(most, replica.vault.pageCount)
         }
         try replica.edit { draft in for name in model.keys { try draft.remove(name, purge: true) } }
-        #expect(most > 10 && replica.vault.pageCount <= 3)
+        #expect(try most > 10 && replica.vault.pageCount <= 3)
     }
 
     @Test func aReadOpensOnePageAndAWriteSealsOne() throws {
@@ -66,11 +66,11 @@ import VaultText
         }
         let before = replica.vault
         var file = try before.file.source.readAll()
-        for row in before.manifest.rows.dropFirst() { file[before.range(of: row).lowerBound] ^= 1 }
+        for row in try before.table.rows.dropFirst() { file[try before.table.range(of: row).lowerBound] ^= 1 }
         #expect(try Vault(SealedFile(ByteSource(file)), key: replica.key).entry(EntryName("n100")) != nil)
         try replica.edit { try $0.put(Content(value: [2]), at: EntryName("n250")) }
-        let kept = Set(before.manifest.rows.map(\.hash)).intersection(replica.vault.manifest.rows.map(\.hash))
-        #expect(before.pageCount > 8 && kept.count == before.pageCount - 1)
+        let kept = try Set(before.table.rows.map(\.hash)).intersection(replica.vault.table.rows.map(\.hash))
+        #expect(try before.pageCount > 8 && kept.count == before.pageCount - 1)
     }
 
     @Test func aRemovedKeyOpensNoPartOfALaterFileEvenAfterAMerge() throws {
@@ -84,15 +84,15 @@ import VaultText
         }
         var branch = owner
         try branch.edit { try $0.put(Content(value: [2]), at: EntryName("old")) }
-        let seen = try Vault(branch.vault.file, key: leaver).manifest
+        let seen = try Vault(branch.vault.file, key: leaver).table
         try owner.apply(.remove(name: "leaver"))
         let removal = owner
         try owner.merge(branch)
         try branch.merge(removal)
         for vault in [removal.vault, owner.vault, branch.vault] {
             #expect(!vault.file.hasSlot(for: leaver))
-            for row in vault.manifest.rows {
-                let page = try vault.file.source.read(vault.range(of: row))
+            for row in try vault.table.rows {
+                let page = try vault.file.source.read(vault.table.range(of: row))
                 #expect(seen.rows.allSatisfy { seen.key(of: $0).open(page, nonce: CipherKey.onlyNonce) == nil })
             }
         }

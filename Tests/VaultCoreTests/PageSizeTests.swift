@@ -18,7 +18,7 @@ struct PageSizeTests {
     }
 
     private static func largestPage(of vault: Vault) throws -> Int {
-        try #require(vault.manifest.rows.map(\.place.count).max()) - CipherKey.tagSize
+        try #require(try vault.table.rows.map(\.place.count).max()) - CipherKey.tagSize
     }
 
     @Test func pagesGrowAsTheSquareRootOfTheVault() throws {
@@ -30,19 +30,19 @@ struct PageSizeTests {
 
     @Test func editsAfterAnImportSplitNothing() throws {
         var replica = try Self.filled(with: 1000)
-        let count = replica.vault.pageCount
+        let count = try replica.vault.pageCount
         for index in stride(from: 0, to: 1000, by: 50) {
             try replica.edit { try $0.put(Content(value: Bytes(repeating: 2, count: 200)), at: Self.name(index)) }
         }
-        #expect(replica.vault.pageCount == count)
+        #expect(try replica.vault.pageCount == count)
     }
 
     @Test func pagesOf32KiBAreCutAsTheyAreWrittenTo() throws {
         var replica = try Self.filled(with: 1000)
-        var writer = VaultWriter(expectedSize: 16 << 20)
+        var writer = PageWriter(expectedSize: 16 << 20)
         try replica.vault.forEach(prefix: "n") { writer.add($0) }
-        let file = try writer.finish(
-            recipients: replica.vault.recipients, revision: 5, time: .now(), signer: replica.key)
+        let file = try VaultWriter(to: replica.vault.recipients, time: .now(), signer: replica.key).file(
+            of: writer, revision: 5)
         replica.vault = try Vault(SealedFile(file), key: replica.key)
         #expect(try Self.largestPage(of: replica.vault) == 32 << 10)
 

@@ -1,6 +1,7 @@
-import VaultCore
 import VaultCrypto
 import VaultSystem
+
+@testable import VaultCore
 
 /// A vault in memory, with the key that edits it.
 struct Replica {
@@ -33,4 +34,9 @@ struct Replica {
         guard try vault.inspect(intact: { entries.append($0) }).isEmpty else { throw VaultError.damaged(.page) }
         return entries
     }
+}
+
+extension Vault {
+    /// Of a vault without grants.
+    var table: PageTable { get throws { try sections[0].table() } }
 }

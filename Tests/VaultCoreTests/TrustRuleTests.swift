@@ -51,7 +51,7 @@ import VaultCrypto
     }
 
     @Test func onlyAPinOverridesAnotherVaultAtAKnownPath() throws {
-        var trust = trust { $0.path = KnownPath(id: .zero, revision: 1) }
+        var trust = trust { $0.path = KnownPath(id: .zero, revisions: Revisions(file: 1)) }
         trust.isBoundToVault = true
         #expect(throws: VaultError.untrusted(.otherVaultAtPath)) { try trust.assess(founded.vault) }
         trust.pins = [founded.vault.id]
@@ -62,7 +62,7 @@ import VaultCrypto
         let removed = try changed(.remove(name: "guest")).vault
         let old = try trust {
             $0.known = KnownVault(removed.recipients)
-            $0.path = KnownPath(id: removed.id, revision: removed.revision)
+            $0.path = KnownPath(removed, after: nil)
         }.assess(founded.vault)
         #expect(old.isBehindRevocation && old.isOlderRevision && !old.bringsNewRoster)
         #expect(try trust { $0.known = KnownVault(founded.vault.recipients) }.assess(removed).bringsNewRoster)

@@ -2,7 +2,9 @@ import VaultSystem
 import VaultText
 
 package enum Program {
-    static let version = "1.0.0"
+    static let version = "1.1.0"
+    /// The first release that opens format 2.
+    static let firstWithGrants = "1.1"
 
     package static func main() -> Never {
         CurrentProcess.hideMemory()

@@ -22,6 +22,7 @@ extension VaultError: Explainable {
         case .wouldErase: (.usage, "Nothing was changed. To go ahead, add --yes.")
         case .importClash:
             (.conflict, "Nothing was imported. Add --overwrite or --skip-existing, or choose a --prefix.")
+        case .needsWriter: (.untrusted, "Nothing was changed. Leave it to one of them; in git, abort first.")
         case .outsideGrants:
             (.untrusted, "`vault member ls` shows your folders. An owner changes them with `vault member access`.")
         case .noField(_, let name): (.notFound, "`vault show \(name.word)` lists its fields.")
@@ -35,7 +36,7 @@ extension VaultError: Explainable {
                 .damaged,
                 "Add the line `*.vault -text` to .gitattributes, then commit the vault again from a clone where it opens."
             )
-        case .damaged(.page), .damaged(.entry), .damaged(.size):
+        case .damaged(.page), .damaged(.section), .damaged(.entry), .damaged(.size):
             (.damaged, "Restore it from git or a backup, or save what is intact with `vault verify --salvage NEW`.")
         case .damaged: (.damaged, "Restore it from git, the remote or a backup.")
         case .notAVault: (.damaged, "Check --vault and VAULT_FILE. If it is a legacy store, `vault migrate` seals it.")
@@ -49,7 +50,7 @@ extension VaultError: Explainable {
         case .ambiguousReference: (.conflict, "Add the field, as in NAME:value, or rename one with `vault mv`.")
         case .unfinishedGitMerge: (.conflict, "Run `vault merge` first, or abort the merge in git.")
         case .untrusted(let reason): (.untrusted, reason.hint)
-        case .roleTooLow: (.untrusted, "An owner can change that with `vault member role`.")
+        case .roleTooLow: (.untrusted, "An owner can change that with `vault member role` or `vault member access`.")
         case .invalid(.selfRemoval): (.untrusted, "Another owner has to do it.")
         case .invalid(.notAPassphraseMember): (.usage, "Add one with `vault member add NAME --passphrase`.")
         case .invalid(.publicKey(.ssh(let fault))): (.badInput, fault.hint)
@@ -101,6 +102,7 @@ extension Distrust {
         case .undoneRemovalNeedsOwner: "Nothing was written. An owner runs `vault git repair`, and you pull the result."
         case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
         case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
+        case .behindRevocation: "Bring in the newer copy first: `git pull`, `vault sync` or `vault merge FILE`."
         case .damagedState: "Put the newest copy of the vault in place, which mends it. `vault trust` accepts this one."
         case .unreadableState: "Check its permissions, or write it anew with `vault trust`."
         }

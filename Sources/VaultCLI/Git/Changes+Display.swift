@@ -21,7 +21,9 @@ extension VaultChanges.OfEntry {
 
 extension VaultChanges.OfMember {
     func details(_ quote: (String) -> String) -> String {
-        "\(member.role.name), \(member.kind) \(member.key.fingerprint)"
+        let grants = member.access.grants.map { "\($0.role.name) of \(quote($0.folder.text))" }
+        return ((grants.isEmpty ? [member.role.name] : grants) + ["\(member.kind) \(member.key.fingerprint)"]).joined(
+            separator: ", ")
     }
 }
 

@@ -44,7 +44,7 @@ enum GitCheckCommand: Command {
     static func lines(_ finding: GitReview.Finding) -> [String] {
         let what =
             switch finding.kind {
-            case .dropped: "this merge dropped changes to"
+            case .dropped: "it dropped changes to"
             case .removal: "its removal or demotion was undone for"
             case .purge: "its purge was undone in"
             }

@@ -25,6 +25,13 @@ enum GitDiffCommand: Command {
                 .object([
                     ("entries", .array(diff.changes.entries.map { .object($0.jsonPairs) })),
                     ("members", .array(diff.changes.members.map(json))),
+                    (
+                        "closed",
+                        .array(
+                            diff.changes.closedFolders.map {
+                                .object([("folder", .string($0.folder.description)), ("signer", .string($0.signer))])
+                            })
+                    ),
                     ("signers", .array(diff.signatures.map { .object($0.jsonPairs) })),
                 ]))
         } else if arguments.has(markdown) {
@@ -36,7 +43,7 @@ enum GitDiffCommand: Command {
                 }
                 + diff.changes.entries.map { [$0.kind.rawValue, $0.name.text.printable, $0.details(\.printable)] }
             context.write(Table(rows).text)
-            for line in signers(of: diff, \.printable) { context.print(line) }
+            for line in closed(in: diff, \.printable) + signers(of: diff, \.printable) { context.print(line) }
         }
         return .done
     }
@@ -49,10 +56,15 @@ enum GitDiffCommand: Command {
         let sections = [
             ("Members", diff.changes.members.map { item($0.kind, $0.member.name, $0.details(\.asMarkdownCode)) }),
             ("Entries", diff.changes.entries.map { item($0.kind, $0.name.text, $0.details(\.asMarkdownCode)) }),
+            ("Folders that this key does not compare", closed(in: diff, \.asMarkdownCode).map { "- " + $0 }),
             ("Signatures", signers(of: diff, \.asMarkdownCode).map { "- " + $0 }),
         ]
         return sections.filter { !$0.1.isEmpty }.map { "### \($0)\n\n" + $1.joined(separator: "\n") + "\n" }
             .joined(separator: "\n")
+    }
+
+    private static func closed(in diff: GitReview.Diff, _ quote: (String) -> String) -> [String] {
+        diff.changes.closedFolders.map { "\(quote($0.folder.description)) was sealed anew by \(quote($0.signer))" }
     }
 
     private static func signers(of diff: GitReview.Diff, _ quote: (String) -> String) -> [String] {
@@ -66,6 +78,7 @@ enum GitDiffCommand: Command {
         .object([
             ("name", .string(change.member.name)), ("change", .string(change.kind.rawValue)),
             ("role", .string(change.member.role.name)), ("fingerprint", .string(change.member.key.fingerprint)),
+            ("only", change.member.access.json),
         ])
     }
 }

@@ -13,7 +13,7 @@ enum InfoCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let store = try context.store()
         let info = store.info
-        let facts: [(key: String, value: JSON)] = [
+        let facts: [(key: String, value: JSON)] = try [
             ("id", .string(info.id.hex)), ("pin", .string(info.pin.hex)), ("path", .string(store.path)),
             ("format", .integer(info.format)), ("revision", .integer(info.revision)),
             ("entries", .integer(info.entryCount)), ("conflicts", .integer(info.conflictCount)),

@@ -19,6 +19,7 @@ enum ListCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let prefix = NFC.normalize(try arguments.text(0) ?? "")
+        try context.store().requireListing(prefix, in: arguments.readingScope)
         let tags = try arguments.texts(tag)
         let hasTags = { (entry: Entry) in
             entry.heads.contains { head in tags.allSatisfy { head.content?.metadata.tags.contains($0) == true } }

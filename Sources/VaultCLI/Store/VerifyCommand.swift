@@ -23,13 +23,18 @@ enum VerifyCommand: Command {
         let result = try Verification(context.setup, salvagingTo: target, progress: progress.update)
         progress.finish()
         for range in result.lost {
-            let end = range.before.map { "up to, but not including, '\($0)'" } ?? "to the end"
-            context.note("lost: \(counted(range.count, "entry", "entries")), from '\(range.first)' \(end)")
+            switch range {
+            case .page(let first, let before, let count):
+                let end = before.map { "up to, but not including, '\($0)'" } ?? "to the end"
+                context.note("lost: \(counted(count, "entry", "entries")), from '\(first)' \(end)")
+            case .section(let folder): context.note("damaged: the section of '\(folder)'")
+            }
         }
         let intact = result.intactCount
         if let target { context.note("Saved \(counted(intact, "entry", "entries")) to \(target)") }
         guard result.lost.isEmpty else {
-            var failure = VaultError.damaged(.page).failure
+            let isSection = result.lost.contains { if case .section = $0 { true } else { false } }
+            var failure = VaultError.damaged(isSection ? .section : .page).failure
             if target != nil {
                 failure.hint = "Put the new file in its place, and `vault merge` an older copy for the rest."
             }

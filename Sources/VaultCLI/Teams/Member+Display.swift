@@ -26,21 +26,24 @@ extension MemberChange {
         case .add: "add"
         case .remove: "remove"
         case .setRole: "role"
+        case .setAccess: "access"
         case .replaceKey: "passwd"
         }
     }
 
-    var role: Role? {
+    var access: Access? {
         switch self {
-        case .add(let member): member.role
-        case .setRole(_, let role): role
+        case .add(let member): member.access
+        case .setRole(_, let role): Access(wholeVaultAs: role)
+        case .setAccess(_, let access): access
         case .remove, .replaceKey: nil
         }
     }
 
     var summary: String {
         switch self {
-        case .add(let member): "added '\(name)' as \(member.role.name)"
+        case .add(let member): "added '\(name)' as \(member.access)"
+        case .setAccess(_, let access): "made '\(name)' \(access)"
         case .remove: "removed '\(name)'"
         case .setRole(_, let role): "made '\(name)' \(role.name)"
         case .replaceKey: "changed the passphrase of '\(name)'"

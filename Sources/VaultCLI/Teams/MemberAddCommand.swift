@@ -9,7 +9,7 @@ enum MemberAddCommand: Command {
     static var newKey: Option { Option("new-key", "Make a key that is pinned to this vault, and print it") }
     static var passphrase: Option { Option("passphrase", "The member is a passphrase") }
     static var role: Option { Option("role", value: "owner|writer|reader", "What the member may do (default: reader)") }
-    static var options: [Option] { [ssh, newKey, passphrase, role, .kdf, .yes] }
+    static var options: [Option] { [ssh, newKey, passphrase, role, AccessOptions.only, .kdf, .yes] }
 
     static var help: Help {
         Help(
@@ -17,6 +17,7 @@ enum MemberAddCommand: Command {
             examples: [
                 "vault member add laptop \"$PUBLIC_KEY\" --role writer",
                 "vault member add ana --ssh id_ed25519.pub",
+                "vault member add ana \"$PUBLIC_KEY\" --only dev/=writer --only common/",
                 "vault member add ci --new-key | gh secret set VAULT_KEY",
                 "vault member add recovery --passphrase --role owner",
             ],
@@ -24,7 +25,8 @@ enum MemberAddCommand: Command {
                 A reader reads, a writer also changes entries, and an owner also changes members. A new member can read
                 the history that the vault keeps. PUBKEY is what `vault pubkey` prints, or an ssh-ed25519 line. With it
                 or --ssh, this prints the pin for their `vault trust`. A key from --new-key is printed once, and needs
-                no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt.
+                no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt. With --only, the member gets
+                those folders and nothing else.
                 """)
     }
 
@@ -34,26 +36,29 @@ enum MemberAddCommand: Command {
             throw arguments.usage("give one of PUBKEY, --ssh, --new-key and --passphrase")
         }
         let name = try arguments.memberName()
-        let role = try arguments.choice(role, among: Role.choices) ?? .reader
+        let access = try AccessOptions.access(arguments, role: arguments.choice(role, among: Role.choices) ?? .reader)
         let given = isKeyGiven ? try PublicKey(text: arguments.operands[1]) : try arguments.sshKey(in: ssh)
         let cost = try arguments.kdfCost() ?? .moderate
         if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
         let store = try context.store()
+        let format = store.info.format
         if arguments.has(passphrase) {
-            try store.addPassphraseMember(named: name, role: role, cost: cost)
+            try store.addPassphraseMember(named: name, access: access, cost: cost)
         } else if let given {
-            try store.addMember(named: name, key: given, role: role)
+            try store.addMember(named: name, key: given, access: access)
             context.print(store.info.pin.hex)
             context.note("Send them the pin. Once they have the new file, they run `vault trust PIN`.")
         } else {
-            let line = try store.addMemberWithNewKey(named: name, role: role)
+            let line = try store.addMemberWithNewKey(named: name, access: access)
             do { try context.write(secret: line) } catch {
                 throw error.failure(
                     hint: "The member was added, but the key is lost. "
                         + "Run `vault member rm \(ShellQuoting.word(name))`, and add it again.")
             }
         }
-        context.confirmDone("Added '\(name)' as \(role.name).")
+        context.confirmDone("Added '\(name)' as \(access).")
+        try AccessOptions.tellOfHistory(openTo: access, beyond: nil, member: name, context)
+        try AccessOptions.tellOfFormat(since: format, context)
         return .done
     }
 }

@@ -18,6 +18,11 @@ enum MemberListCommand: Command {
                 [
                     member.name.printable, member.role.name, member.kind, context.style.dim(member.key.fingerprint),
                     member.origin == store.member?.origin ? "(you)" : "",
+                    member.access.isWholeVault
+                        ? ""
+                        : "only "
+                            + member.access.grants.map { "\($0.folder)=\($0.role.name)" }.joined(separator: " ")
+                            .printable,
                 ]
             }
             context.write(Table(rows).text)
@@ -30,6 +35,7 @@ enum MemberListCommand: Command {
             ("name", .string(member.name)), ("role", .string(member.role.name)),
             ("publicKey", .string(member.key.text)),
             ("kind", .string(member.kind)), ("fingerprint", .string(member.key.fingerprint)),
+            ("only", member.access.json),
         ])
     }
 }

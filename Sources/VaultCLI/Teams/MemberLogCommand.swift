@@ -32,7 +32,7 @@ enum MemberLogCommand: Command {
         let changes = link.record.changes.map { change in
             JSON.object([
                 ("action", .string(change.action)), ("name", .string(change.name)),
-                ("role", .optional(change.role?.name)),
+                ("role", .optional(change.access?.role.name)), ("only", change.access?.json ?? .null),
             ])
         }
         return .object([

@@ -1,3 +1,5 @@
+import VaultCore
+
 enum MemberRemoveCommand: Command {
     static var name: String { "member rm" }
     static var operands: String { "MEMBER" }
@@ -7,8 +9,8 @@ enum MemberRemoveCommand: Command {
         Help(
             summary: "Remove a member, and list what to rotate", examples: ["vault member rm ci"],
             details: """
-                Seals everything anew without them, and prints the new pin. They can still open the copies that they
-                have, so every value stays marked as exposed, in `vault audit` and `vault ls -l`, until it changes.
+                Seals all that they could read anew without them, and prints the new pin. They can still open the copies that
+                they have, so each of those values stays marked as exposed, in `vault audit` and `vault ls -l`, until it changes.
                 Give the pin to CI as VAULT_ID: a fresh runner then refuses any copy from before the removal.
                 """)
     }
@@ -24,8 +26,13 @@ enum MemberRemoveCommand: Command {
             context.print(pin)
         }
         context.note("Removed '\(name)'." + (exposed.isEmpty ? "" : " They could read these, so rotate them:"))
+        try list(exposed, context)
+        return .done
+    }
+
+    static func list(_ exposed: [EntryName], _ context: Context) throws {
+        guard !exposed.isEmpty else { return }
         for entry in exposed { context.note("  " + entry.text) }
         try TokenReport.adviseAfterRemoval(context)
-        return .done
     }
 }

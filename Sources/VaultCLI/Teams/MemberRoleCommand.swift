@@ -1,4 +1,5 @@
 import VaultCore
+import VaultText
 
 enum MemberRoleCommand: Command {
     static var name: String { "member role" }
@@ -8,13 +9,21 @@ enum MemberRoleCommand: Command {
     static var help: Help {
         Help(
             summary: "Change what a member may do", examples: ["vault member role ci writer"],
-            details: "Nobody can demote themselves, so a vault always keeps an owner.")
+            details:
+                "Nobody can demote themselves, so a vault always keeps an owner. A member with folders gets the role in each."
+        )
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let name = try arguments.memberName()
         let role = try arguments.choose(arguments.text(1) ?? "", as: "the role", among: Role.choices)
-        try context.store().setRole(role, ofMember: name)
+        let store = try context.store()
+        guard let access = try store.ownedMember(named: name).access.with(role) else {
+            throw Failure.usage(
+                "an owner always has the whole vault, and '\(name)' has only some folders",
+                hint: "Run `vault member access \(ShellQuoting.word(name)) --all --role owner`.")
+        }
+        _ = try store.setAccess(access, ofMember: name)
         context.confirmDone("'\(name)' has the role \(role.name).")
         return .done
     }

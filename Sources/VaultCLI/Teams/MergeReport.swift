@@ -56,10 +56,12 @@ struct MergeReport {
         }
         for change in merge.repeatedChanges { context.note("Closed a fork of the members: \(change.summary).") }
         for member in merge.droppedMembers {
+            let only = member.access.grants.map { " --only " + ShellQuoting.word("\($0.folder)=\($0.role.name)") }
+                .joined()
             let key = member.salt == nil ? member.key.text : "--passphrase"
             context.warn(
                 "'\(member.name)' was added on the losing side of a fork, and is not a member. Add them again with "
-                    + "`vault member add \(ShellQuoting.word(member.name)) \(key) --role \(member.role.name)`; "
+                    + "`vault member add \(ShellQuoting.word(member.name)) \(key) --role \(member.role.name)\(only)`; "
                     + "a pinned key must be made anew.")
         }
     }

@@ -4,7 +4,9 @@ enum RekeyCommand: Command {
     static var help: Help {
         Help(
             summary: "Seal every page under a new key", examples: ["vault rekey"],
-            details: "Entries and members stay as they are. A change of members does this by itself.")
+            details:
+                "Entries and members stay as they are. A change of members does this by itself. With grants, it covers the folders that you write."
+        )
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {

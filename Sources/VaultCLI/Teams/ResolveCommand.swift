@@ -46,7 +46,7 @@ enum ResolveCommand: Command {
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
         try store.resolve(names, with: choice)
-        let left = store.info.conflictCount
+        let left = try store.info.conflictCount
         let settled = isOneName ? "'\(names[0])'" : counted(names.count, "conflict")
         context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
         if left == 0 { try MergeCommand.stageIfUnmerged(context) }

@@ -4,6 +4,7 @@ extension CommandGroup {
             title: "Teams",
             commands: [
                 MemberAddCommand.self, MemberListCommand.self, MemberRemoveCommand.self, MemberRoleCommand.self,
+                MemberAccessCommand.self, WhoCommand.self,
                 MemberLogCommand.self, PasswdCommand.self, RekeyCommand.self, TrustCommand.self, MergeCommand.self,
                 ResolveCommand.self,
             ])

@@ -42,8 +42,21 @@ extension Draft {
         return true
     }
 
+    /// Erases every value but the current one, and returns how many that was. An entry in conflict is left alone.
+    package mutating func eraseHistory(of name: EntryName) throws -> Int {
+        guard var entry = try entry(name), entry.earlierValueCount > 0, entry.status != .conflict,
+            let head = entry.versions.last
+        else { return 0 }
+        let count = entry.earlierValueCount
+        entry.append(nil, by: stamp, purging: true)
+        if head.content != nil { entry.append(head.content, by: head.stamp, rotation: head.rotation) }
+        try store(entry)
+        return count
+    }
+
     /// Copies or moves each entry, as one step: a name may be a source and a target. A move takes history along, so
-    /// that purging the new name leaves nothing under the old one.
+    /// that purging the new name leaves nothing under the old one. To a section with other readers,
+    /// it takes only the current value.
     package mutating func transfer(_ pairs: [(from: EntryName, to: EntryName)], moving: Bool) throws {
         var sources: [Entry] = []
         for pair in pairs {
@@ -53,6 +66,8 @@ extension Draft {
             guard pair.from != pair.to else { throw VaultError.entryExists(pair.to) }
             sources.append(source)
         }
+        let layout = recipients.roster.layout
+        let exposure = Exposure(recipients.roster)
         for var source in sources where moving {
             source.moveAway(by: stamp)
             try store(source)
@@ -60,10 +75,16 @@ extension Draft {
         for (pair, source) in zip(pairs, sources) {
             var target = try entry(pair.to) ?? Entry(name: pair.to)
             guard target.status == .removed else { throw VaultError.entryExists(pair.to) }
-            if moving {
+            let hasOtherReaders = layout.folder(holding: pair.from) != layout.folder(holding: pair.to)
+            if moving, !hasOtherReaders {
                 target.receive(source)
             } else if let current = source.versions.last {
-                target.append(current.content, by: stamp, rotation: current.rotation)
+                var rotation = current.rotation
+                if hasOtherReaders {
+                    let isExposed = exposure.includes(rotation, under: pair.from)
+                    rotation = Rotation(time: rotation.time, epoch: isExposed ? Exposure.carried : stamp.epoch)
+                }
+                target.append(current.content, by: stamp, rotation: rotation)
             }
             try store(target)
         }

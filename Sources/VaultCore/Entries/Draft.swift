@@ -9,11 +9,19 @@ package struct Draft {
     package private(set) var key: any MemberKey
     package let time: Timestamp
     private let author: String
+    let access: Access
     /// In the order in which they came, which is their order in memory and often nearly that of their names. Sorting a
     /// million of them from a dictionary's order misses the cache at every step.
-    private var edits: [EncodedEntry] = []
+    private(set) var edits: [EncodedEntry] = []
     private var places: [EntryName: Int] = [:]
-    private var resealsAll = false
+    private(set) var resealsAll = false
+    private var hasNewMembers = false
+    /// What the base holds in the sections that this key writes is left behind.
+    private(set) var startsEmpty = false
+    /// Sections of another copy that go into the result as they are.
+    var carried: [Folder: Section] = [:]
+    /// Another copy, all of whose changes this draft has taken in.
+    var mergedCopy: Vault?
     /// Whether an entry that was stored has ever had a version purged.
     package private(set) var mayErase = false
 
@@ -26,10 +34,11 @@ package struct Draft {
         self.key = key
         self.time = time
         author = member.name
+        access = member.access
     }
 
     package var editedNames: [EntryName] { places.keys.sorted() }
-    package var hasChanges: Bool { !edits.isEmpty || resealsAll }
+    package var hasChanges: Bool { !edits.isEmpty || resealsAll || hasNewMembers }
 
     var stamp: Stamp { Stamp(author: author, time: time, epoch: recipients.roster.head.prefix) }
 
@@ -46,8 +55,19 @@ package struct Draft {
         return edited.isEmpty ? kept : (kept + edited).sorted()
     }
 
+    package func writes(_ name: EntryName) -> Bool { access.writes(name.text.utf8) }
+
+    package func writes(_ folder: Folder) -> Bool { access.writes(folder) }
+
+    private func requireWriting(_ name: EntryName) throws {
+        guard !writes(name) else { return }
+        throw access.role(in: name.text.utf8) == nil
+            ? VaultError.outsideGrants(name.text) : .roleTooLow(needed: .writer)
+    }
+
     /// Takes an entry as it is, with its history.
     package mutating func store(_ entry: Entry) throws {
+        try requireWriting(entry.name)
         let encoded = try entry.encoded()
         mayErase = mayErase || !entry.purged.isEmpty
         if let place = places[entry.name] {
@@ -70,53 +90,20 @@ package struct Draft {
     /// Moves the changes onto a later revision, in which none of the entries that they depend on may differ.
     package mutating func rebase(onto later: Vault?) { base = later }
 
-    /// Gives every page a new key.
+    /// Keeps nothing of the base but the sections that this key may not write.
+    package mutating func startEmpty() {
+        startsEmpty = true
+        resealsAll = true
+    }
+
+    /// Gives every page that this key may write a new key.
     package mutating func resealAll() { resealsAll = true }
 
     /// Moves to a later roster. `successor` signs from here on, where the change replaced this draft's key.
     package mutating func adopt(_ recipients: Recipients, successor: (any MemberKey)? = nil) {
         self.recipients = recipients
         key = successor ?? key
-        resealsAll = true
+        hasNewMembers = true
     }
 
-    /// The new file, opened again as any other would be. Its revision is one past the base's and past `floor`.
-    package func sealed(after floor: Int = 0) throws -> Vault {
-        var writer = VaultWriter(expectedSize: edits.reduce(base?.file.pagesSize ?? 0) { $0 + $1.bytes.count })
-        var pending = edits.sorted { $0.precedes($1) }[...]
-        if let base {
-            // A page's key is known to everyone who could open the file that it came from.
-            let mayCopy = !resealsAll && base.roster.head == recipients.roster.head
-            for (index, row) in base.manifest.rows.enumerated() {
-                let count = firstIndex(below: pending.count) {
-                    pending[pending.startIndex + $0].withName(base.manifest.pageIndex) > index
-                }
-                // A scrap left in front of a large entry would otherwise stay after that entry has gone.
-                let joinsNext = PageSize.isScrap(row) && pending.first?.withName(base.manifest.pageIndex) == index + 1
-                if mayCopy, count == 0, !joinsNext, !writer.wantsToAbsorb(row) {
-                    writer.copy(page: index, of: base)
-                } else {
-                    Self.splice(pending.prefix(count), into: try base.page(index), writer: &writer)
-                    pending = pending.dropFirst(count)
-                }
-            }
-        }
-        for entry in pending { writer.add(entry) }
-        let revision = min(max(base?.revision ?? 0, floor), Int.max - 1) + 1
-        let source = try writer.finish(recipients: recipients, revision: revision, time: time, signer: key)
-        return try Vault(SealedFile(source), key: key, verified: [recipients.roster.head])
-    }
-
-    private static func splice(_ edits: ArraySlice<EncodedEntry>, into page: Page, writer: inout VaultWriter) {
-        var edits = edits
-        for entry in page.entries {
-            var isReplaced = false
-            while let edit = edits.first, !entry.precedes(edit) {
-                isReplaced = edit.nameBytes == entry.nameBytes
-                writer.add(edits.removeFirst())
-            }
-            if !isReplaced { writer.add(entry) }
-        }
-        for edit in edits { writer.add(edit) }
-    }
 }

@@ -26,6 +26,7 @@ package struct Entry: Equatable, Sendable {
     package var number: Int { firstNumber + versions.count - 1 }
 
     package var keepsAValue: Bool { versions.contains { $0.content != nil } }
+    package var earlierValueCount: Int { versions.dropLast(headCount).count { $0.content != nil } }
     var knownIDs: [VersionID] { versions.map(\.id) + pruned + purged }
 
     package func version(_ number: Int) -> Version? {

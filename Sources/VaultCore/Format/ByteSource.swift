@@ -1,3 +1,4 @@
+import VaultCrypto
 import VaultSystem
 import VaultText
 
@@ -34,7 +35,7 @@ package struct ByteSource: Sendable {
             self.init(file, size: status.size)
             return
         }
-        self.init(try file.read(atMost: SealedFile.preambleSize))
+        self.init(try file.read(atMost: SealedFile.largestPreamble))
         let declared = SealedFile.size(declaredBy: try readAll()) ?? 0
         guard declared <= Self.largestPiped else { throw SystemError.overLimit(reading: file.name) }
         while size <= declared {
@@ -88,6 +89,15 @@ package struct ByteSource: Sendable {
         }
         guard bytes.count == range.count else { throw VaultError.damaged(.size) }
         return bytes
+    }
+
+    func hash(of range: Range<Int>) throws -> Bytes32 {
+        var rest = range
+        return try Hash.blake2b {
+            let next = rest.prefix(1 << 20)
+            rest = rest.dropFirst(next.count)
+            return next.isEmpty ? nil : try read(next)
+        }
     }
 
     package func readAll() throws -> Bytes { try read(0..<size) }

@@ -1,135 +1,123 @@
 import VaultCrypto
 import VaultText
 
-/// Lays out one new revision: pages first, in order, then the manifest that signs them.
+/// Seals and signs one new revision, from pages that are laid out already.
 struct VaultWriter {
-    private struct Row {
-        let firstName: Bytes
-        let counts: (live: Int, conflicts: Int)
-        let size: Int
-        /// A copied page's key stays in its manifest until it is written: each one held would take locked memory.
-        let key: () -> CipherKey
-        let hash: Bytes32
+    /// A section as it goes into a file.
+    struct SealedSection {
+        let record: SectionRecord
+        let bytes: ByteSource
     }
 
-    private let pageSize: PageSize
-    private var rows: [Row] = []
-    private var pages = ByteSource()
-    private var waiting: [EncodedEntry] = []
-    private var waitingSize = 0
+    private let recipients: Recipients
+    private let time: Timestamp
+    private let signer: any MemberKey
+    private let sealer: BoxSealer
 
-    /// `expectedSize` is roughly that of all the file's pages.
-    init(expectedSize: Int = 0) { pageSize = PageSize(forVaultOf: expectedSize) }
-
-    /// Whether the entries added since the last page would make a page so small that it should join this neighbour.
-    func wantsToAbsorb(_ neighbour: PageRow) -> Bool {
-        !waiting.isEmpty && waitingSize < pageSize.limit / 4 && pageSize.isWithinLimit(neighbour)
-    }
-
-    mutating func add(_ entry: EncodedEntry) {
-        let isLarge = entry.bytes.count > pageSize.limit
-        if isLarge || waitingSize > 64 * pageSize.fresh { sealWaiting() }
-        waiting.append(entry)
-        waitingSize += entry.bytes.count
-        if isLarge { sealWaiting() }
-    }
-
-    mutating func copy(page index: Int, of vault: Vault) {
-        sealWaiting()
-        let row = vault.manifest.rows[index]
-        rows.append(
-            Row(
-                firstName: vault.manifest.firstName(of: row), counts: (row.liveCount, row.conflictCount),
-                size: row.place.count, key: { vault.manifest.key(of: row) }, hash: row.hash))
-        pages.append(vault.file.source, range: vault.range(of: row))
-    }
-
-    /// Cuts the waiting entries into pages of about equal size, so that a split leaves room on both sides.
-    private mutating func sealWaiting() {
-        let capacity = waitingSize <= pageSize.limit ? pageSize.limit : pageSize.fresh
-        var start = 0
-        while start < waiting.count {
-            let target = waitingSize / ((waitingSize + capacity - 1) / capacity)
-            var end = start + 1
-            var size = waiting[start].bytes.count
-            while end < waiting.count, size < target, size + waiting[end].bytes.count <= capacity {
-                size += waiting[end].bytes.count
-                end += 1
-            }
-            seal(waiting[start..<end])
-            start = end
-            waitingSize -= size
-        }
-        waiting = []
-    }
-
-    private mutating func seal(_ entries: ArraySlice<EncodedEntry>) {
-        let key = CipherKey.random()
-        let box = key.seal(Page.plaintext(of: entries), nonce: CipherKey.onlyNonce)
-        rows.append(
-            Row(
-                firstName: Bytes(entries.first?.nameBytes ?? []), counts: Page.counts(of: entries), size: box.count,
-                key: { key }, hash: Hash.blake2b(box)))
-        pages.append(ByteSource(box))
-    }
-
-    mutating func finish(recipients: Recipients, revision: Int, time: Timestamp, signer: any MemberKey) throws
-        -> ByteSource
-    {
-        sealWaiting()
-        // An empty vault has one empty page, so that it looks like a small one.
-        if rows.isEmpty { seal([]) }
-        try Limit.entries.check(rows.reduce(0) { $0 + $1.counts.live })
-        let (body, keyOffsets) = bodyWithoutKeys(
-            roster: recipients.roster, revision: revision, time: time, signer: signer)
-        let size = Padding.size(for: body.count + PublicKey.signatureSize)
-        guard size + CipherKey.tagSize <= SealedFile.largestManifest else { throw VaultError.pastLimit(.entries) }
-        let key = ManifestKey.random()
-        guard let boxes = key.sealed(to: recipients.roster.members.map(\.key)) else {
+    init(to recipients: Recipients, time: Timestamp, signer: any MemberKey) throws {
+        guard let sealer = BoxSealer(for: recipients.roster.members.map(\.key)) else {
             throw VaultError.invalid(.publicKey(.unusable))
         }
+        self.recipients = recipients
+        self.time = time
+        self.signer = signer
+        self.sealer = sealer
+    }
+
+    private var roster: Roster { recipients.roster }
+
+    /// A file of format 1.
+    func file(of pages: consuming PageWriter, revision: Int) throws -> ByteSource {
+        var pages = pages
+        let size = try pages.finish()
+        return try file(
+            .whole, revision: revision, contentsSize: size, write: pages.writeTable, followedBy: pages.pages)
+    }
+
+    /// A file of format 2.
+    func file(of sections: [SealedSection], revision: Int) throws -> ByteSource {
+        var records = Bytes()
+        var rest = ByteSource()
+        records.append(u16: sections.count)
+        for section in sections {
+            records += section.record.encoded
+            rest.append(section.bytes)
+        }
+        return try file(
+            .sections, revision: revision, contentsSize: records.count, write: { $0.copyBytes(from: records) },
+            followedBy: rest)
+    }
+
+    func section(_ folder: Folder, of pages: consuming PageWriter, revision: Int, lineage: [Bytes]) throws
+        -> SealedSection
+    {
+        var pages = pages
+        let epoch = roster.epoch(of: folder)
+        let key = ManifestKey.random()
+        let table = try Self.padded(size: pages.finish(), write: pages.writeTable).lend {
+            key.cipher.seal(
+                $0, nonce: CipherKey.onlyNonce,
+                context: SectionRecord.context(vault: roster.id, epoch: epoch, folder: folder))
+        }
+        let readers = roster.members.indices.filter { roster.members[$0].access.reads(folder) }
+        let slots = Slots(boxes: key.sealed(by: sealer, to: readers)).encoded
+        let head = slots + lineage.joined() + table
+        var record = SectionRecord(
+            folder: folder, epoch: epoch, revision: revision, time: time, signer: signer.publicKey.signing,
+            slotsSize: slots.count, lineageCount: lineage.count, tableSize: table.count, pagesSize: pages.pages.size,
+            commitment: key.commitment, headHash: Hash.blake2b(head),
+            pagesHash: try pages.pages.hash(of: 0..<pages.pages.size))
+        record.signature = signer.sign(record.digest(inVault: roster.id, locks: recipients.locks))
+        var bytes = ByteSource(head)
+        bytes.append(pages.pages)
+        return SealedSection(record: record, bytes: bytes)
+    }
+
+    private func file(
+        _ format: FileFormat, revision: Int, contentsSize: Int, write: (UnsafeMutableRawBufferPointer) -> Void,
+        followedBy rest: ByteSource
+    ) throws -> ByteSource {
+        var start = Bytes()
+        start.append(u32: roster.encoded.count)
+        start += roster.encoded
+        start.append(u64: revision)
+        start.append(time: time)
+        start += signer.publicKey.signing.bytes
+        let signedSize = start.count + contentsSize
+        let size = signedSize + PublicKey.signatureSize
+        let key = ManifestKey.random()
+        let boxes = key.sealed(by: sealer, to: Array(roster.members.indices), bindingCommitment: format == .sections)
         let header = SealedFile.header(
-            id: recipients.roster.id, boxes: boxes, locks: recipients.locks, manifestSize: size + CipherKey.tagSize,
-            pagesSize: pages.size, commitment: key.commitment)
-        let manifest = SecretBytes(count: size) { buffer in
-            buffer.initializeMemory(as: UInt8.self, repeating: 0)
-            buffer.copyBytes(from: body)
-            for (row, offset) in zip(rows, keyOffsets) {
-                row.key().secret.lend {
-                    UnsafeMutableRawBufferPointer(rebasing: buffer[offset...]).copyMemory(from: $0)
-                }
-            }
-            let hash = Hash.blake2b(UnsafeRawBufferPointer(rebasing: buffer[..<body.count]))
-            let signature = signer.sign(Manifest.digest(checksum: header.checksum, hash: hash))
-            UnsafeMutableRawBufferPointer(rebasing: buffer[body.count...]).copyBytes(from: signature)
+            format: format, id: roster.id, slots: Slots(boxes: boxes, locks: recipients.locks),
+            manifestSize: Padding.size(for: size) + CipherKey.tagSize, pagesSize: rest.size, commitment: key.commitment)
+        let manifest = try Self.padded(size: size) { buffer in
+            buffer.copyBytes(from: start)
+            write(UnsafeMutableRawBufferPointer(rebasing: buffer[start.count...]))
+            let hash = Hash.blake2b(UnsafeRawBufferPointer(rebasing: buffer[..<signedSize]))
+            let signature = signer.sign(Manifest.digest(format: format, checksum: header.checksum, hash: hash))
+            UnsafeMutableRawBufferPointer(rebasing: buffer[signedSize...]).copyBytes(from: signature)
         }
         var file = ByteSource(header.bytes + manifest.lend { key.cipher.seal($0, nonce: CipherKey.onlyNonce) })
-        file.append(pages)
+        file.append(rest)
         return file
     }
 
-    /// The signed part of the manifest, with gaps where the page keys go once it lies in locked memory.
-    private func bodyWithoutKeys(roster: Roster, revision: Int, time: Timestamp, signer: any MemberKey) -> (
-        Bytes, [Int]
-    ) {
-        var body = Bytes()
-        var keyOffsets = [Int]()
-        body.append(u32: roster.encoded.count)
-        body += roster.encoded
-        body.append(u64: revision)
-        body.append(time: time)
-        body += signer.publicKey.signing.bytes
-        body.append(u32: rows.count)
-        for row in rows {
-            body.append(u16: row.firstName.count)
-            body += row.firstName
-            body.append(u32: row.counts.live)
-            body.append(u32: row.counts.conflicts)
-            body.append(u32: row.size)
-            keyOffsets.append(body.count)
-            body += repeatElement(0, count: CipherKey.size)
-            body += row.hash.bytes
+    private static func padded(size: Int, write: (UnsafeMutableRawBufferPointer) -> Void) throws -> SecretBytes {
+        let padded = Padding.size(for: size)
+        guard padded + CipherKey.tagSize <= SealedFile.largestManifest else { throw VaultError.pastLimit(.entries) }
+        return SecretBytes(count: padded) { buffer in
+            buffer.initializeMemory(as: UInt8.self, repeating: 0)
+            write(buffer)
         }
-        return (body, keyOffsets)
+    }
+}
+
+extension VaultWriter.SealedSection {
+    /// Byte for byte. Nil for a file of format 1, whose one section cannot stand by itself.
+    init?(carrying section: Section) {
+        guard let sealed = section.sealed else { return nil }
+        var bytes = ByteSource()
+        bytes.append(sealed.file.source, range: sealed.start..<sealed.start + sealed.record.size)
+        self.init(record: sealed.record, bytes: bytes)
     }
 }

@@ -1,4 +1,4 @@
-/// The entries in which two copies differ. Pages that both have are never opened.
+/// The entries in which two copies differ, among those that the key opens in both. Pages that both have are never opened.
 struct Difference {
     struct Pair {
         let name: EntryName
@@ -37,12 +37,22 @@ struct Difference {
 
     private static func entries(of vault: Vault?, notIn other: Vault?) throws -> [EncodedEntry] {
         guard let vault else { return [] }
-        let shared = Set(other?.manifest.rows.map(\.hash) ?? [])
         var entries: [EncodedEntry] = []
-        for (index, row) in vault.manifest.rows.enumerated() where !shared.contains(row.hash) {
-            entries += try vault.page(index).entries
+        for section in vault.sections where section.isReadable {
+            // Only the same section can vouch for a page: a writer of another could list any hash.
+            let twin = other?.section(of: section.folder)
+            guard twin?.digest != section.digest else { continue }
+            let shared = Set(
+                twin?.isReadable == true && twin?.epoch == section.epoch ? try twin?.table().rows.map(\.hash) ?? [] : []
+            )
+            let table = try section.table()
+            for (index, row) in table.rows.enumerated() where !shared.contains(row.hash) {
+                entries += try table.page(index).entries.filter {
+                    other?.section(holding: $0.nameBytes).isReadable ?? true
+                }
+            }
         }
-        return entries
+        return vault.sections.count > 1 ? entries.sorted { $0.precedes($1) } : entries
     }
 }
 

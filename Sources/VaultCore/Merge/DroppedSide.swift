@@ -11,11 +11,27 @@ package struct DroppedSide: Sendable {
         self.base = MergeBase(base, for: .merge)
         let kept = try SideChanges(of: result, since: base).entries
         let missing = try SideChanges(of: side, since: base).entries.filter { name, change in
-            try (kept[name] ?? result.entry(name))?.contains(change) != true
+            try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
         }
         self.base.only = Set(missing.keys)
         isRosterDropped = base?.roster.covers(side.roster) != true && !result.roster.covers(side.roster)
         guard try !entries(lostIn: result).isEmpty || isRosterDropped else { return nil }
+    }
+
+    /// The sections of `side` that `result`, a later revision, has in an older copy, although its signer may not write them.
+    /// Nil if there is none that the key opens.
+    package init?(_ side: Vault, rolledBackIn result: Vault) throws {
+        guard result.revision > side.revision else { return nil }
+        let folders = side.sections.filter { section in
+            result.section(of: section.folder).map(section.isLater) == true
+                && !result.signer.access.writes(section.folder)
+        }.map(\.folder)
+        guard !folders.isEmpty else { return nil }
+        self.side = side
+        base = MergeBase(result, for: .merge)
+        base.only = Set(
+            try side.names(differingIn: result).filter { folders.contains(side.roster.layout.folder(holding: $0)) })
+        isRosterDropped = false
     }
 
     /// Those that would read differently in `current` had nothing been dropped.

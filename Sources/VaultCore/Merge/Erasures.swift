@@ -23,7 +23,10 @@ struct Erasures {
 
     /// The values of `earlier` that the later side has erased.
     func erased(of earlier: Entry) -> [VersionID] {
-        guard later[earlier.name]?.purged.isEmpty == false else { return [] }
+        guard let after = later[earlier.name], !after.purged.isEmpty else { return [] }
+        // A move to another section leaves a tombstone that says so, and no trail to follow.
+        let known = Set(earlier.knownIDs)
+        if after.moves.contains(where: { !known.contains($0.departure) && trail.endsAt($0) }) { return [] }
         return earlier.versions.filter { version in
             trail.whereabouts(of: version.id, in: earlier.name).isErased
                 && Self.mark(of: version).map(arrivals.contains) == false
@@ -107,7 +110,9 @@ package struct Purge: Sendable {
     }
 
     private func erase(_ ids: [VersionID], in holder: inout Entry) {
-        if holder.name == entry.name, ids.allSatisfy(entry.purged.contains) {
+        // Where only history was erased, the current value lived on under a new id.
+        let keepsCurrent = holder.heads.allSatisfy { entry.pruned.contains($0.id) }
+        if holder.name == entry.name, ids.allSatisfy(entry.purged.contains), !keepsCurrent {
             // The same ids as the first time, so that a later merge with that side finds nothing to settle.
             holder = .merged(ours: holder, theirs: entry)
             return

@@ -38,11 +38,12 @@ package struct Merge: Sendable {
     }
 
     /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
-    /// that this machine has seen, and `floor` the highest revision. `overrules` lets an owner of only one side close a
+    /// that this machine has seen, and `floor` the highest revisions. `earlier` is a copy that both sides have
+    /// seen, which helps only with sections that the key does not open. `overrules` lets an owner of only one side close a
     /// fork of the members.
     package init(
         ours: Vault, theirs: Vault, base: MergeBase? = nil, keys: [any MemberKey], known: Recipients? = nil,
-        floor: Int = 0, overrules: Bool = false, time: Timestamp
+        floor: Revisions = Revisions(), earlier: Vault? = nil, overrules: Bool = false, time: Timestamp
     ) throws {
         guard ours.id == theirs.id else { throw VaultError.untrusted(.differentVaults) }
         let signer = try Self.signer(among: keys, for: [ours.roster, theirs.roster], known: known?.roster)
@@ -57,6 +58,7 @@ package struct Merge: Sendable {
         // The side with the newer roster is believed first, and its pages can be kept.
         let believesOurs = ours.roster.contains(roster.head) || !theirs.roster.contains(roster.head)
         let entries = try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs)
+        let closed = try ClosedFolders(ours: ours, theirs: theirs, base: base, earlier: earlier, result: roster.layout)
         let outgoing = entries.items.filter { !$0.isTheirs }.map(\.name)
         incoming = entries.items.filter(\.bringsSomething).map(\.name)
         keptErased = entries.keptErased
@@ -67,8 +69,10 @@ package struct Merge: Sendable {
         // Catching up with a known removal is left to the next write.
         let onlyCatchesUp = roster.head == known?.roster.head && roster.supersedes(ours.roster)
         let hasTheMembers = sides.ours.roster.head == ours.roster.head && ours.roster.supersedes(sides.theirs.roster)
-        let oursIsEnough = incoming.isEmpty && hasTheMembers && (roster.head == ours.roster.head || onlyCatchesUp)
-        let theirsIsEnough = outgoing.isEmpty && theirs.roster.head == roster.head
+        let oursIsEnough =
+            incoming.isEmpty && closed.isEnough(.ours) && hasTheMembers
+            && (roster.head == ours.roster.head || onlyCatchesUp)
+        let theirsIsEnough = outgoing.isEmpty && closed.isEnough(.theirs) && theirs.roster.head == roster.head
         if oursIsEnough, !theirsIsEnough || (ours.revision, ours.digest) >= (theirs.revision, theirs.digest) { return }
         noteSideEffects(of: ours.roster, theirs.roster, base: base, result: roster)
         if theirsIsEnough {
@@ -78,25 +82,63 @@ package struct Merge: Sendable {
             return
         }
 
-        if Self.isStale(ours.roster, under: roster) { suspect += outgoing }
-        if Self.isStale(theirs.roster, under: roster) { suspect += incoming }
-        suspect = Set(suspect).sorted()
+        suspect = Set(
+            Self.suspect(outgoing, on: ours.roster, under: roster)
+                + Self.suspect(incoming, on: theirs.roster, under: roster)
+        ).sorted()
         isRosterContested = rosters.isContested
         repeatedChanges = rosters.repeated
         droppedMembers = rosters.dropped
-        let believed = believesOurs ? ours : theirs
-        if !roster.allows(believed.signer.key, as: .writer) { revokedSigner = believed.signer }
+        revokedSigner = (believesOurs ? ours : theirs).signer(revokedUnder: roster)
         // A draft cannot forget an entry, so their pages serve only if all that they have stays.
         takesTheirPages = !believesOurs && entries.items.allSatisfy { $0.merged != nil }
         var draft = try Draft(
             base: takesTheirPages ? theirs : ours, recipients: rosters.recipients, key: signer, time: time)
-        for item in entries.items {
+        if base?.operation ?? .merge == .merge, base?.only == nil { draft.mergedCopy = takesTheirPages ? ours : theirs }
+        if roster.hasSections {
+            draft.carried = try Self.sectionsToCarry(
+                from: takesTheirPages ? [(.theirs, theirs), (.ours, ours)] : [(.ours, ours), (.theirs, theirs)],
+                entries: entries, closed: closed, roster: roster, access: draft.access)
+        }
+        for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
             if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
                 try draft.store(merged)
             }
         }
+        var floor = floor.including(takesTheirPages ? ours : theirs)
+        floor.file = max(ours.revision, theirs.revision, floor.file)
         outcome = .combined
-        vault = try draft.sealed(after: max(ours.revision, theirs.revision, floor))
+        vault = try draft.sealed(after: floor)
+    }
+
+    /// For each section, a side's copy that needs no change. The others must be ones that `access` may seal anew, from
+    /// the first of `sides`.
+    private static func sectionsToCarry(
+        from sides: [(side: ClosedFolders.Side, vault: Vault)], entries: MergedEntries, closed: ClosedFolders,
+        roster: Roster,
+        access: Access
+    ) throws -> [Folder: Section] {
+        let items = Dictionary(grouping: entries.items) { roster.layout.folder(holding: $0.name) }
+        var carried: [Folder: Section] = [:]
+        var blocked: [Folder] = []
+        for folder in roster.layout.folders {
+            let isInside = { (part: Folder) in folder.covers(part) && roster.layout.folder(holding: part) == folder }
+            let epoch = roster.epoch(of: folder)
+            let whole = sides.first { side, vault in
+                vault.roster.hasSections && vault.section(of: folder)?.epoch == epoch
+                    && closed.isEnough(side, in: isInside)
+                    && (items[folder] ?? []).allSatisfy { side == .ours ? !$0.bringsSomething : $0.isTheirs }
+            }
+            carried[folder] = whole?.vault.section(of: folder)
+            let isOpen = closed.parts.allSatisfy {
+                !isInside($0.folder) || sides[0].vault.section(holding: $0.folder.bytes).isReadable
+            }
+            if whole == nil, !access.writes(folder) || !isOpen || !closed.isEnough(sides[0].side, in: isInside) {
+                blocked.append(folder)
+            }
+        }
+        guard blocked.isEmpty else { throw VaultError.needsWriter(of: blocked, in: roster) }
+        return carried
     }
 
     /// Whether `result` has all that merging the two sides would give it. Nothing is signed for this.
@@ -106,18 +148,18 @@ package struct Merge: Sendable {
                 ours: ours.recipients, theirs: theirs.recipients
             )
         guard result.roster.covers(sides.ours.roster), result.roster.covers(sides.theirs.roster) else { return false }
+        let closed = try ClosedFolders(
+            ours: ours, theirs: theirs, base: base, earlier: nil, result: result.roster.layout)
+        guard try closed.areMerged(in: result, ours: ours, theirs: theirs) else { return false }
         return try MergedEntries(ours: ours, theirs: theirs, base: base).items.allSatisfy { item in
-            try item.merged.map { try result.entry(item.name)?.contains($0) == true } ?? true
+            try !result.reads(item.name.text)
+                || item.merged.map { try result.entry(item.name)?.contains($0) == true } != false
         }
     }
 
     /// Checks the hashes of the result's pages, where they are `theirs`'s own bytes.
     package func checkPagesTaken(from theirs: Vault) throws {
-        guard takesTheirPages else { return }
-        for row in theirs.manifest.rows
-        where Hash.blake2b(try theirs.file.source.read(theirs.range(of: row))) != row.hash {
-            throw VaultError.damaged(.page)
-        }
+        if takesTheirPages || (outcome == .combined && theirs.roster.hasSections) { try theirs.checkBytes() }
     }
 
     private mutating func noteSideEffects(of ours: Roster, _ theirs: Roster, base: MergeBase?, result: Roster) {
@@ -144,8 +186,14 @@ package struct Merge: Sendable {
         return signer
     }
 
-    private static func isStale(_ side: Roster, under merged: Roster) -> Bool {
-        side.members.contains { $0.role >= .writer && !merged.allows($0.key, as: .writer) }
+    /// Those of `names` that someone could write on `side`, and may no longer.
+    private static func suspect(_ names: [EntryName], on side: Roster, under merged: Roster) -> [EntryName] {
+        let losses = side.members.filter { !merged.keeps($0) }.map {
+            (before: $0.access, after: merged.member($0.key)?.access)
+        }
+        return names.filter { name in
+            losses.contains { $0.before.writes(name.text.utf8) && $0.after?.writes(name.text.utf8) != true }
+        }
     }
 }
 

@@ -21,13 +21,21 @@ struct MergedEntries {
     /// One entry that the two sides gave different new names.
     private(set) var splitMoves: [(ours: EntryName, theirs: EntryName)] = []
     private let believesOurs: Bool
+    private let layouts: (ours: Layout, theirs: Layout)
 
     /// Without a base, this is the union of both histories.
     init(ours: Vault, theirs: Vault, base: MergeBase?, believesOurs: Bool = true) throws {
         self.believesOurs = believesOurs
+        layouts = (ours.roster.layout, theirs.roster.layout)
         let pairs = try Difference(ours, theirs).pairs
         var results =
             try base.map { try threeWays(ours: ours, theirs: theirs, base: $0) } ?? union(pairs.lefts, pairs.rights)
+        // What the key does not open in the base can only be joined as a union. What it does not open in both sides is
+        // not for this to say.
+        if let start = base?.vault, case let unseen = pairs.filter({ !start.reads($0.name.text) }), !unseen.isEmpty {
+            results.merge(union(unseen.lefts, unseen.rights)) { _, joined in joined }
+        }
+        results = results.filter { ours.reads($0.key.text) && theirs.reads($0.key.text) }
         for pair in pairs {
             let merged = results.removeValue(forKey: pair.name) ?? pair.left
             items.append(Item(name: pair.name, ours: pair.left, theirs: pair.right, merged: merged))
@@ -41,7 +49,9 @@ struct MergedEntries {
     }
 
     private func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:]) -> ChangedEntries {
-        MoveTrail(theirs).applied(to: ours).merging(MoveTrail(ours).applied(to: theirs)) { left, right in
+        MoveTrail(theirs).applied(to: ours, within: layouts.ours).merging(
+            MoveTrail(ours).applied(to: theirs, within: layouts.theirs)
+        ) { left, right in
             let (believed, other) = believesOurs ? (left, right) : (right, left)
             if believed.contains(other) { return believed }
             return .merged(ours: left, theirs: right, preferringOurs: believesOurs, base: base[left.name])
@@ -51,7 +61,7 @@ struct MergedEntries {
     private mutating func threeWays(ours: Vault, theirs: Vault, base: MergeBase) throws -> ChangedEntries {
         let theirChanges = try SideChanges(of: theirs, since: base.vault)
         let before = theirChanges.pairs.lefts
-        let incoming = theirChanges.entries.filter { base.only?.contains($0.key) != false }
+        let incoming = theirChanges.entries.filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
         keptErased = theirChanges.keptErased
         if base.operation == .merge {
             let ourChanges = try SideChanges(of: ours, since: base.vault)

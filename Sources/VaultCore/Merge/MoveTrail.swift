@@ -15,6 +15,8 @@ struct MoveTrail {
         }
     }
 
+    func endsAt(_ id: VersionID) -> Bool { holders[id.moved] == nil }
+
     /// Where a version of `name` is now, and whether it was erased there.
     func whereabouts(of id: VersionID, in name: EntryName) -> (name: EntryName, isErased: Bool) {
         var id = id
@@ -28,7 +30,8 @@ struct MoveTrail {
     }
 
     /// `other` with the moves that it has not seen made on it too, so that its edits and purges follow each entry.
-    func applied(to other: ChangedEntries) -> ChangedEntries {
+    /// Nothing follows out of its section in `layout`, since whoever made the edit may not write elsewhere.
+    func applied(to other: ChangedEntries, within layout: Layout) -> ChangedEntries {
         guard !holders.isEmpty else { return other }
         var result = ChangedEntries()
         // One name can be the target of one move and the source of another, so entries are joined only at the end.
@@ -36,7 +39,9 @@ struct MoveTrail {
         var steps = 0
         while var entry = pending.popLast() {
             if let mover = entries[entry.name], steps <= holders.count + other.count,
-                case let arrivals = targets(of: entry, movedBy: mover).compactMap({
+                case let arrivals = targets(of: entry, movedBy: mover).filter({
+                    layout.folder(holding: $0.name) == layout.folder(holding: entry.name)
+                }).compactMap({
                     Self.carry(entry, from: mover, to: $0)
                 }),
                 !arrivals.isEmpty

@@ -119,9 +119,8 @@ struct RosterMerge {
             }
             let name = members[index].name
             switch revocation.change {
-            case .setRole(_, let role) where role < members[index].role:
-                members[index].role = role
-                changes.append(.setRole(name: name, role))
+            case .setRole(_, let role): narrow(&members, at: index, to: Access(wholeVaultAs: role), noting: &changes)
+            case .setAccess(_, let access): narrow(&members, at: index, to: access, noting: &changes)
             case .replaceKey(_, let key, let salt, let predecessor) where members[index].key == before.key:
                 members[index].key = key
                 changes.append(.replaceKey(name: name, key: key, salt: salt, predecessor: predecessor))
@@ -134,10 +133,24 @@ struct RosterMerge {
         return changes
     }
 
+    /// Leaves the member what both sides let them do.
+    private static func narrow(
+        _ members: inout [Member], at index: Int, to other: Access, noting changes: inout [MemberChange]
+    ) {
+        let member = members[index]
+        guard let both = member.access.intersection(other) else {
+            changes.append(.remove(name: members.remove(at: index).name))
+            return
+        }
+        guard both != member.access else { return }
+        members[index].access = both
+        changes.append(member.change(to: both))
+    }
+
     /// Someone who joined and left on the losing side has read the vault all the same, so the chain must show it.
     private static func recordingRemoval(of member: Member, on winner: Roster) -> [MemberChange] {
         let name = winner.member(named: member.name) == nil ? member.name : member.key.fingerprint
-        return [.add(Member(name: name, key: member.key, role: .reader)), .remove(name: name)]
+        return [.add(Member(name: name, key: member.key, access: member.access)), .remove(name: name)]
     }
 }
 
@@ -154,6 +167,6 @@ extension Roster {
     package func members(revokedBy other: Roster) -> [Member] {
         guard !covers(other), other.supersedes(self) || !RosterMerge.isContested(other, by: self) else { return [] }
         let revoked = Set(other.links(unknownTo: self).flatMap(\.revocations).map(\.member.key))
-        return members.filter { revoked.contains($0.key) && !other.allows($0.key, as: $0.role) }
+        return members.filter { revoked.contains($0.key) && !other.keeps($0) }
     }
 }

@@ -22,12 +22,14 @@ package struct VaultChanges: Sendable {
 
     package private(set) var entries: [OfEntry] = []
     package private(set) var members: [OfMember] = []
+    /// Folders that the key does not open, and whose section is another one afterwards, with who signed that.
+    package private(set) var closedFolders: [(folder: Folder, signer: String)] = []
     /// Current versions that the earlier side had and the later has never heard of, which only git can cause.
     package private(set) var takenOut: [VersionID] = []
     /// Current values that are new to the later side.
     package private(set) var broughtIn: [(name: EntryName, id: VersionID)] = []
 
-    package var isEmpty: Bool { entries.isEmpty && members.isEmpty }
+    package var isEmpty: Bool { entries.isEmpty && members.isEmpty && closedFolders.isEmpty }
 
     /// Nil stands for no file.
     package init(from earlier: Vault?, to later: Vault?) throws {
@@ -49,6 +51,11 @@ package struct VaultChanges: Sendable {
             }
             takenOut += Self.values(of: pair.right, unknownTo: pair.left)
             broughtIn += Self.values(of: pair.left, unknownTo: pair.right).map { (pair.name, $0) }
+        }
+        for section in later?.sections ?? [] {
+            let before = earlier?.section(holding: section.folder.bytes)
+            guard !section.isReadable || before?.isReadable == false, before?.digest != section.digest else { continue }
+            closedFolders.append((section.folder, section.signer.name))
         }
         compare(members: earlier?.roster.members ?? [], with: later?.roster.members ?? [])
     }

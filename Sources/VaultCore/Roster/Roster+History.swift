@@ -11,9 +11,9 @@ extension Roster {
     }
 
     /// As `supersedes`, for a roster that is trusted already: a fork that it closed counts, whoever closed it.
-    package func covers(_ other: Roster) -> Bool {
-        contains(other.head) || links.contains { $0.record.closes.contains(other.head) }
-    }
+    package func covers(_ other: Roster) -> Bool { covers(pin: other.head) }
+
+    func covers(pin: Bytes32) -> Bool { contains(pin) || links.contains { $0.record.closes.contains(pin) } }
 
     func hasSameMembers(as other: Roster) -> Bool { !revokesAnything(in: other) && !other.revokesAnything(in: self) }
 
@@ -36,7 +36,8 @@ extension Roster {
         for revocation in links.flatMap(\.revocations).reversed() {
             let current = keys.last ?? key
             guard case .replaceKey(_, let new, _, let box) = revocation.change, new == current.publicKey,
-                let old = current.open(firstOf: [box]).map(KeyPair.init), old.publicKey == revocation.member.key
+                let old = current.open(firstOf: [box], context: []).map(KeyPair.init),
+                old.publicKey == revocation.member.key
             else { continue }
             keys.append(old)
         }
@@ -45,7 +46,7 @@ extension Roster {
 
     /// Whether a key of the `earlier` roster has since been removed, demoted or replaced.
     package func revokesAnything(in earlier: Roster) -> Bool {
-        earlier.members.contains { !allows($0.key, as: $0.role) }
+        earlier.members.contains { !keeps($0) }
     }
 
     /// Whether a record that `earlier` lacks removes, demotes or replaces a key.
@@ -57,7 +58,9 @@ extension Roster {
 
     /// Those whom this roster lets do more than `earlier` does.
     package func members(gainingOver earlier: Roster) -> [Member] {
-        members.filter { member in !earlier.members.contains { $0.origin == member.origin && $0.role >= member.role } }
+        members.filter { member in
+            !earlier.members.contains { $0.origin == member.origin && $0.access.includes(member.access) }
+        }
     }
 
     /// Whether the chain ever took something from this key.
@@ -77,23 +80,7 @@ extension Roster {
     package func revocations(undoneBy fork: Roster) -> [Member] {
         guard !supersedes(fork), !fork.supersedes(self) else { return [] }
         return (fork.members + fork.links(unknownTo: self).map(\.signer)).filter {
-            hasRevoked($0.key) && !allows($0.key, as: $0.role)
+            hasRevoked($0.key) && !keeps($0)
         }
-    }
-}
-
-/// Says which values a removed member has been able to read.
-package struct Exposure: Sendable {
-    /// The roster heads since the last removal, or nil if nobody was ever removed.
-    private let safeEpochs: Set<UInt64>?
-
-    package init(_ roster: Roster) {
-        let last = roster.links.lastIndex { link in link.record.changes.contains { $0 == .remove(name: $0.name) } }
-        safeEpochs = last.map { Set(roster.links[$0...].map(\.record.hash.prefix)) }
-    }
-
-    package func includes(_ entry: Entry) -> Bool {
-        guard let safeEpochs, !entry.isTaggedNotSecret else { return false }
-        return entry.heads.contains { $0.content != nil && !safeEpochs.contains($0.rotation.epoch) }
     }
 }

@@ -10,13 +10,19 @@ package struct RosterLink: Sendable {
 
 /// Who belongs to a vault: a hash chain of signed changes, and the members that it leads to.
 package struct Roster: Sendable {
-
     package private(set) var links: [RosterLink] = []
     /// In the order in which they joined, which is the order of the slots.
     package private(set) var members: [Member] = []
     private(set) var encoded = Bytes()
     /// Hashes of every name and key in the chain. Without it, each addition would search all the members.
     private var seen = Set<Int>()
+    /// Every change in the chain, oldest first.
+    private(set) var steps: [MemberStep] = []
+    /// How many members have a grant on each folder.
+    private var grantCounts: [Folder: Int] = [:]
+    package private(set) var layout = Layout([])
+    /// Whether the chain has ever had a grant, which is what makes a file format 2.
+    package private(set) var hasSections = false
 
     /// Reads a chain and checks every rule but the signatures.
     init(_ bytes: UnsafeRawBufferPointer) throws {
@@ -26,6 +32,7 @@ package struct Roster: Sendable {
             do { try apply(record) } catch { throw reader.fault }
         } while !reader.isAtEnd
         encoded = Bytes(bytes)
+        if hasSections { layout = Layout(grantCounts.keys) }
     }
 
     package init(founder: Member, key: any MemberKey, time: Timestamp) throws {
@@ -42,6 +49,9 @@ package struct Roster: Sendable {
     package func member(_ key: PublicKey) -> Member? { members.first { $0.key == key } }
     package func member(named name: String) -> Member? { members.first { $0.name.hasSameBytes(as: name) } }
     func member(signingWith key: Bytes32) -> Member? { members.first { $0.key.signing == key } }
+    /// Whether `member`'s key may do here all that `member` says.
+    package func keeps(_ member: Member) -> Bool { self.member(member.key)?.access.includes(member.access) ?? false }
+    /// Whether the key has `role` somewhere.
     package func allows(_ key: PublicKey, as role: Role) -> Bool { member(key).map { $0.role >= role } ?? false }
 
     func checkSignatures(above verified: [Bytes32]) throws {
@@ -62,6 +72,7 @@ package struct Roster: Sendable {
             try next.apply(Record(from: &reader, after: head))
         }
         next.encoded += bytes
+        next.layout = Layout(next.grantCounts.keys)
         self = next
     }
 
@@ -75,15 +86,19 @@ package struct Roster: Sendable {
         guard let signer, signer.role == .owner else { throw VaultError.roleTooLow(needed: .owner) }
         var revocations: [Revocation] = []
         for change in record.changes {
-            if let before = try apply(change, by: signer) {
+            var step = try apply(change, by: signer)
+            try countGrants(in: &step)
+            steps.append(step)
+            if let before = step.before,
+                step.after?.key != before.key || step.after?.access.includes(before.access) != true
+            {
                 revocations.append(Revocation(member: before, change: change))
             }
         }
         links.append(RosterLink(record: record, signer: signer, revocations: revocations))
     }
 
-    /// Returns the member as they were, if the change took something from their key.
-    private mutating func apply(_ change: MemberChange, by signer: Member) throws -> Member? {
+    private mutating func apply(_ change: MemberChange, by signer: Member) throws -> MemberStep {
         let name = change.name
         let index = seen.insert(name.hashValue).inserted ? nil : members.firstIndex { $0.name.hasSameBytes(as: name) }
         if case .add(let member) = change {
@@ -92,7 +107,7 @@ package struct Roster: Sendable {
             try Limit.members.check(members.count + 1)
             if member.salt != nil { try Limit.passphrases.check(members.count { $0.salt != nil } + 1) }
             members.append(member)
-            return nil
+            return MemberStep(link: links.count, before: nil, after: member)
         }
         guard let index else { throw VaultError.noMember(change.name) }
         let before = members[index]
@@ -101,12 +116,37 @@ package struct Roster: Sendable {
             try checkUnused(key, salt: salt)
             members[index].key = key
             members[index].salt = salt
-            return before
+            return MemberStep(link: links.count, before: before, after: members[index])
         }
         guard !before.name.hasSameBytes(as: signer.name) else { throw VaultError.invalid(.selfRemoval) }
-        guard case .setRole(_, let role) = change else { return members.remove(at: index) }
-        members[index].role = role
-        return role < before.role ? before : nil
+        switch change {
+        case .setRole(_, let role):
+            guard before.access.isWholeVault else { throw VaultError.damaged(.roster) }
+            members[index].access = Access(wholeVaultAs: role)
+        case .setAccess(_, let access):
+            members[index].access = access
+            hasSections = true
+        default: return MemberStep(link: links.count, before: members.remove(at: index), after: nil)
+        }
+        return MemberStep(link: links.count, before: before, after: members[index])
+    }
+
+    /// Notes which sections the step makes, ends, or cuts a folder out of.
+    private mutating func countGrants(in step: inout MemberStep) throws {
+        let lost = step.before?.access.grants.map(\.folder) ?? []
+        let gained = step.after?.access.grants.map(\.folder) ?? []
+        guard lost != gained else { return }
+        hasSections = true
+        let made = gained.filter { grantCounts[$0] == nil }
+        for folder in gained { grantCounts[folder, default: 0] += 1 }
+        for folder in lost { grantCounts[folder] = grantCounts[folder].flatMap { $0 > 1 ? $0 - 1 : nil } }
+        try Limit.folders.check(grantCounts.count)
+        let changed = Set(made + lost.filter { grantCounts[$0] == nil })
+        for folder in changed {
+            step.reshaped += [
+                folder, folder.enclosing.first { grantCounts[$0] != nil && !changed.contains($0) } ?? .root,
+            ]
+        }
     }
 
     private mutating func checkUnused(_ key: PublicKey, salt: Bytes?) throws {

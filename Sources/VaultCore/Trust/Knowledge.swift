@@ -1,27 +1,89 @@
 import VaultCrypto
 import VaultText
 
+/// The highest revisions that are known, of a file and of its sections.
+package struct Revisions: Equatable, Sendable {
+    package struct Mark: Equatable, Sendable {
+        let epoch: Bytes32
+        let revision: Int
+        /// Of the copy that had it, whose signature is known to be good.
+        let digest: Bytes32
+    }
+
+    package var file: Int
+    package private(set) var sections: [Folder: Mark] = [:]
+
+    package init(file: Int = 0) { self.file = file }
+
+    /// With those of `vault` too. A folder that has no section there is forgotten, unless `vault` is an older file.
+    package func including(_ vault: Vault) -> Revisions {
+        var result = Revisions(file: max(file, vault.revision))
+        if vault.revision < file { result.sections = sections }
+        for section in vault.sections where vault.roster.hasSections {
+            let seen = isBehind(section) ? sections[section.folder] : nil
+            result.sections[section.folder] =
+                seen ?? Mark(epoch: section.epoch, revision: section.revision, digest: section.digest)
+        }
+        return result
+    }
+
+    /// Whether a later copy of the section has been seen.
+    func isBehind(_ section: Section) -> Bool {
+        // Copies that two branches made apart can have one revision.
+        sections[section.folder].map { !section.isLater(thanRevision: $0.revision - 1, of: $0.epoch) } ?? false
+    }
+
+    fileprivate init(from reader: inout ByteReader) throws {
+        file = try reader.u64()
+        // Release 1.0 wrote no sections, and a record that is overwritten in place may be read half done.
+        var found: [Folder: Mark] = [:]
+        guard let count = try? reader.u16() else { return }
+        for _ in 0..<count {
+            guard let text = try? reader.label(orEmpty: true), let epoch = try? reader.bytes32(),
+                let revision = try? reader.u64(), let digest = try? reader.bytes32()
+            else { return }
+            found[Folder(stored: text) ?? .root] = Mark(epoch: epoch, revision: revision, digest: digest)
+        }
+        sections = found
+    }
+
+    fileprivate var encoded: Bytes {
+        var bytes = Bytes()
+        bytes.append(u64: file)
+        bytes.append(u16: min(sections.count, Int(UInt16.max)))
+        for (folder, mark) in sections.prefix(Int(UInt16.max)) {
+            bytes.append(label: folder.text)
+            bytes += mark.epoch.bytes
+            bytes.append(u64: mark.revision)
+            bytes += mark.digest.bytes
+        }
+        return bytes
+    }
+}
+
 /// What a machine remembers of one path.
 package struct KnownPath: Equatable, Sendable {
     package let id: Bytes32
-    package let revision: Int
+    package let revisions: Revisions
 
-    package init(id: Bytes32, revision: Int) {
+    package init(id: Bytes32, revisions: Revisions) {
         self.id = id
-        self.revision = revision
+        self.revisions = revisions
+    }
+
+    /// Once `vault` has been seen where `earlier` was known.
+    package init(_ vault: Vault, after earlier: KnownPath?) {
+        let seen = earlier.flatMap { $0.id == vault.id ? $0.revisions : nil } ?? Revisions()
+        self.init(id: vault.id, revisions: seen.including(vault))
     }
 
     package init(encoded: Bytes) throws {
-        (id, revision) = try ByteReader.reading(encoded, .header) { reader in
-            try (reader.bytes32(), reader.u64())
+        self = try ByteReader.reading(encoded, .header) {
+            KnownPath(id: try $0.bytes32(), revisions: try Revisions(from: &$0))
         }
     }
 
-    package var encoded: Bytes {
-        var bytes = id.bytes
-        bytes.append(u64: revision)
-        return bytes
-    }
+    package var encoded: Bytes { id.bytes + revisions.encoded }
 }
 
 /// What a machine remembers of one vault id.

@@ -8,6 +8,8 @@ package struct Trust: Sendable {
         /// The newer roster took something from a key that the file is still sealed to.
         package var isBehindRevocation = false
         package var isOlderRevision = false
+        /// Sections that were newer here before, in a file that is not older itself.
+        package var olderSections: [Folder] = []
         /// The file's roster is the newest that this machine has seen, and is not the remembered one yet.
         package var bringsNewRoster = false
 
@@ -36,7 +38,15 @@ package struct Trust: Sendable {
             }
         }
         var verdict = Verdict()
-        if let path, path.id == vault.id { verdict.isOlderRevision = vault.revision < path.revision }
+        let seen = path.flatMap { $0.id == vault.id ? $0.revisions : nil } ?? Revisions()
+        verdict.isOlderRevision = vault.revision < seen.file
+        for section in vault.sections where roster.hasSections {
+            let mark = seen.sections[section.folder]
+            guard mark?.digest != section.digest else { continue }
+            // Its revision is about to be remembered, and whoever signed the file may have made that up.
+            try section.checkSignature()
+            if !verdict.isOlderRevision, seen.isBehind(section) { verdict.olderSections.append(section.folder) }
+        }
         guard let known, !roster.contains(known.head) else {
             // A damaged record is written anew from the file, which has all that it had.
             verdict.bringsNewRoster = known?.head != roster.head || known?.isWhole(beside: vault.recipients) == false
@@ -44,9 +54,10 @@ package struct Trust: Sendable {
         }
         guard let recipients = try? known.recipients() else { throw VaultError.untrusted(.damagedState) }
         if recipients.roster.covers(roster) {
-            let mayWrite = recipients.roster.allows(vault.signer.key, as: .writer)
-            guard mayWrite || forMerge || known.acceptedFiles.contains(vault.digest) else {
-                throw VaultError.untrusted(.signerRemoved(name: vault.signer.name))
+            if let signer = vault.signer(revokedUnder: recipients.roster), !forMerge,
+                !known.acceptedFiles.contains(vault.digest)
+            {
+                throw VaultError.untrusted(.signerRemoved(name: signer.name))
             }
             verdict.newerRecipients = recipients
             verdict.isBehindRevocation = recipients.roster.revokesAnything(in: roster)

@@ -27,7 +27,7 @@ extension Store {
             for reference in value.references {
                 do { try requireValue(at: reference) } catch let error as VaultError {
                     switch error {
-                    case .noEntry, .noField, .inConflict, .ambiguousReference, .invalid, .pastLimit:
+                    case .noEntry, .noField, .outsideGrants, .inConflict, .ambiguousReference, .invalid, .pastLimit:
                         findings.append(Finding(rule: .unresolved, name: reference, detail: "\(place): \(error)"))
                     default: throw error
                     }

@@ -36,6 +36,12 @@ extension GitReview {
     /// The changes to the entries that `selector` picks, newest first. An entry is followed back through its moves.
     package func log(_ selector: EntrySelector?) throws -> (items: [LogItem], report: Report) {
         let open = { (source: ByteSource) in try self.merger.open(source, mayAsk: false) }
+        switch selector {
+        case .name(let text): try shared.vault.requireReading(EntryName(text).text)
+        case .folder(let prefix) where !shared.vault.readsAny(under: prefix): throw VaultError.outsideGrants(prefix)
+        case .topLevel: try shared.vault.requireReading("")
+        case .folder, nil: break
+        }
         var all: [LogItem] = []
         var report = Report(isShallow: isShallow)
         try GitHistory(git, revisions: ["HEAD"]).walk(opening: open) { step in

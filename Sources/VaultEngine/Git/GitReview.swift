@@ -89,7 +89,9 @@ package final class GitReview {
         }
         var draft = try Draft(base: vault, recipients: recipients, key: shared.key, time: time)
         if recipients.roster.head != vault.roster.head { draft.resealAll() }
-        for (entry, _) in try Purge.redone(found.purges.map(\.purge), in: vault) { try draft.store(entry) }
+        for (entry, _) in try Purge.redone(found.purges.map(\.purge), in: vault) where draft.writes(entry.name) {
+            try draft.store(entry)
+        }
         return draft.hasChanges ? try shared.seal(draft) : vault
     }
 

@@ -41,6 +41,9 @@ struct HistoryFindings {
         let isSignerRevoked =
             newest.map { $0.covers(vault.roster) && !$0.allows(vault.signer.key, as: .writer) } ?? false
         guard let parent = parents.first else { return }
+        if step.parents.count == 1, let side = try DroppedSide(parent, rolledBackIn: vault) {
+            dropped.append((step.commit, side))
+        }
         let changes = try VaultChanges(from: parent, to: vault)
         if !isSignerRevoked, changes.entries.contains(where: \.erasesHistory) {
             purges += try Purge.between(parent, and: vault).map { (step.commit, $0) }

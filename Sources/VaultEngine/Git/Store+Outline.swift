@@ -4,7 +4,10 @@ import VaultText
 extension Store {
     /// A line for each member, field and piece of metadata, each naming its entry so that a hunk needs no context.
     package func outline() throws -> [String] {
-        var lines = shared.vault.roster.members.map { "member \($0.name): \($0.role.name), \($0.key.fingerprint)" }
+        var lines = shared.vault.roster.members.map { "member \($0.name): \($0.access), \($0.key.fingerprint)" }
+        lines += shared.vault.sections.filter { !$0.isReadable }.map {
+            "\($0.folder): (not yours to read) #\($0.digest.hex.prefix(12))"
+        }
         try shared.vault.forEach(prefix: "") { encoded in
             let entry = try encoded.decoded()
             if entry.status == .conflict { lines.append("\(entry.name): in conflict") }

@@ -14,37 +14,50 @@ extension Store {
         }
     }
 
-    package func addMember(named name: String, key: PublicKey, role: Role) throws {
-        try apply(.add(Member(name: name, key: key, role: role)))
+    package func addMember(named name: String, key: PublicKey, access: Access) throws {
+        try apply(.add(Member(name: name, key: key, access: access)))
     }
 
     /// Makes a key that is pinned to this vault, and returns its text.
-    package func addMemberWithNewKey(named name: String, role: Role) throws -> SecretBytes {
+    package func addMemberWithNewKey(named name: String, access: Access) throws -> SecretBytes {
         let key = KeyPair.random()
-        try addMember(named: name, key: key.publicKey, role: role)
+        try addMember(named: name, key: key.publicKey, access: access)
         return KeyText.secret(PinnedKey(key, pin: info.pin)).line
     }
 
     /// Asks for the passphrase, once nothing else stands in the way, and runs Argon2id.
-    package func addPassphraseMember(named name: String, role: Role, cost: KDFCost) throws {
+    package func addPassphraseMember(named name: String, access: Access, cost: KDFCost) throws {
         try require(.owner)
         guard shared.recipients.roster.member(named: name) == nil else { throw VaultError.memberExists(name) }
         try Limit.passphrases.check(shared.recipients.locks.count + 1)
         let key = KeyPair.random()
         let parameters = KDFParameters(cost: cost)
         let lock = try PassphraseLock(key, under: setup.newPassphrase(for: .newMember), parameters, vault: info.id)
-        try apply(.add(Member(name: name, key: key.publicKey, role: role, salt: parameters.salt)), lock: lock)
+        try apply(.add(Member(name: name, key: key.publicKey, access: access, salt: parameters.salt)), lock: lock)
     }
 
     /// Returns the entries to rotate.
     package func removeMember(named name: String) throws -> [EntryName] {
+        let before = shared.recipients.roster.member(named: name)?.access
         try apply(.remove(name: name))
-        return try exposedNames()
+        return try exposedNames().filter { before?.role(in: $0.text.utf8) != nil }
     }
 
-    package func setRole(_ role: Role, ofMember name: String) throws {
+    /// Replaces what a member has. Returns the entries to rotate, or nil if they read no less than before.
+    package func setAccess(_ access: Access, ofMember name: String) throws -> [EntryName]? {
+        let member = try ownedMember(named: name)
+        if member.access != access { try apply(member.change(to: access)) }
+        guard !access.readsAll(of: member.access) else { return nil }
+        return try exposedNames().filter {
+            member.access.role(in: $0.text.utf8) != nil && access.role(in: $0.text.utf8) == nil
+        }
+    }
+
+    /// For an owner who is about to change them.
+    package func ownedMember(named name: String) throws -> Member {
         try require(.owner)
-        if shared.recipients.roster.member(named: name)?.role != role { try apply(.setRole(name: name, role)) }
+        guard let member = shared.recipients.roster.member(named: name) else { throw VaultError.noMember(name) }
+        return member
     }
 
     /// Gives the passphrase member in use a new seed, so that the old passphrase and an old copy open no new one.

@@ -13,6 +13,8 @@ package final class Merger {
     private var otherKeys: [any MemberKey] = []
     /// Lets an owner of only one side close a fork of the members, in favour of that side.
     package var overrulesFork = false
+    /// A copy that this one and the next to be merged have both seen.
+    var earlierCopy: Vault?
 
     package convenience init(_ setup: Setup) throws { self.init(into: try SharedCopy(setup, isForMerge: true)) }
 
@@ -53,18 +55,25 @@ package final class Merger {
         try write(consent: consent) { [try merged(shared.vault, copy, base: base)] }[0]
     }
 
-    /// As `merge`, for sync. A member who was made a reader while they had an edit of their own still gets the copy.
+    /// As `merge`, for sync. A member who was made a reader, or lost a folder, while they had an edit of their own still gets the copy.
     func pull(_ copy: Vault, consent: Consent) throws -> MergeSummary {
         do { return try merge(copy, consent: consent) } catch VaultError.roleTooLow {
             return try replaceKeepingAside(with: copy)
+        } catch VaultError.needsWriter(let folders, _) where folders.allSatisfy(wasWriter) {
+            return try replaceKeepingAside(with: copy)
         }
+    }
+
+    private func wasWriter(of folder: Folder) -> Bool {
+        shared.vault.roster.member(shared.key.publicKey)?.access.writes(folder) ?? false
     }
 
     /// One step of a merge, in memory. `known` stands for the members that this machine has seen.
     func merged(_ ours: Vault, _ theirs: Vault, base: MergeBase? = nil, known: Recipients? = nil) throws -> Merge {
         let merge = try Merge(
             ours: ours, theirs: theirs, base: base, keys: [shared.key] + otherKeys,
-            known: known ?? shared.opened.known?.recipients(), floor: shared.highestRevision, overrules: overrulesFork,
+            known: known ?? shared.opened.known?.recipients(), floor: shared.highestRevisions, earlier: earlierCopy,
+            overrules: overrulesFork,
             time: shared.setup.now())
         // The merge never opens pages that both sides list, and a damaged one must not replace ours.
         try merge.checkPagesTaken(from: theirs)

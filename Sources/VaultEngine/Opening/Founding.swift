@@ -81,7 +81,7 @@ package struct Founding {
         let isReplaced = try VaultFile(path).lock().replace(status, with: vault.file.source, keepingMode: false) {
             staged in
             let written = try Vault(staged.read().file, key: key)
-            guard written.entryCount == entries.count else { throw VaultError.damaged(.entry) }
+            guard try written.entryCount == entries.count else { throw VaultError.damaged(.entry) }
             for entry in entries where try written.entry(entry.name)?.current() != entry.content.validated() {
                 throw VaultError.damaged(.entry)
             }

@@ -4,12 +4,16 @@ import VaultCrypto
 /// Something that the user should hear, though the operation goes on.
 package enum Notice: Hashable, Sendable {
     case olderRevision(found: Int, seen: Int)
+    /// The file is not older than one seen here, but its copy of these folders is.
+    case olderSections([Folder])
     case behindRevocation
     /// A write also took over those that this machine saw in another copy. `gaining` have more
     /// access for it.
     case caughtUpOnMembers(gaining: [Member])
     /// Local state cannot be written, so an old copy would not be caught up with the removal.
     case revocationNotRemembered
+    /// A value went to a folder that some of those who have seen it do not read.
+    case knownBeyondItsFolder(EntryName, members: [String])
     case hiddenByLocal(EntryName)
     /// Earlier values went as a side effect.
     case erasedHistory(EntryName, count: Int)

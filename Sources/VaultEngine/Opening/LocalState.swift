@@ -22,7 +22,7 @@ package struct LocalState: Sendable {
 
     /// Records `vault` as what is at `path`. `earlier` is what was known of that path.
     package func remember(_ vault: Vault, at path: String, earlier: KnownPath? = nil) throws {
-        let record = KnownPath(id: vault.id, revision: vault.revision)
+        let record = KnownPath(vault, after: earlier)
         let name = "paths/" + Self.name(forPath: path)
         guard record != earlier else { return }
         // Every write changes the revision, and losing it only loses a warning, so it is not worth an fsync.
@@ -49,7 +49,7 @@ package struct LocalState: Sendable {
         try save("vaults/" + vault.id.hex) {
             var known = (try? known(id: vault.id)) ?? KnownVault(vault.recipients)
             if let newer = try? known.recipients().roster, newer.supersedes(vault.roster) {
-                if !newer.allows(vault.signer.key, as: .writer), !known.acceptedFiles.contains(vault.digest) {
+                if vault.signer(revokedUnder: newer) != nil, !known.acceptedFiles.contains(vault.digest) {
                     known.acceptedFiles.append(vault.digest)
                 }
             } else {

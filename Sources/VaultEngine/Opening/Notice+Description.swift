@@ -6,6 +6,10 @@ extension Notice: CustomStringConvertible {
         switch self {
         case .olderRevision(let found, let seen):
             "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
+        case .olderSections(let folders):
+            "this file has an older copy of \(Self.some(of: folders)) than was seen before; `vault merge` a newer file, if you have one"
+        case .knownBeyondItsFolder(let name, let members):
+            "\(Self.some(of: members)) could read '\(name)' where it came from, and their leaving will not mark it as exposed; change its value"
         case .behindRevocation:
             "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
         case .caughtUpOnMembers(let gaining):
@@ -23,7 +27,7 @@ extension Notice: CustomStringConvertible {
         case .removalUndone(let names):
             "git undid the removal or demotion of \(Self.some(of: names)); an owner's next write, or `vault git repair`, does it again"
         case .droppedByMerge(let commit, let count):
-            "the merge commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
+            "the commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
                 + "`vault git check` lists them, and `vault git repair` puts them back"
         case .revertedValueIsBack(let name):
             "git brought back a value of '\(name)' that was reverted before; `vault restore` takes it out again"
@@ -43,5 +47,5 @@ extension Notice: CustomStringConvertible {
 }
 
 extension [Member] {
-    package var withRoles: String { map { "'\($0.name)' as \($0.role.name)" }.joined(separator: ", ") }
+    package var withRoles: String { map { "'\($0.name)' as \($0.access)" }.joined(separator: ", ") }
 }

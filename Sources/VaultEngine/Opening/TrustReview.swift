@@ -28,7 +28,7 @@ package struct TrustReview {
 
     package var isSignerRevoked: Bool {
         guard let seen else { return false }
-        return seen.supersedes(opened.vault.roster) && !seen.allows(opened.vault.signer.key, as: .writer)
+        return seen.supersedes(opened.vault.roster) && opened.vault.signer(revokedUnder: seen) != nil
     }
 
     /// Whether the pin is enough, with no question. A removed member knows the id too, so only a pin from a fork's own

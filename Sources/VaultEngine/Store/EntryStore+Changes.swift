@@ -34,6 +34,7 @@ extension EntryStore {
                 named.insert(try selector.name())
                 continue
             }
+            try requireReading(prefix, in: scope)
             let names = try removable(under: prefix, in: scope, purge: purge)
             guard !names.isEmpty || ignoringMissing else { throw VaultError.emptyFolder(prefix) }
             inFolders.formUnion(names)
@@ -79,6 +80,28 @@ extension EntryStore {
             try transaction.transfer(pairs, moving: moving)
             return pairs.count
         }
+    }
+
+    /// The entries that keep an earlier value, removed ones too, among those that `selectors` pick or, without one, all.
+    package func entriesWithHistory(_ selectors: [EntrySelector], in scope: Scope) throws -> [EntryName] {
+        var names = Set<EntryName>()
+        let collect = { (prefix: String) in
+            try self.copy(scope).current()?.forEach(prefix: prefix) { encoded in
+                if case let entry = try encoded.decoded(), entry.earlierValueCount > 0 { names.insert(entry.name) }
+            }
+        }
+        if selectors.isEmpty { try collect("") }
+        for selector in selectors {
+            if let prefix = try selector.folderToChange() {
+                try requireReading(prefix, in: scope)
+                try collect(prefix)
+            } else {
+                let name = try selector.name()
+                guard let entry = try find(name, in: scope)?.entry else { throw VaultError.noEntry(name) }
+                if entry.earlierValueCount > 0 { names.insert(name) }
+            }
+        }
+        return names.sorted()
     }
 
     /// A purge also takes removed entries that still keep a value.

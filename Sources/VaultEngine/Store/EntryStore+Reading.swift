@@ -56,10 +56,12 @@ extension EntryStore {
             if let found = try find(name, in: scope), found.entry.status != .removed { return [found] }
             throw try contains(name, in: .local) ? VaultError.onlyLocal(name) : .noEntry(name)
         case .folder(let prefix):
+            try requireReading(prefix, in: scope)
             let found = try entries(prefix: prefix, in: scope)
             guard !found.isEmpty else { throw VaultError.emptyFolder(prefix) }
             return found
         case .topLevel:
+            try requireReading("", in: scope)
             var found: [FoundEntry] = []
             try forEach(in: scope) { entry, scope in
                 guard try !entry.name().text.utf8.contains(.slash) else { return }
@@ -68,6 +70,20 @@ extension EntryStore {
             guard !found.isEmpty else { throw VaultError.emptyFolder("/") }
             return found
         }
+    }
+
+    /// Fails unless the member's grants cover all of the folder. A part of one must not pass for the whole.
+    func requireReading(_ prefix: String, in scope: Scope?) throws {
+        if scope != .local { try copy(.shared).current()?.requireReading(prefix) }
+    }
+
+    /// Fails where `prefix` names a folder of which the member can see nothing at all.
+    package func requireListing(_ prefix: String, in scope: Scope?) throws {
+        guard scope != .local, prefix.utf8.contains(.slash),
+            try copy(.shared).current()?.readsAny(under: prefix) == false,
+            try names(prefix: prefix, in: .local).isEmpty
+        else { return }
+        throw VaultError.outsideGrants(prefix)
     }
 
     /// What any of `selectors` picks or, without one, everything. Each entry comes once, in byte order.

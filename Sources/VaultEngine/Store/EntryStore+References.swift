@@ -18,10 +18,10 @@ extension EntryStore {
         guard let colon = reference.utf8.lastIndex(of: .colon),
             let name = try? EntryName(String(decoding: reference.utf8[..<colon], as: UTF8.self)),
             let field = try? Label.fieldName(String(decoding: reference.utf8[colon...].dropFirst(), as: UTF8.self)),
-            let entry = try find(name, in: scope)?.entry
+            let entry = try findIfGranted(name, in: scope)
         else { return Target(name: try EntryName(reference), field: nil) }
         let asField = Target(name: name, field: field)
-        guard let whole = try? EntryName(reference), let other = try find(whole, in: scope)?.entry else {
+        guard let whole = try? EntryName(reference), let other = try findIfGranted(whole, in: scope) else {
             return asField
         }
         if entry.status != .removed {
@@ -31,6 +31,11 @@ extension EntryStore {
             }
         }
         return Target(name: whole, field: nil)
+    }
+
+    /// One reading of a reference may lie outside the member's grants where the other does not.
+    private func findIfGranted(_ name: EntryName, in scope: Scope?) throws -> Entry? {
+        do { return try find(name, in: scope)?.entry } catch VaultError.outsideGrants { return nil }
     }
 
     /// Whether the entry, or its field, is there. No passphrase is asked for.

@@ -35,7 +35,9 @@ package struct FieldEdit {
                 try transaction.put(content, at: name)
                 return name
             }
-            let spare = try EntryName("unsaved-edits/" + Hex.encode(Random.bytes(6)))
+            // Beside the entry's section, so that it has the same readers.
+            let folder = try store.copy(scope).current()?.roster.layout.folder(holding: name).text ?? ""
+            let spare = try EntryName(folder + "unsaved-edits/" + Hex.encode(Random.bytes(6)))
             var content = Content(value: value)
             content.metadata.note = "An edit of \(name):\(field)"
             try transaction.put(content, at: spare, protectedLike: stored, of: name)

@@ -44,12 +44,14 @@ final class SharedCopy: VaultCopy {
     /// with someone who has come and gone, if that lets nobody in: what is written now is not exposed to them.
     var recipientsForWriting: Recipients {
         guard let newer = verdict.newerRecipients else { return vault.recipients }
-        let isFree = newer.roster.hasRevocations(unknownTo: vault.roster) && membersAheadOfFile.isEmpty
+        let isFree =
+            newer.roster.hasRevocations(unknownTo: vault.roster) && membersAheadOfFile.isEmpty
+            && member?.access.isWholeVault == true
         return verdict.isBehindRevocation || isFree ? newer : vault.recipients
     }
     /// Those whom the newest known members let do more than the file's do.
     var membersAheadOfFile: [Member] { verdict.newerRecipients?.roster.members(gainingOver: vault.roster) ?? [] }
-    var highestRevision: Int { knownPath.flatMap { $0.id == vault.id ? $0.revision : nil } ?? 0 }
+    var highestRevisions: Revisions { KnownPath(vault, after: knownPath).revisions }
     var git: Git? { Git(file: path, variables: setup.variables) }
 
     func current() -> Vault? { vault }
@@ -62,10 +64,14 @@ final class SharedCopy: VaultCopy {
     }
 
     func draft() throws -> Draft {
-        try Draft(base: vault, recipients: recipientsForWriting, key: key, time: setup.now())
+        let draft = try Draft(base: vault, recipients: recipientsForWriting, key: key, time: setup.now())
+        guard !verdict.isBehindRevocation || member?.access.isWholeVault == true else {
+            throw VaultError.untrusted(.behindRevocation)
+        }
+        return draft
     }
 
-    func seal(_ draft: Draft) throws -> Vault { try draft.sealed(after: highestRevision) }
+    func seal(_ draft: Draft) throws -> Vault { try draft.sealed(after: highestRevisions) }
 
     func lock() throws -> VaultFile.Lock? { try opened.file.lock() }
 
@@ -110,7 +116,7 @@ final class SharedCopy: VaultCopy {
                     draft.adopt(try draft.recipients.takingOverRevocations(of: fork, key: key, time: draft.time))
                 } catch VaultError.untrusted(.forkNeedsOwner) { throw VaultError.untrusted(.undoneRemovalNeedsOwner) }
             }
-            purged = try watch.redonePurges()
+            purged = try watch.redonePurges().filter { draft.writes($0.name) }
             for entry in purged { try draft.store(entry) }
             return draft.hasChanges ? Revision(vault: try seal(draft), key: key, mayErase: true) : nil
         }
@@ -148,11 +154,15 @@ final class SharedCopy: VaultCopy {
         trust.known = next.known
         verdict = try trust.assess(next.vault, forMerge: isForMerge)
         opened = next
-        if !isForMerge, verdict.isOlderRevision, let knownPath, git == nil {
-            notifier.tell(.olderRevision(found: vault.revision, seen: knownPath.revision))
+        // In git, other branches have older copies as a matter of course, and history is looked at instead.
+        if !isForMerge, verdict.isOlderRevision || !verdict.olderSections.isEmpty, let knownPath, git == nil {
+            notifier.tell(
+                verdict.isOlderRevision
+                    ? .olderRevision(found: vault.revision, seen: knownPath.revisions.file)
+                    : .olderSections(verdict.olderSections))
         }
         if verdict.bringsNewRoster { _ = remember(vault.recipients) }
-        if !verdict.isOlderRevision { rememberRevision() }
+        rememberRevision()
     }
 
     /// Returns false if state cannot be written. That is no error: a CI runner's home may be read-only.
@@ -164,7 +174,7 @@ final class SharedCopy: VaultCopy {
         // A pin lets another vault pass for one command. Only `trust` rebinds the path.
         guard setup.remembers, knownPath == nil || knownPath?.id == vault.id else { return }
         if (try? LocalState(setup).remember(vault, at: path, earlier: knownPath)) != nil {
-            knownPath = KnownPath(id: vault.id, revision: vault.revision)
+            knownPath = KnownPath(vault, after: knownPath)
         }
     }
 }

@@ -33,11 +33,16 @@ package final class Store: EntryStore {
 
     /// As `require`, for a change to one entry.
     package func requireWriting(_ name: EntryName, in scope: Scope) throws {
-        if scope == .shared { try require(.writer) }
+        guard scope == .shared else { return }
+        guard let role = shared.recipients.roster.member(shared.key.publicKey)?.access.role(in: name.text.utf8) else {
+            throw member?.access.isWholeVault == false
+                ? VaultError.outsideGrants(name.text) : .roleTooLow(needed: .writer)
+        }
+        guard role >= .writer else { throw VaultError.roleTooLow(needed: .writer) }
     }
 
     /// Whether the member's grants cover the folder `prefix`, or the entry of that name.
-    package func mayRead(_ prefix: String) -> Bool { shared.member != nil }
+    package func mayRead(_ prefix: String) -> Bool { shared.vault.reads(prefix) }
 
     override func prepareToWrite(in scope: Scope) throws {
         if scope == .shared { try shared.prepareToWrite() }

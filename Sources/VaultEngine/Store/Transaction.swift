@@ -59,6 +59,7 @@ package struct Transaction {
     package mutating func names(prefix: String, in other: Scope? = nil) throws -> [EntryName] {
         let wanted = other ?? scope
         let vault = try vault(wanted)
+        try vault?.requireReading(prefix)
         self[wanted]?.prefixes.append(prefix)
         if wanted == scope, let draft { return try draft.names(prefix: prefix) }
         return try vault?.names(prefix: prefix) ?? []
@@ -118,6 +119,20 @@ package struct Transaction {
         for source in sources { _ = try entry(source) }
         let targets = pairs.map(\.to).filter { !sources.contains($0) }
         try edit(reportingErasureIn: targets) { try $0.transfer(pairs, moving: moving) }
+        guard let roster = draft?.recipients.roster, roster.hasSections else { return }
+        for (from, to) in pairs where roster.layout.folder(holding: from) != roster.layout.folder(holding: to) {
+            let others = roster.members.filter {
+                $0.access.role(in: from.text.utf8) != nil && $0.access.role(in: to.text.utf8) == nil
+            }
+            guard !others.isEmpty else { continue }
+            return notices.append(.knownBeyondItsFolder(to, members: others.map(\.name)))
+        }
+    }
+
+    /// Erases every value but the current one, and returns how many that was.
+    package mutating func eraseHistory(of name: EntryName) throws -> Int {
+        _ = try entry(name)
+        return try edit { try $0.eraseHistory(of: name) }
     }
 
     /// Brings back version `number`, or the value before the current state, and returns the number that it took. A

@@ -14,15 +14,15 @@ package struct VaultInfo: Sendable {
 
     package var id: Bytes32 { vault.id }
     package var pin: Bytes32 { vault.roster.head }
-    package var format: Int { SealedFile.formatVersion }
+    package var format: Int { vault.file.format.rawValue }
     package var revision: Int { vault.revision }
     package var time: Timestamp { vault.time }
     package var signer: Member { vault.signer }
     package var members: [Member] { vault.roster.members }
     /// Oldest first.
     package var memberLog: [RosterLink] { vault.roster.links }
-    package var entryCount: Int { vault.entryCount }
-    package var conflictCount: Int { vault.conflictCount }
-    package var pageCount: Int { vault.pageCount }
+    /// The counts are of what the member reads.
+    package var entryCount: Int { get throws { try vault.entryCount } }
+    package var conflictCount: Int { get throws { try vault.conflictCount } }
     package var byteCount: Int { vault.file.source.size }
 }

@@ -13,17 +13,25 @@ package struct Verification: Sendable {
     package init(_ setup: Setup, salvagingTo salvage: String?, progress: (_ done: Int, _ total: Int) -> Void) throws {
         let shared = try SharedCopy(setup, anySize: salvage != nil)
         let vault = shared.vault
+        var intact = 0
         if let salvage {
             guard !Path.exists(salvage) else { throw VaultError.fileExists(path: salvage) }
             var draft = try shared.draft()
-            draft.rebase(onto: nil)
-            lost = try vault.inspect(progress: progress) { try draft.store($0) }
-            try VaultFile(salvage).create(draft.sealed(after: max(vault.revision, shared.highestRevision)).file.source)
+            draft.startEmpty()
+            lost = try vault.inspect(progress: progress) { entry in
+                if entry.status != .removed { intact += 1 }
+                if draft.writes(entry.name) { try draft.store(entry) }
+            }
+            let saved = try shared.seal(draft)
+            // A section that this member may not write is carried over as it is.
+            let damaged = saved.sections.filter { !draft.writes($0.folder) && (try? $0.checkBytes()) == nil }
+            guard damaged.isEmpty else { throw VaultError.needsWriter(of: damaged.map(\.folder), in: saved.roster) }
+            try VaultFile(salvage).create(saved.file.source)
         } else {
-            lost = try vault.inspect(progress: progress)
+            lost = try vault.inspect(progress: progress) { if $0.status != .removed { intact += 1 } }
         }
-        intactCount = vault.entryCount - lost.reduce(0) { $0 + $1.count }
-        pageCount = vault.pageCount
+        intactCount = intact
+        pageCount = (try? vault.pageCount) ?? 0
         defer { withExtendedLifetime(shared) {} }
         areLocalEntriesDamaged = try lost.isEmpty && LocalCopy(beside: shared).current()?.inspect().isEmpty == false
     }

@@ -24,7 +24,9 @@ package struct Clone: Sendable {
 
         let local = LocalState(setup)
         if (try? local.known(path: path))?.id != sealed.id {
-            try? local.save("paths/" + LocalState.name(forPath: path)) { KnownPath(id: sealed.id, revision: 0).encoded }
+            try? local.save("paths/" + LocalState.name(forPath: path)) {
+                KnownPath(id: sealed.id, revisions: Revisions()).encoded
+            }
         }
         let state = RemoteState(setup, path: path, id: sealed.id)
         remembersRemote = (try? state.set(Remote(location: store.location, credentials: credentials))) != nil

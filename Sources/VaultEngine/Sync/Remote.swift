@@ -61,6 +61,12 @@ package struct RemoteState: Sendable {
     func remember(_ tag: ETag, of vault: Vault, in store: RemoteStore) {
         guard setup.remembers, tag != self.tag(of: vault, in: store) else { return }
         try? save([store.address, vault.digest.hex, tag.text], in: "synced/")
+        try? LocalState(setup).save("copies/" + name) { try vault.file.source.readAll() }
+    }
+
+    /// The sealed file that the store and this machine last both had. It shows who changed a section that cannot be opened.
+    func lastCopy() -> ByteSource? {
+        setup.stateFolder.flatMap { try? ByteSource(reading: File.reading(Path.join($0, "copies/" + name))) }
     }
 
     /// Whether `store` has lately been seen to refuse stale writes.

@@ -61,5 +61,8 @@ extension Store {
 
 extension Vault {
     /// Reads every page. A damaged one must not spread from a copy to the store, or from there to other copies.
-    func checkEveryPage() throws { try forEach { _ in } }
+    func checkEveryPage() throws {
+        try forEach { _ in }
+        if roster.hasSections { try checkBytes() }
+    }
 }

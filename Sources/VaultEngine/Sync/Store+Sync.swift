@@ -106,6 +106,9 @@ private struct SyncRun {
 
     private mutating func merge(_ copy: Vault, approve: (MergeSummary) -> Bool) throws {
         try store.prepareToWrite(in: .shared)
+        if copy.roster.hasSections {
+            merger.earlierCopy = store.remoteState.lastCopy().flatMap { try? merger.open($0, mayAsk: false) }
+        }
         let summary = try merger.pull(copy) { if !approve($0) { throw SyncError.declined } }
         guard summary.changesFile else { return }
         report.merges.append(summary)
@@ -113,7 +116,7 @@ private struct SyncRun {
     }
 
     private func requireNoConflicts() throws {
-        guard shared.vault.conflictCount == 0 else { throw SyncError.conflicts(try store.conflicts()) }
+        guard try shared.vault.conflictCount == 0 else { throw SyncError.conflicts(try store.conflicts()) }
     }
 
     /// Returns whether the store had to be tried.

@@ -11,9 +11,10 @@ extension FuzzTarget {
         let bytes = withMendedChecksum(input)
         guard let file = try attempt({ try SealedFile(ByteSource(bytes), anySize: true) }) else { return false }
         let header = SealedFile.header(
-            id: file.id, boxes: file.boxes, locks: file.locks, manifestSize: file.manifest.count,
+            format: file.format, id: file.id, slots: file.slots, manifestSize: file.manifest.count,
             pagesSize: file.pagesSize, commitment: file.commitment)
-        try require(bytes.starts(with: header.bytes), "a header has one encoding")
+        // Format 2 skips slots of other types.
+        try require(file.format == .sections || bytes.starts(with: header.bytes), "a header has one encoding")
         guard let vault = try attempt({ try Vault(file, key: Forgery.keys[0]) }) else { return false }
         return try vault.readEverything() != nil
     }
@@ -62,9 +63,9 @@ extension FuzzTarget {
     private static func fileSeeds() throws -> [Bytes] { try Specimens.rosters.prefix(2).map(Specimens.file) }
 
     private static func withMendedChecksum(_ file: Bytes) -> Bytes {
-        let end = SealedFile.preambleSize
+        let end = (file.starts(with: FileFormat.sections.magic) ? FileFormat.sections : .whole).preambleSize
         guard file.count >= end else { return file }
-        let slots = file[end...].prefix(file[42..<46].reduce(0) { $0 << 8 | Int($1) })
+        let slots = file[end...].prefix(file[(end - 80)..<(end - 76)].reduce(0) { $0 << 8 | Int($1) })
         let checked = file[..<(end - Bytes32.size)]
         return checked + Hash.blake2b(Bytes(checked + slots)).bytes + file[end...]
     }

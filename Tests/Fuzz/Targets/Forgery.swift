@@ -73,15 +73,21 @@ enum Forgery {
         body += records + table
         let manifestKey = ManifestKey.random()
         // Only the slot that is opened has to be a real one.
-        let own = manifestKey.sealed(to: [keys[0].publicKey]) ?? []
+        let format = roster?.hasSections == true ? FileFormat.sections : .whole
+        let own =
+            BoxSealer(for: [keys[0].publicKey]).map {
+                manifestKey.sealed(by: $0, to: [0], bindingCommitment: format == .sections)
+            } ?? []
         let boxes = Array(repeating: own, count: roster?.members.count ?? 1).flatMap { $0 }
         let content = pages.flatMap(\.box)
         let header = SealedFile.header(
-            id: roster?.id ?? .zero, boxes: boxes, locks: try (roster?.members.compactMap(\.salt) ?? []).map(lock),
+            format: format, id: roster?.id ?? .zero,
+            slots: Slots(boxes: boxes, locks: try (roster?.members.compactMap(\.salt) ?? []).map(lock)),
             manifestSize: Padding.size(for: body.count + PublicKey.signatureSize) + CipherKey.tagSize,
             pagesSize: content.count, commitment: manifestKey.commitment)
         let signer = Bytes32(Bytes(table.dropFirst(16).prefix(32))).flatMap(key(signing:)) ?? keys[0]
-        let signature = signer.sign(Manifest.digest(checksum: header.checksum, hash: Hash.blake2b(body)))
+        let signature = signer.sign(
+            Manifest.digest(format: format, checksum: header.checksum, hash: Hash.blake2b(body)))
         return header.bytes + manifestKey.cipher.seal(padded(body + signature), nonce: CipherKey.onlyNonce) + content
     }
 

@@ -17,7 +17,7 @@ extension Vault {
         }
         var entries: [Entry] = []
         guard try inspect(intact: { entries.append($0) }).isEmpty else { return nil }
-        try require(entryCount == entries.count { $0.status != .removed }, "the page table counts the entries")
+        try require(try entryCount == entries.count { $0.status != .removed }, "the page table counts the entries")
         let exposure = Exposure(roster)
         for entry in entries {
             try require(try self.entry(entry.name) == entry, "what is listed is found")

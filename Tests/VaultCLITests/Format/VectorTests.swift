@@ -19,11 +19,11 @@ import Testing
     @Test(arguments: [["get", "token"], ["set", "token", "--generate"], ["info"]])
     func aNewerFormatAsksForANewerReleaseAndIsLeftAlone(command: [String]) throws {
         let sandbox = try Sandbox()
-        let newer = try sandbox.read(Project.fixture("vectors/file-format-2.vault"))
+        let newer = try sandbox.read(Project.fixture("vectors/file-format-3.vault"))
         try sandbox.write("secrets.vault", newer)
         let outcome = try sandbox.run(["vault"] + command)
         #expect(outcome.status == 5)
-        #expect(outcome.errors.contains("has format 2"))
+        #expect(outcome.errors.contains("has format 3"))
         #expect(outcome.errors.contains("newer release"))
         #expect(try sandbox.read("secrets.vault") == newer)
     }

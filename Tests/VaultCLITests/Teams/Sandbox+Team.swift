@@ -30,7 +30,11 @@ extension Sandbox {
     }
 
     func memberRoles() throws -> [String: String] {
-        let members = try vault("member", "ls", "--json").json([[String: String]].self)
-        return Dictionary(uniqueKeysWithValues: members.map { ($0["name"] ?? "", $0["role"] ?? "") })
+        struct Listed: Decodable {
+            let name: String
+            let role: String
+        }
+        let members = try vault("member", "ls", "--json").json([Listed].self)
+        return Dictionary(uniqueKeysWithValues: members.map { ($0.name, $0.role) })
     }
 }

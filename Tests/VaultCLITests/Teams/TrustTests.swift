@@ -62,11 +62,10 @@ import VaultSystem
         let reader = try owner.join("reader", as: "reader")
         let key = try Self.key(of: reader)
         let vault = try Vault(SealedFile(ByteSource(reader.read("secrets.vault"))), key: key)
-        var writer = VaultWriter()
-        writer.copy(page: 0, of: vault)
-        try owner.write(
-            "secrets.vault",
-            writer.finish(recipients: vault.recipients, revision: 99, time: .now(), signer: key).readAll())
+        var pages = PageWriter()
+        try pages.copy(page: 0, of: vault.sections[0].table())
+        let writer = try VaultWriter(to: vault.recipients, time: .now(), signer: key)
+        try owner.write("secrets.vault", writer.file(of: pages, revision: 99).readAll())
         let read = try owner.vault("get", "x")
         #expect(read.status == 7 && read.errors.contains("may not write"))
         #expect(try owner.vault("trust", vault.id.hex).status == 7)

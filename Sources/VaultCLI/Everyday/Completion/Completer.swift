@@ -91,7 +91,7 @@ struct Completer {
         case "FILE", "PATH", "ENVFILE": return .files
         case "COMMAND": return commands(for: typed)
         case "NAME", "OLD", "NEW": choices = names(from: typed)
-        case "PREFIX": choices = names(from: typed, alwaysFolding: true)
+        case "PREFIX", "PREFIX/[=ROLE]": choices = names(from: typed, alwaysFolding: true)
         case "SELECTOR", "VAR=REFERENCE":
             guard case .assignment(let variable, let reference) = try? VariableSelector(typed) else {
                 return offer("NAME", for: typed)

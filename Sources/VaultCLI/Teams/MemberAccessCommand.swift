@@ -1,0 +1,54 @@
+import VaultCore
+
+enum MemberAccessCommand: Command {
+    static var name: String { "member access" }
+    static var operands: String { "MEMBER" }
+    static var all: Option { Option("all", "Give the whole vault") }
+    static var role: Option {
+        Option("role", value: "owner|writer|reader", "The role, where --only names none (default: the present one)")
+    }
+    static var options: [Option] { [AccessOptions.only, all, role, .json, .yes] }
+
+    static var help: Help {
+        Help(
+            summary: "Replace the folders that a member has",
+            examples: [
+                "vault member access ana --only dev/=writer --only staging/=reader", "vault member access ana --all",
+            ],
+            details: """
+                A folder that they had, and that is named without a role, keeps its role. If they lose anything, it is
+                sealed anew without them, and this prints the new pin and lists what to rotate, as `vault member rm` does.
+                """)
+    }
+
+    static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        guard arguments.has(AccessOptions.only) != arguments.has(all) else {
+            throw arguments.usage("give either --only or --all")
+        }
+        let name = try arguments.memberName()
+        let given = try arguments.choice(role, among: Role.choices)
+        let store = try context.store()
+        let format = store.info.format
+        let before = try store.ownedMember(named: name).access
+        guard given != nil || before.role != .owner || arguments.has(all) else {
+            throw arguments.usage(
+                "'\(name)' is an owner, who always has the whole vault; add --role writer or --role reader")
+        }
+        let access = try AccessOptions.access(
+            arguments, role: given ?? before.role, keeping: given == nil ? before : nil)
+        let exposed = try store.setAccess(access, ofMember: name)
+        let pin = store.info.pin.hex
+        if arguments.has(.json) {
+            context.write(.object([("pin", .string(pin)), ("exposed", .strings(exposed?.map(\.text) ?? []))]))
+        } else if exposed != nil {
+            context.print(pin)
+        }
+        context.note(
+            "'\(name)' is now \(access)." + (exposed?.isEmpty == false ? " They could read these, so rotate them:" : "")
+        )
+        try MemberRemoveCommand.list(exposed ?? [], context)
+        try AccessOptions.tellOfHistory(openTo: access, beyond: before, member: name, context)
+        try AccessOptions.tellOfFormat(since: format, context)
+        return .done
+    }
+}

@@ -1,0 +1,81 @@
+/// The parts of two copies that the key does not open in both. Their entries cannot be compared, so one side's copy is
+/// taken whole, where something shows that it has all that the other has.
+struct ClosedFolders {
+    enum Side { case ours, theirs }
+
+    struct Part {
+        let folder: Folder
+        /// The sides whose copy will do. With none, both changed it.
+        let sufficient: [Side]
+    }
+
+    private(set) var parts: [Part] = []
+
+    /// `result` is the layout after the merge. `earlier` is a copy that both sides have seen, where git gives no base.
+    init(ours: Vault, theirs: Vault, base: MergeBase?, earlier: Vault?, result: Layout) throws {
+        guard (ours.sections + theirs.sections).contains(where: { !$0.isReadable }) else { return }
+        let reference = base?.vault ?? earlier
+        // Cut so finely that each part lies in one section of every copy.
+        let layout = Layout([ours, theirs, reference].flatMap { $0?.roster.layout.folders ?? [] } + result.folders)
+        let changed = try [ours, theirs].map { side -> Set<Folder> in
+            guard let reference else { return [] }
+            return Set(try Difference(reference, side).pairs.map { layout.folder(holding: $0.name) })
+        }
+        for folder in layout.folders {
+            let mine = ours.section(holding: folder.bytes)
+            let other = theirs.section(holding: folder.bytes)
+            guard !mine.isReadable || !other.isReadable else { continue }
+            let start = reference?.section(holding: folder.bytes)
+            let isUnchanged = zip([mine, other], changed).map { section, changed in
+                start?.digest == section.digest
+                    || (start?.isReadable == true && section.isReadable && !changed.contains(folder))
+            }
+            let copies = Copies(
+                mine: mine, other: other, start: start, isMineUnchanged: isUnchanged[0],
+                isOtherUnchanged: isUnchanged[1])
+            // A repair brings back only what its maker can read.
+            parts.append(
+                Part(
+                    folder: folder,
+                    sufficient: base?.only == nil ? try copies.sufficient(for: base?.operation) : [.ours]))
+        }
+    }
+
+    func isEnough(_ side: Side, in isWanted: (Folder) -> Bool = { _ in true }) -> Bool {
+        parts.allSatisfy { !isWanted($0.folder) || $0.sufficient.contains(side) }
+    }
+
+    /// Whether `result` has every copy that is needed.
+    func areMerged(in result: Vault, ours: Vault, theirs: Vault) throws -> Bool {
+        try parts.allSatisfy { part in
+            let section = result.section(holding: part.folder.bytes)
+            let has = { (side: Side) in
+                try section.descends(from: (side == .ours ? ours : theirs).section(holding: part.folder.bytes))
+            }
+            return try part.sufficient.isEmpty ? has(.ours) && has(.theirs) : part.sufficient.contains(where: has)
+        }
+    }
+}
+
+/// One part, as the two sides have it and as they both once had it.
+private struct Copies {
+    let mine: Section
+    let other: Section
+    let start: Section?
+    let isMineUnchanged: Bool
+    let isOtherUnchanged: Bool
+
+    /// Without an operation of git's, the merge is a union of histories.
+    func sufficient(for operation: MergeBase.Operation?) throws -> [ClosedFolders.Side] {
+        guard mine.digest != other.digest else { return [.ours, .theirs] }
+        // Anyone can put an older copy back, so only someone who reads the section can take that for a revert.
+        let followsStart = { (section: Section) in start.map(section.isLater) ?? false }
+        if isOtherUnchanged, operation != nil || followsStart(mine) { return [.ours] }
+        if isMineUnchanged, followsStart(other) { return [.theirs] }
+        guard operation != .pick else { return [] }
+        // A lineage that names a copy from before the base does not show that a revert to it was taken in.
+        let isNoRevert = { (section: Section) in operation == nil || start?.isLater(than: section) != true }
+        if isNoRevert(other), try mine.descends(from: other) { return [.ours] }
+        return operation != .rebase && isNoRevert(mine) ? try other.descends(from: mine) ? [.theirs] : [] : []
+    }
+}

@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
-"""Prints all of a vault as JSON, secrets included, after checking every rule in docs/format.md.
+"""Prints all that a key reads of a vault as JSON, secrets included, after checking every rule in docs/format.md.
 
-usage: VAULT_KEY=... read_vault.py FILE    or    VAULT_PASSPHRASE=... read_vault.py FILE
+usage: VAULT_KEY=... read_vault.py [--try-every-slot] FILE    or the same with VAULT_PASSPHRASE=...
 
 Needs only PyNaCl. A locked key takes both variables. VAULT_KEY may be an OpenSSH Ed25519 key without a passphrase.
 Protected values stay sealed unless VAULT_PROTECT_PASSPHRASE opens them.
 Exits 4 for a wrong key, 5 for a bad file, and 7 if its signer may not write or it lacks the key's pin.
 Without a pin, nothing here shows that the file is the vault you expect: compare its "id".
+
+--try-every-slot shows what the key can decrypt in a vault with grants, whatever the roster allows it.
+It does not check who wrote a section.
 """
 
 import base64
@@ -18,7 +21,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -29,6 +32,8 @@ from nacl.exceptions import CryptoError
 T = TypeVar("T")
 ROLES = {1: "reader", 2: "writer", 3: "owner"}
 KINDS = {1: "secret", 2: "r2", 3: "s3"}
+MIB = 1 << 20
+ROOT = ""
 Kdf = tuple[bytes, int, int]
 
 
@@ -36,6 +41,58 @@ class Member(NamedTuple):
     key: bytes
     role: int
     salt: bytes | None
+    # Roles by folder. Empty for the whole vault.
+    grants: dict[str, int]
+
+
+class Row(NamedTuple):
+    first: bytes
+    live: int
+    conflicts: int
+    size: int
+    key: bytes
+    hash: bytes
+
+
+class Section(NamedTuple):
+    folder: str
+    epoch: bytes
+    revision: int
+    time: int
+    signer: bytes
+    commitment: bytes
+    head_hash: bytes
+    pages_hash: bytes
+    unsigned_record: bytes
+    signature: bytes
+    slots: bytes
+    lineage: bytes
+    table: bytes
+    pages: bytes
+
+
+class Roster(NamedTuple):
+    members: dict[str, Member]
+    hashes: list[bytes]
+    # The epoch of each section, by folder.
+    epochs: dict[str, bytes]
+    format: int
+
+
+class Vault(NamedTuple):
+    """A file whose manifest is open and checked. Format 1 has rows and pages, and format 2 has sections."""
+
+    id: bytes
+    roster: Roster
+    revision: int
+    time: int
+    locks: bytes
+    public: bytes
+    secret: bytes
+    manifest_key: bytes
+    rows: list[Row]
+    pages: bytes
+    sections: list[Section]
 
 
 def must(holds: object, rule: str, status: int = 5) -> None:
@@ -135,8 +192,18 @@ def unseal(key: bytes, sealed: bytes, associated: bytes = b"", nonce: bytes = by
     return attempt(sodium.crypto_aead_xchacha20poly1305_ietf_decrypt, sealed, associated, nonce, key)
 
 
-def opened_part(key: bytes, sealed: bytes, part: str) -> Cursor:
-    plaintext = unseal(key, sealed)
+def open_box(box: bytes, public: bytes, secret: bytes, commitment: bytes) -> bytes | None:
+    """Opens a slot of type 1. The commitment is part of the nonce in format 2, and empty for format 1."""
+    nonce = hashlib.blake2b(box[:32] + public[:32] + commitment, digest_size=24).digest()
+    return attempt(sodium.crypto_box_open, box[32:], nonce, box[:32], secret)
+
+
+def open_any(boxes: list[bytes], public: bytes, secret: bytes, commitment: bytes) -> bytes | None:
+    return next(filter(None, (open_box(box, public, secret, commitment) for box in boxes)), None)
+
+
+def opened_part(key: bytes, sealed: bytes, part: str, associated: bytes = b"") -> Cursor:
+    plaintext = unseal(key, sealed, associated)
     must(plaintext is not None, f"{part}: does not decrypt")
     return Cursor(plaintext, part)
 
@@ -196,49 +263,112 @@ def find_seed(vault_id: bytes, passphrase_slots: list[tuple[Kdf, bytes]]) -> tup
     return seed, pin
 
 
-def apply_change(roster: Cursor, members: dict[str, Member], signer: str | None) -> None:
-    change, name = roster.number(1, 1, 4, "a change's type"), roster.label()
-    roster.must((name in members) == (change != 1), "a change adds a name twice, or names nobody")
-    if change in (2, 3):
-        roster.must(name != signer, "a signer removes or demotes itself")
-        if change == 2:
-            del members[name]
-        else:
-            members[name] = members[name]._replace(role=roster.number(1, 1, 3, "a role"))
-        return
-    if change == 1:
-        new = Member(roster.take(64), roster.number(1, 1, 3, "a role"), roster.take(16) if roster.flag() else None)
+def read_grants(roster: Cursor, role: int, least: int) -> dict[str, int]:
+    grants: dict[str, int] = {}
+
+    def read_grant() -> str:
+        folder = roster.label()
+        roster.must(folder != "/" and folder == folder.strip("/") + "/", "a folder is not a name and a slash")
+        grants[folder] = roster.number(1, 1, 2, "a grant's role")
+        return folder
+
+    roster.ascending(roster.number(2, least, what="the count of grants"), read_grant, "folders")
+    roster.must(not grants or role == max(grants.values()), "a role is not the highest of its grants")
+    return grants
+
+
+def changed_member(roster: Cursor, change: int, old: Member | None) -> Member | None:
+    """Reads the further fields of a change, and returns what it makes of its member."""
+    if change == 2:
+        return None
+    if change == 4:
+        roster.must(old.salt, "only a passphrase's key can be replaced")
+        key, salt, _predecessor = roster.take(64), roster.take(16), roster.take(80)
+        return old._replace(key=key, salt=salt)
+    if change in (3, 6):
+        roster.must(change == 6 or not old.grants, "a role is set for a member with grants")
+        role = roster.number(1, 1, 3, "a role")
+        return old._replace(role=role, grants=read_grants(roster, role, 0) if change == 6 else {})
+    key, role, salt = roster.take(64), roster.number(1, 1, 3, "a role"), roster.take(16) if roster.flag() else None
+    return Member(key, role, salt, read_grants(roster, role, 1) if change == 5 else {})
+
+
+def access(member: Member | None, folder: str) -> int:
+    """2 if the member writes the folder, 1 if they only read it, else 0."""
+    if not member:
+        return 0
+    if not member.grants:
+        return min(member.role, 2)
+    return max((role for granted, role in member.grants.items() if folder.startswith(granted)), default=0)
+
+
+def section_folders(members: dict[str, Member]) -> set[str]:
+    return {ROOT}.union(*(member.grants for member in members.values()))
+
+
+def longest_cover(name: str, folders: set[str]) -> str:
+    return max((folder for folder in folders if name.startswith(folder)), key=len)
+
+
+def apply_change(roster: Cursor, members: dict[str, Member], signer: str | None) -> tuple[int, set[str]]:
+    """Returns the change's type, and the sections that it touches."""
+    change, name = roster.number(1, 1, 6, "a change's type"), roster.label()
+    roster.must((name in members) != (change in (1, 5)), "a change adds a name twice, or names nobody")
+    roster.must(name != signer or change not in (2, 3, 6), "a signer removes itself or sets its own access")
+    before, old = section_folders(members), members.get(name)
+    new = changed_member(roster, change, old)
+    if change in (1, 4, 5):
+        for other in members.values():
+            roster.must(other.key[:32] != new.key[:32] and other.key[32:] != new.key[32:], "a key is already in use")
+            roster.must(not new.salt or other.salt != new.salt, "a salt is already in use")
+    if new:
+        members[name] = new
     else:
-        roster.must(members[name].salt, "only a passphrase's key can be replaced")
-        new, _predecessor = Member(roster.take(64), members[name].role, roster.take(16)), roster.take(80)
-    for old in members.values():
-        roster.must(old.key[:32] != new.key[:32] and old.key[32:] != new.key[32:], "a key is already in use")
-        roster.must(not new.salt or old.salt != new.salt, "a salt is already in use")
-    members[name] = new
+        del members[name]
+    after = section_folders(members)
     roster.must(len(members) <= 1000 and sum(bool(m.salt) for m in members.values()) <= 4, "too many members")
+    roster.must(len(after - {ROOT}) <= 256, "too many folders")
+
+    touched = {folder for folder in after if access(old, folder) != access(new, folder)}
+    if change == 4:
+        touched |= {folder for folder in after if access(new, folder)}
+    if change in (1, 2, 4, 5) and (old or new).salt:
+        touched.add(ROOT)
+    for folder in before ^ after:
+        touched |= {folder, longest_cover(folder, before & after)}
+    return change, touched
+
+
+def name_of(signer: bytes, members: dict[str, Member]) -> str | None:
+    return next((name for name, member in members.items() if member.key[32:] == signer), None)
 
 
 def role_of(signer: bytes, members: dict[str, Member]) -> int:
     return next((member.role for member in members.values() if member.key[32:] == signer), 0)
 
 
-def read_roster(roster: Cursor) -> tuple[dict[str, Member], list[bytes]]:
+def read_roster(roster: Cursor) -> Roster:
     members: dict[str, Member] = {}
     hashes: list[bytes] = []
+    epochs: dict[str, bytes] = {}
+    types: set[int] = set()
     while roster.left() or not hashes:
         start, _nonce, _time, signer = roster.at, roster.take(16), roster.time(), roster.take(32)
         closed, changes = roster.take(32 * roster.number(4)), roster.number(2)
         roster.must(closed or changes, "a record does nothing")
         roster.must(not hashes or role_of(signer, members) == 3, "a record's signer is not an owner")
-        signer_name = next((name for name, member in members.items() if member.key[32:] == signer), None)
-        for _ in range(changes):
-            apply_change(roster, members, signer_name)
+        signer_name = name_of(signer, members)
+        applied = [apply_change(roster, members, signer_name) for _ in range(changes)]
         roster.must(hashes or (not closed and changes == 1 and role_of(signer, members) == 3), "wrong first record")
         signed = digest(b"vault1 record" + (hashes[-1] if hashes else bytes(32)) + roster.data[start : roster.at])
         signature = roster.take(64)
         roster.must(attempt(sodium.crypto_sign_open, signature + signed, signer), "wrong signature")
         hashes.append(digest(signed + signature))
-    return members, hashes
+        for change, touched in applied:
+            types.add(change)
+            epochs |= dict.fromkeys(touched, hashes[-1])
+    epochs = {folder: epochs[folder] for folder in sorted(section_folders(members))}
+    return Roster(members, hashes, epochs, 2 if types & {5, 6} else 1)
 
 
 def read_version(body: Cursor, number: int) -> dict:
@@ -282,7 +412,13 @@ def read_entry(page: Cursor) -> dict:
     return entry | {"current": versions[-heads:], "earlier": versions[:-heads], "pruned": pruned, "purged": purged}
 
 
-def read_pages(pages: Cursor, rows: list[tuple[bytes, int, int, int, bytes, bytes]]) -> list[dict]:
+def read_rows(table: Cursor) -> list[Row]:
+    take, number = table.take, table.number
+    count = number(4, 1, what="the count of pages")
+    return [Row(take(number(2)), number(4), number(4), number(4), take(32), take(32)) for _ in range(count)]
+
+
+def read_pages(pages: Cursor, rows: list[Row]) -> list[dict]:
     entries: list[dict] = []
     for first, live, conflicts, size, key, page_hash in rows:
         sealed = pages.take(size)
@@ -300,52 +436,178 @@ def read_pages(pages: Cursor, rows: list[tuple[bytes, int, int, int, bytes, byte
     return entries
 
 
-def read_slots(slots: Cursor) -> tuple[list[bytes], list[tuple[Kdf, bytes]]]:
-    boxes, passphrases = [], []
+def split_slots(slots: Cursor) -> Iterator[tuple[int, bytes]]:
     while slots.left():
-        kind = slots.number(1, 2 if passphrases else 1, 2, "a type")
-        slots.must(slots.number(2) == (80 if kind == 1 else 72), "wrong length")
-        boxes.append(slots.take(80)) if kind == 1 else passphrases.append((slots.kdf(), slots.take(48)))
-    slots.must(1 <= len(boxes) <= 1000 and len(passphrases) <= 4, "too many or too few")
-    return boxes, passphrases
+        yield slots.number(1), slots.take(slots.number(2))
 
 
-def read_vault(data: bytes) -> dict:
+def read_slots(slots: Cursor, version: int) -> tuple[list[bytes], list[bytes]]:
+    """Returns the bodies of the slots of type 1, and of type 2."""
+    boxes, locks = [], []
+    slots.must(version == 1 or slots.left() <= 2 * MIB, "too large")
+    for kind, body in split_slots(slots):
+        if kind not in (1, 2):
+            slots.must(version == 2, "a type is out of range")
+            continue
+        slots.must(kind == 2 or not locks, "a key's slot follows a passphrase's")
+        slots.must(len(body) == (80 if kind == 1 else 72), "wrong length")
+        (boxes if kind == 1 else locks).append(body)
+    slots.must(1 <= len(boxes) <= 1000 and len(locks) <= 4, "too many or too few")
+    return boxes, locks
+
+
+def split_sections(manifest: Cursor, body: Cursor) -> list[Section]:
+    """Reads the section records, and cuts out the parts that each one describes."""
+    take, number = manifest.take, manifest.number
+    sections = []
+    for _ in range(number(2)):
+        start, folder, epoch = manifest.at, manifest.label(0), take(32)
+        revision, time, signer = number(8, 1, what="a section's revision"), manifest.time(), take(32)
+        sizes = number(4), 16 * number(2, 0, 64, "a lineage"), number(4, 0, 256 * MIB, "a table's size"), number(8)
+        hashes = take(32), take(32), take(32)
+        record, signature = manifest.data[start : manifest.at], take(64)
+        parts = [body.take(size) for size in sizes]
+        sections.append(Section(folder, epoch, revision, time, signer, *hashes, record, signature, *parts))
+    body.must(not body.left(), "the sizes do not add up")
+    return sections
+
+
+def open_vault(data: bytes) -> Vault:
     file = Cursor(data, "file")
     file.must(file.take(8) == b"VAULT\0\r\n", "not a vault")
-    file.must(file.number(2, 1, what="the format") == 1, "a newer format than this reader knows")
-    vault_id, sizes = file.take(32), (file.number(4), file.number(4, 0, 256 << 20), file.number(8))
-    commitment, checksum = file.take(32), file.take(32)
-    slots, sealed_manifest, pages = (file.take(size) for size in sizes)
+    version = file.number(2, 1, what="the format")
+    file.must(version <= 2, "a newer format than this reader knows")
+    file.must(version == 1 or file.take(2) == b"\x1a\n", "not a vault, or its line ends were converted")
+    vault_id, sizes = file.take(32), (file.number(4), file.number(4, 0, 256 * MIB), file.number(8))
+    commitment, preamble, checksum = file.take(32), data[: file.at], file.take(32)
+    slots, sealed_manifest, body = (file.take(size) for size in sizes)
     file.must(not file.left(), "bytes are left over")
-    file.must(checksum == digest(data[:90] + slots), "wrong checksum")
+    file.must(checksum == digest(preamble + slots), "wrong checksum")
 
-    boxes, passphrase_slots = read_slots(Cursor(slots, "slots"))
+    boxes, locks = read_slots(Cursor(slots, "slots"), version)
+    passphrase_slots = [(Cursor(lock, "slots").kdf(), lock[24:]) for lock in locks]
     public, secret, pin = find_key(vault_id, passphrase_slots)
-    key = next(filter(None, (attempt(sodium.crypto_box_seal_open, box, public[:32], secret) for box in boxes)), b"")
+    key = open_any(boxes, public, secret, commitment if version == 2 else b"")
     must(key, "the key does not open this vault", 4)
     file.must(commitment == derive(key, 1, b"vault1mk"), "wrong commitment")
 
     manifest = opened_part(derive(key, 2, b"vault1mk"), sealed_manifest, "manifest")
-    take, number = manifest.take, manifest.number
-    members, hashes = read_roster(Cursor(take(number(4)), "roster"))
-    revision, time, signer = number(8, 1, what="the revision"), manifest.time(), take(32)
-    rows = [(take(number(2)), number(4), number(4), number(4), take(32), take(32)) for _ in range(number(4, 1))]
-    signed = digest(b"vault1 file" + checksum + digest(manifest.data[: manifest.at]))
-    manifest.must(attempt(sodium.crypto_sign_open, take(64) + signed, signer), "wrong signature")
+    roster = read_roster(Cursor(manifest.take(manifest.number(4)), "roster"))
+    members = roster.members
+    manifest.must(version == roster.format, "the roster is of another format")
+    revision, time, signer = manifest.number(8, 1, what="the revision"), manifest.time(), manifest.take(32)
+    rows, pages = (read_rows(manifest), body) if version == 1 else ([], b"")
+    sections = split_sections(manifest, Cursor(body, "sections")) if version == 2 else []
+    signed = digest(b"vault%d file" % version + checksum + digest(manifest.data[: manifest.at]))
+    manifest.must(attempt(sodium.crypto_sign_open, manifest.take(64) + signed, signer), "wrong signature")
     manifest.padding()
-    manifest.must(vault_id == hashes[0], "the roster is another vault's")
+    manifest.must(vault_id == roster.hashes[0], "the roster is another vault's")
     must(role_of(signer, members) >= 2, "the signer may not write", 7)
     manifest.must(len(boxes) == len(members) and any(m.key == public for m in members.values()), "wrong slots")
     salts = [member.salt for member in members.values() if member.salt]
     manifest.must([kdf[0] for kdf, _ in passphrase_slots] == salts, "wrong salts")
-    must(not pin or pin in hashes, "the key is pinned to another vault", 7)
+    must(not pin or pin in roster.hashes, "the key is pinned to another vault", 7)
+    return Vault(vault_id, roster, revision, time, b"".join(locks), public, secret, key, rows, pages, sections)
 
+
+def table_context(vault: Vault, section: Section) -> bytes:
+    return vault.id + section.epoch + section.folder.encode()
+
+
+def read_section(vault: Vault, section: Section) -> tuple[dict, list[dict]]:
+    """Returns a summary, and the entries if the key is a reader's. Any member's key checks the outside."""
+    members, folder, part = vault.roster.members, section.folder, f"section {section.folder or '(root)'}"
+    readers = [name for name, member in members.items() if access(member, folder)]
+    writers = [name for name, member in members.items() if access(member, folder) == 2]
+    signer = name_of(section.signer, members)
+    signed = digest(b"vault2 section" + vault.id + section.unsigned_record + (vault.locks if folder == ROOT else b""))
+    must(section.epoch == vault.roster.epochs[folder], f"{part}: wrong epoch")
+    must(attempt(sodium.crypto_sign_open, section.signature + signed, section.signer), f"{part}: wrong signature")
+    must(signer in writers, f"{part}: the signer may not write", 7)
+    must(section.head_hash == digest(section.slots + section.lineage + section.table), f"{part}: wrong head hash")
+    must(section.pages_hash == digest(section.pages), f"{part}: wrong pages hash")
+    boxes, locks = read_slots(Cursor(section.slots, f"{part}: slots"), 2)
+    must(len(boxes) == len(readers) and not locks, f"{part}: wrong slots")
+
+    summary = {"folder": folder, "epoch": section.epoch.hex(), "revision": section.revision, "time": section.time}
+    summary |= {"signer": signer, "readers": readers, "writers": writers}
+    if not any(members[name].key == vault.public for name in readers):
+        return summary | {"closed": True, "pages": None}, []
+    key = open_any(boxes, vault.public, vault.secret, section.commitment)
+    must(key, f"{part}: no slot opens for one of its readers")
+    must(section.commitment == derive(key, 1, b"vault1mk"), f"{part}: wrong commitment")
+    table = opened_part(derive(key, 2, b"vault1mk"), section.table, f"{part}: table", table_context(vault, section))
+    rows = read_rows(table)
+    table.padding()
+    entries, folders = read_pages(Cursor(section.pages, f"{part}: page"), rows), set(vault.roster.epochs)
+    must(all(longest_cover(e["name"], folders) == folder for e in entries), f"{part}: a name belongs elsewhere")
+    return summary | {"closed": False, "pages": len(rows)}, entries
+
+
+def read_vault(vault: Vault) -> dict:
+    members = vault.roster.members
     listed = [{"name": name, "role": ROLES[m.role], "passphrase": bool(m.salt)} for name, m in members.items()]
-    vault = {"id": vault_id.hex(), "pin": hashes[-1].hex(), "revision": revision, "time": time, "members": listed}
-    return vault | {"pages": len(rows), "entries": read_pages(Cursor(pages, "page"), rows)}
+    found = {"id": vault.id.hex(), "pin": vault.roster.hashes[-1].hex(), "revision": vault.revision}
+    found |= {"time": vault.time, "members": listed}
+    if vault.roster.format == 1:
+        return found | {"pages": len(vault.rows), "entries": read_pages(Cursor(vault.pages, "page"), vault.rows)}
+    for row, member in zip(listed, members.values(), strict=True):
+        row["only"] = [{"folder": folder, "role": ROLES[role]} for folder, role in member.grants.items()] or None
+    must([s.folder for s in vault.sections] == list(vault.roster.epochs), "manifest: not the roster's sections")
+    summaries, groups = zip(*(read_section(vault, section) for section in vault.sections), strict=True)
+    entries = sorted((entry for group in groups for entry in group), key=lambda entry: entry["name"])
+    return found | {"sections": summaries, "pages": sum(s["pages"] or 0 for s in summaries), "entries": entries}
+
+
+def with_derived(keys: set[bytes]) -> set[bytes]:
+    return keys | {derive(key, number, b"vault1mk") for key in keys for number in (1, 2)}
+
+
+def pages_under(key: bytes, pages: bytes) -> Iterator[tuple[int, bytes]]:
+    """The offset and plaintext of each page that the key opens, found without a table.
+
+    A page of under 65536 entries starts with two zeros, so sealed it starts with two bytes that the key decides.
+    """
+    opening = sodium.crypto_aead_xchacha20poly1305_ietf_encrypt(bytes(2), b"", bytes(24), key)[:2]
+    start = -1
+    while (start := pages.find(opening, start + 1)) >= 0:
+        ends = range(start + 4096 + 16, len(pages) + 1, 4096) if start % 16 == 0 else ()
+        if plaintext := next(filter(None, (unseal(key, pages[start:end]) for end in ends)), None):
+            yield start, plaintext
+
+
+def try_every_slot(vault: Vault) -> dict:
+    """Tries the key on every slot of every section, and every key that this gives on every table and page."""
+    must(vault.sections, "a vault without grants has no sections: each member reads all of it", 2)
+    file_commitment = derive(vault.manifest_key, 1, b"vault1mk")
+    keys = {vault.manifest_key, *(section.commitment for section in vault.sections)}
+    reports = []
+    for section in vault.sections:
+        boxes = [body for _, body in split_slots(Cursor(section.slots, "slots")) if len(body) == 80]
+        commitments = {section.commitment, file_commitment, b""}
+        opened = [key for box in boxes for c in commitments if (key := open_box(box, vault.public, vault.secret, c))]
+        keys.update(opened)
+        reports.append({"folder": section.folder, "slots": len(opened), "rows": [], "entries": []})
+
+    tried: set[bytes] = set()
+    while untried := with_derived(keys) - tried:
+        tried |= untried
+        for section, report in zip(vault.sections, reports, strict=True):
+            contexts = (table_context(vault, section), b"")
+            for table in filter(None, (unseal(key, section.table, ad) for key in untried for ad in contexts)):
+                rows = read_rows(Cursor(table, "table"))
+                keys.update(row.key for row in rows)
+                report["rows"] = [{"first": shown(r.first), "live": r.live, "conflicts": r.conflicts} for r in rows]
+
+    for section, report in zip(vault.sections, reports, strict=True):
+        for _, plaintext in sorted(page for key in tried for page in pages_under(key, section.pages)):
+            page = Cursor(plaintext, "page")
+            report["entries"] += [read_entry(page) for _ in range(page.number(4))]
+    return {"sections": reports}
 
 
 if __name__ == "__main__":
-    must(len(sys.argv) == 2 and Path(sys.argv[1]).is_file(), f"name one vault file.\n\n{__doc__}", 2)
-    print(json.dumps(read_vault(Path(sys.argv[1]).read_bytes()), indent=1))
+    names = [argument for argument in sys.argv[1:] if argument != "--try-every-slot"]
+    must(len(names) == 1 and Path(names[0]).is_file(), f"name one vault file.\n\n{__doc__}", 2)
+    read = try_every_slot if "--try-every-slot" in sys.argv else read_vault
+    print(json.dumps(read(open_vault(Path(names[0]).read_bytes())), indent=1))

@@ -13,10 +13,15 @@ from read_vault import argon, derive, digest, padded, public_key
 TIME = 1_750_000_000
 READER, WRITER, OWNER = 1, 2, 3
 Edit = Callable[[bytes], bytes]
+Grant = tuple[bytes, int]
 
 
 def unchanged(data: bytes) -> bytes:
     return data
+
+
+def flip(at: int) -> Edit:
+    return lambda data: data[:at] + bytes([data[at] ^ 1]) + data[at:][1:]
 
 
 def fixed(purpose: str, size: int = 32) -> bytes:
@@ -47,11 +52,11 @@ def seal(key: bytes, message: bytes, associated: bytes = b"") -> bytes:
     return sodium.crypto_aead_xchacha20poly1305_ietf_encrypt(message, associated, bytes(24), key)
 
 
-def box(message: bytes, seed: bytes) -> bytes:
-    """`crypto_box_seal`, with an ephemeral key of its own for each recipient."""
-    receiver, secret = public_key(seed)[:32], digest(b"ephemeral" + seed)
+def box(message: bytes, seed: bytes, commitment: bytes = b"", ephemeral: bytes | None = None) -> bytes:
+    """`crypto_box_seal`, or with a commitment the box of format 2. By default each recipient has an ephemeral key."""
+    receiver, secret = public_key(seed)[:32], ephemeral or digest(b"ephemeral" + seed)
     sender = sodium.crypto_scalarmult_base(secret)
-    nonce = hashlib.blake2b(sender + receiver, digest_size=24).digest()
+    nonce = hashlib.blake2b(sender + receiver + commitment, digest_size=24).digest()
     return sender + sodium.crypto_box(message, nonce, receiver, secret)
 
 
@@ -89,6 +94,18 @@ def set_role(name: bytes, role: int) -> bytes:
 
 def replace_key(name: bytes, old: bytes, new: bytes, salt: bytes) -> bytes:
     return b"\4" + sized(2, name) + public_key(new) + salt + box(old, new)
+
+
+def grants(only: Sequence[Grant]) -> bytes:
+    return counted(2, [sized(2, folder) + bytes([role]) for folder, role in only])
+
+
+def add_with_grants(name: bytes, key: bytes, role: int, *only: Grant, salt: bytes | None = None) -> bytes:
+    return b"\5" + add(name, key, role, salt)[1:] + grants(only)
+
+
+def set_access(name: bytes, role: int, *only: Grant) -> bytes:
+    return b"\6" + sized(2, name) + bytes([role]) + grants(only)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import Foundation
 import TestSupport
+import Testing
 
 /// A row of `Tests/Fixtures/vectors/index.json`, which `Tests/Reader/make_vectors.py` writes.
 struct FormatVector: Decodable, CustomStringConvertible {
@@ -7,12 +8,20 @@ struct FormatVector: Decodable, CustomStringConvertible {
     let status: Int32
     /// Words that the message of `vault verify` has.
     let message: String
+    /// Whose key this is, where a file has a row for each of several members.
+    let member: String?
+    /// The names that this key reads in a file of format 2 that it accepts.
+    let reads: [String]?
     private let key: String?
     private let passphrase: String?
 
     static func all() throws -> [FormatVector] { try decodeFixture("vectors/index.json") }
 
-    var description: String { file }
+    static func named(_ name: String, for member: String) throws -> FormatVector {
+        try #require(try all().first { $0.file == name + ".vault" && $0.member == member })
+    }
+
+    var description: String { member.map { "\(file) for \($0)" } ?? file }
     var path: String { Project.fixture("vectors/" + file) }
     var variables: [String: String?] { ["VAULT_KEY": key, "VAULT_PASSPHRASE": passphrase] }
 }
@@ -26,6 +35,8 @@ struct FrozenVault: Decodable, CustomStringConvertible {
     /// By member.
     let opens: [String: Credential]
     let refuses: [String: Credential]
+    /// The names that each member with grants reads, removed ones included. Nil in format 1.
+    let reads: [String: [String]]?
 
     static func all() throws -> [FrozenVault] { try decodeFixture("frozen/index.json") }
 
@@ -51,16 +62,28 @@ struct ReaderOutput: Decodable {
     struct Member: Decodable, Equatable {
         let name: String
         let role: String
+        let only: [Grant]?
     }
 
-    struct Entry: Decodable {
+    struct Grant: Decodable, Equatable {
+        let folder: String
+        let role: String
+    }
+
+    struct Section: Decodable {
+        let folder: String
+        let readers: [String]
+        let closed: Bool
+    }
+
+    struct Entry: Decodable, Equatable {
         let name: String
         let status: String
         let current: [Version]
         let earlier: [Version]
     }
 
-    struct Version: Decodable {
+    struct Version: Decodable, Equatable {
         let version: Int
         /// Nil in a tombstone, as is all below.
         let kind: String?
@@ -77,8 +100,17 @@ struct ReaderOutput: Decodable {
     let pin: String
     let revision: Int
     let members: [Member]
+    /// Nil in format 1.
+    let sections: [Section]?
     let pages: Int
     let entries: [Entry]
+
+    var liveNames: [String] { entries.filter { $0.status != "removed" }.map(\.name) }
+}
+
+/// The command that runs a script of `Tests/Reader`.
+func readerScript(_ script: String, _ arguments: String...) -> [String] {
+    ["python3", "-B", Project.root + "/Tests/Reader/" + script] + arguments
 }
 
 /// A value in JSON: text, or `{"base64": …}`.

@@ -45,8 +45,7 @@ import Testing
         #expect(info.revision == expected.revision)
         let members = try sandbox.vault("member", "ls", "--json").json([ReaderOutput.Member].self)
         #expect(members == expected.members)
-        let names = expected.entries.filter { $0.status != "removed" }.map(\.name)
-        #expect(try sandbox.vault("ls").lines == names)
+        #expect(try sandbox.vault("ls").lines == expected.liveNames)
         let statuses: [String: Int32] = ["live": 0, "removed": 3, "conflict": 6]
         for entry in expected.entries {
             let status = try sandbox.vault("get", entry.name).status
@@ -71,6 +70,35 @@ import Testing
         #expect(lists == [expected.tags, expected.literal])
         #expect(found.position == expected.position)
         #expect(found.expires == expires)
+    }
+
+    @Test(arguments: try FrozenVault.all().filter { $0.reads != nil })
+    func aMemberWithGrantsReadsTheirFoldersAlone(frozen: FrozenVault) throws {
+        let content: ReaderOutput = try decodeFixture(frozen.contentFixture)
+        for (member, names) in frozen.reads ?? [:] {
+            let sandbox = try frozen.machine(with: frozen.opens[member])
+            #expect(try sandbox.vault("ls").lines == content.liveNames.filter(names.contains), "\(member)")
+            for entry in content.entries {
+                let outcome = try sandbox.vault("get", entry.name, "--json")
+                if !names.contains(entry.name) {
+                    #expect(outcome.status == 7, "\(member): \(entry.name)")
+                } else if let fields = entry.current.first?.fields {
+                    #expect(try outcome.json([String: FieldBytes].self) == fields, "\(member): \(entry.name)")
+                } else {
+                    #expect(outcome.status == 3, "\(member): \(entry.name)")
+                }
+            }
+        }
+    }
+
+    @Test func takesAWriteUnderAGrant() throws {
+        let grants = try #require(try FrozenVault.all().first { $0.name == "grants" })
+        let sandbox = try grants.machine(with: grants.opens["dba"])
+        try sandbox.put("prod/db/password", "rotated")
+        let reader = try grants.machine(with: grants.opens["ci"])
+        try reader.write("secrets.vault", sandbox.read("secrets.vault"))
+        try reader.vault("verify").succeed()
+        #expect(try [reader.get("prod/db/password"), reader.get("prod/token")] == ["rotated", "prod second"])
     }
 
     @Test func aChangedPassphraseStillOpensTheClosedFork() throws {

@@ -10,9 +10,23 @@ import Testing
         #expect(outcome.output.isEmpty)
     }
 
+    @Test(arguments: try FormatVector.all().filter { $0.reads != nil })
+    func aKeyListsWhatItReads(vector: FormatVector) throws {
+        let outcome = try Sandbox().vault("ls", "--vault", vector.path, with: vector.variables).succeed()
+        #expect(outcome.lines == vector.reads)
+    }
+
+    /// `get` checks less than `verify` does, and that must still be enough.
+    @Test(arguments: try FormatVector.all().filter { $0.file.hasPrefix("format2-dev-") && $0.member == "ci" })
+    func aWriterOfOneFolderDecidesNoValueInAnother(vector: FormatVector) throws {
+        let outcome = try Sandbox().vault("get", "prod/token", "--vault", vector.path, with: vector.variables)
+        #expect(outcome.status == vector.status)
+        #expect(outcome.text == (vector.status == 0 ? "value of prod/token" : ""))
+    }
+
     @Test func everyFileIsListed() throws {
         let files = try Sandbox().list(Project.fixture("vectors")).filter { $0.hasSuffix(".vault") }
-        let listed = try FormatVector.all().map(\.file).sorted()
+        let listed = try Set(FormatVector.all().map(\.file)).sorted()
         #expect(files == listed)
     }
 

@@ -145,6 +145,8 @@ install_files() {
     chmod 755 "$staged"
     "$staged" --version >/dev/null || fail "the program does not run on this system. Nothing was installed."
     mv -f "$staged" "$target"
+    mkdir -p "$prefix/share/$name"
+    cp "$work/$stem"/share/*/vault.schema.json "$prefix/share/$name"
     generate "man/man1/$name.1" manual man
     generate "bash-completion/completions/$name" completions bash
     generate "zsh/site-functions/_$name" completions zsh

@@ -60,7 +60,7 @@ package final class StagedFile {
             try systemCall("create", target) { link(file.name, target) }
         } catch {
             // FAT and some network mounts have no hard links; there the lock alone keeps our writers apart.
-            guard error.code == EPERM || error.code == EOPNOTSUPP, !Path.exists(target) else { throw error }
+            guard [EPERM, ENOTSUP, EOPNOTSUPP].contains(error.code), !Path.exists(target) else { throw error }
             return try replace()
         }
         try Path.remove(file.name)

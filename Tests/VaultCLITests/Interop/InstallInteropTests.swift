@@ -40,6 +40,7 @@ import VaultSystem
     @Test func theScriptInstallsWhatRunsTheReadme() throws {
         #expect(try install().succeed().text.contains("Add \(box.home)/.local/bin to your PATH"))
         #expect(try box.text(box.home + "/.local/share/man/man1/vault.1").contains(".TH"))
+        #expect(try box.list(box.home + "/.local/share/vault") == ["vault.schema.json"])
         try expectTheReadmeToRun(from: box.home + "/.local/bin")
     }
 
@@ -83,6 +84,13 @@ import VaultSystem
         #expect(try refused.status == 1 && refused.errors.contains("--name") && box.list("../bin") == ["vault"])
         try install("--prefix=~/a b", "--name", "r2vault", "--version", "v" + release.version).succeed()
         #expect(try box.text(box.home + "/a b/share/zsh/site-functions/_r2vault").contains("r2vault"))
+    }
+
+    /// This `install` refuses GNU's -D, and no shell has expanded the prefix.
+    @Test func makeInstallWorksWithAMacsToolsAndShell() throws {
+        try box.installScript("install", "[ $1 = -m ] && exec /usr/bin/install \"$@\"")
+        try box.run([Project.root + "/.ci/install", Project.binary, "~/.local", "vault"]).succeed()
+        #expect(try box.run([box.home + "/.local/bin/vault", "--version"]).text == "vault \(release.version)\n")
     }
 
     @Test func badRequestsAreNamed() throws {

@@ -27,7 +27,7 @@ WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"
 # The tests' own scripts are written for GNU's tools, which .ci/setup links here on macOS.
 WITH_GNU = PATH="$(TOOLS)/gnu:$$PATH"
 
-.PHONY: build build-Linux build-Darwin demo test check-macos compat interop lint format docs bench fuzz coverage install dist clean
+.PHONY: build build-Linux build-Darwin demo test check-macos compat interop live lint format docs bench fuzz coverage install dist clean
 
 build: build-$(SYSTEM)
 
@@ -73,6 +73,11 @@ interop: dist
 	@.ci/setup test interop
 	$(WITH_TOOLS) VAULT_BINARY="$(BINARY)" VAULT_DIST="$(CURDIR)/.build/dist" VAULT_INTEROP=1 \
 		swift test --filter InteropTests
+
+# Makes and deletes a bucket and tokens in a real Cloudflare account, so ACCOUNT counts only on the command line.
+live: build
+	@.ci/setup live
+	python3 -B Tests/Live/live.py "$(BINARY)" $(if $(filter command,$(origin ACCOUNT)),--account "$(ACCOUNT)")
 
 lint:
 	@.ci/setup lint

@@ -10,6 +10,26 @@ from teams import make_sides
 PROGRAMS = ("vault", "baseline")
 
 
+def get_by_other_keys(bench: Bench, get: Callable[[str], str], compare: Callable[..., None]) -> None:
+    """Each program has an agent of its own, which `env` leads it to."""
+
+    def with_agent(program: str, command: str) -> str:
+        return f"env XDG_RUNTIME_DIR={bench.folder}/agent-of-{program} {command}"
+
+    bench.shell('umask 077; echo "$VAULT_KEY" > baseline.key')
+    for program in PROGRAMS:
+        unlock = f"{program} --vault {bench.vault_of(1_000, program)} unlock --for 10m"
+        bench.shell(f"mkdir -m 700 agent-of-{program}; {with_agent(program, unlock)}")
+    key = bench.env.pop("VAULT_KEY")
+    try:
+        compare("`get` with a key file", lambda program: f"{get(program)} --key-file baseline.key", runs=600)
+        compare("`get` through the agent", lambda program: with_agent(program, get(program)), runs=600)
+    finally:
+        bench.env["VAULT_KEY"] = key
+        for program in PROGRAMS:
+            bench.shell(with_agent(program, f"{program} lock"))
+
+
 def run(bench: Bench) -> None:
     def compare(work: str, command: Callable[[str], str], runs: int = 300, prepare: str | None = None) -> None:
         ours, theirs = bench.time(*map(command, PROGRAMS), runs=runs, prepare=prepare)
@@ -25,6 +45,7 @@ def run(bench: Bench) -> None:
 
     for count in (1_000, 100_000):
         compare(f"`get`, {count:,} sets", on(count, GET), runs=600)
+    get_by_other_keys(bench, on(1_000, GET), compare)
     bench.shell("mkdir outside; git init -q inside")
     for count in (1_000, 10_000):
         compare(f"`set`, {count:,} sets", on_copy(count, "outside"), runs=200)

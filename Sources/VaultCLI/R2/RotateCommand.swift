@@ -36,12 +36,13 @@ enum RotateCommand: Command {
             guard selectors.isEmpty else {
                 throw Failure(.notFound, "there is no R2 set to rotate", hint: "Make one with `vault r2 create`.")
             }
-            context.note("No R2 set is exposed.")
+            context.note(store.mayRead("") ? "No R2 set is exposed." : "No R2 set in your folders is exposed.")
             return .done
         }
         if !plan.unopened.isEmpty {
             context.warn("\(TokenReport.quoted(plan.unopened)) stayed shut, and is left out even if it shares a token")
         }
+        if !store.mayRead("") { context.warn("entries outside your folders are left out, even if they share a token") }
         let report = TokenReport(context)
         guard !arguments.has(dryRun), !plan.names.isEmpty else {
             for names in plan.names { context.print(names.map(\.word).joined(separator: " ").printable) }

@@ -15,6 +15,8 @@ extension TokenError: Explainable {
             case .refused: (.remote, "Look the code up in Cloudflare's documentation, then run the command again.")
             case .answerLost: (.remote, "Run the command again. It deletes any token that this one left.")
             case .notRotatable: (.badInput, "Select r2 sets. Temporary credentials end with their parent's token.")
+            case .secretsDiffer:
+                (.badInput, "See who wrote each, with `vault history`. Remove the wrong one, then rotate again.")
             case .badAccount: (.badInput, "It is the first part of the bucket's S3 endpoint.")
             case .wholeAccountScope: (.usage, "Use object-read-only or object-read-write.")
             case .pastExpiry: (.badInput, "Give a later --expires.")

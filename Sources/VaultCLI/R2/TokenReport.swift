@@ -16,8 +16,8 @@ final class TokenReport {
 
     static func quoted(_ names: [EntryName]) -> String { names.map { "'\($0)'" }.joined(separator: ", ") }
 
-    static func adviseAfterRemoval(_ context: Context) throws {
-        let exposed = try context.store().exposedTokens()
+    static func advise(afterLossOf names: [EntryName], _ context: Context) throws {
+        let exposed = try context.store().exposedTokens(among: Set(names))
         warnOfManagers(exposed.managers, context)
         guard !exposed.sets.isEmpty else { return }
         context.note(
@@ -28,7 +28,7 @@ final class TokenReport {
     static func warnOfManagers(_ names: [EntryName], _ context: Context) {
         guard !names.isEmpty else { return }
         context.warn(
-            "a removed member could read \(quoted(names)). If that is the managing token, they can make R2 keys at will: "
+            "someone who lost access could read \(quoted(names)). If that is the managing token, they can make R2 keys at will: "
                 + "roll it in Cloudflare's dashboard first, and look there for tokens that you do not know")
     }
 

@@ -33,6 +33,6 @@ enum MemberRemoveCommand: Command {
     static func list(_ exposed: [EntryName], _ context: Context) throws {
         guard !exposed.isEmpty else { return }
         for entry in exposed { context.note("  " + entry.text) }
-        try TokenReport.adviseAfterRemoval(context)
+        try TokenReport.advise(afterLossOf: exposed, context)
     }
 }

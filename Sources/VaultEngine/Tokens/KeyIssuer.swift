@@ -86,7 +86,12 @@ final class KeyIssuer: @unchecked Sendable {
     private func resume(_ change: KeyChange) throws -> NextKey? {
         let key = try withStore { store in
             try store.refresh()
-            return try ledgers(of: change, in: store).compactMap(\.next).first { $0.basis == change.basis(in: store) }
+            var keys = try waitingKeys(of: change, in: .local, store)
+            // One write gives a key to all the shared entries. One that only some have may be from a member who may not
+            // write the others.
+            let shared = try waitingKeys(of: change, in: .shared, store)
+            if shared.allSatisfy({ $0 == shared[0] }) { keys += shared }
+            return keys.compactMap { $0 }.first { $0.basis == change.basis(in: store) }
         }
         guard let key else { return nil }
         try edit(change) { _, ledger in
@@ -174,9 +179,9 @@ final class KeyIssuer: @unchecked Sendable {
         }
     }
 
-    private func ledgers(of change: KeyChange, in store: Store) throws -> [TokenLedger] {
-        try change.places.filter { try store.contains($0.name, in: $0.scope) }
-            .map { try TokenLedger(store.content($0.name, in: $0.scope)) }
+    private func waitingKeys(of change: KeyChange, in scope: Scope, _ store: Store) throws -> [NextKey?] {
+        try change.places.filter { try $0.scope == scope && store.contains($0.name, in: scope) }
+            .map { try TokenLedger(store.content($0.name, in: scope)).next }
     }
 
     // MARK: This machine's own attempts

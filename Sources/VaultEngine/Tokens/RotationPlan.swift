@@ -22,15 +22,22 @@ package struct RotationPlan {
         unopened = survey.unopened
         let holders = Dictionary(grouping: survey.holders, by: \.tokenID)
         // A run that died between its local and its shared write left one change half done. That is finished first.
-        var behind: [String: String] = [:]
-        for holder in survey.holders { if let next = holder.ledger.next { behind[next.id] = holder.tokenID } }
+        var oldIDsByNextSecret: [String: String] = [:]
+        for holder in survey.holders {
+            if let next = holder.ledger.next { oldIDsByNextSecret[next.secret] = holder.tokenID }
+        }
         var taken = Set<String>()
         var covered = Set(failures.flatMap(\.names))
         for holder in survey.picked {
             guard let ownID = holder.tokenID, holder.account != nil else { continue }
-            let id = behind[ownID] ?? ownID
+            let id = holder.secret.flatMap { oldIDsByNextSecret[$0] } ?? ownID
             covered.insert(holder.name)
             guard taken.insert(id).inserted, let group = holders[id] else { continue }
+            // An id is no secret. Whoever may write one entry must not get the key of another by copying its id.
+            guard Set(group.map(\.secret)).count == 1 else {
+                failures.append(TokenOutcome(names: Set(group.map(\.name)).sorted(), error: TokenError.secretsDiffer))
+                continue
+            }
             groups.append(group.filter { $0.place == holder.place } + group.filter { $0.place != holder.place })
         }
         for case .name(let text) in selectors {

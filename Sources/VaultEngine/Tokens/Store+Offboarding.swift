@@ -1,7 +1,7 @@
 import VaultCore
 import VaultText
 
-/// What the entries that a removed member could read mean for R2.
+/// What the entries that someone could read before they lost access mean for R2.
 package struct ExposedTokens: Sendable {
     /// The sets that `r2 rotate --exposed` takes.
     package fileprivate(set) var sets: [EntryName] = []
@@ -10,8 +10,9 @@ package struct ExposedTokens: Sendable {
 }
 
 extension Store {
-    /// No passphrase is asked for, so a protected entry is judged by its name and kind.
-    package func exposedTokens() throws -> ExposedTokens {
+    /// No passphrase is asked for, so a protected entry is judged by its name and kind. `names` narrows it to what one
+    /// member has lost.
+    package func exposedTokens(among names: Set<EntryName>? = nil) throws -> ExposedTokens {
         let exposure = exposure
         var managers = Set(
             setup.variables[TokenAPI.defaultSource].map { [Token.fingerprint(of: Bytes($0.trimmed.utf8))] } ?? [])
@@ -23,7 +24,9 @@ extension Store {
                 if content.protection == nil, let manager = try? TokenLedger(content).manager {
                     managers.insert(manager)
                 }
-                if scope == .shared, exposure.includes(entry) { exposed.append(NamedContent(entry.name, content)) }
+                if scope == .shared, names?.contains(entry.name) != false, exposure.includes(entry) {
+                    exposed.append(NamedContent(entry.name, content))
+                }
             }
         }
         return ExposedTokens(

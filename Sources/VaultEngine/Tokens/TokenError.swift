@@ -16,6 +16,7 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
     case answerLost
 
     case notRotatable
+    case secretsDiffer
     case badAccount
     case wholeAccountScope
     case pastExpiry
@@ -42,6 +43,7 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
         case .refused(let status, let code): "Cloudflare answered HTTP \(status)" + Self.suffix(code)
         case .answerLost: "Cloudflare's answer to the request for a new token never arrived"
         case .notRotatable: "the entry is not an R2 set with a token of its own"
+        case .secretsDiffer: "these sets have one access key id and different secrets, so one of them is wrong"
         case .badAccount: "the account id is not 32 hex digits"
         case .wholeAccountScope: "an admin scope covers the whole account, and cannot be limited to one bucket"
         case .pastExpiry: "the new token would have expired already"

@@ -22,6 +22,8 @@ struct TokenHolder: Sendable {
     /// Nil for temporary credentials, which carry their parent's id.
     var tokenID: String? { CredentialSet(content).flatMap { $0.sessionToken == nil ? $0.accessKeyId : nil } }
 
+    var secret: String? { content.text("secretAccessKey")?.lowercased() }
+
     /// Nil for a set of another store. An `s3` set may be for R2.
     var account: String? {
         guard let set = CredentialSet(content) else { return nil }

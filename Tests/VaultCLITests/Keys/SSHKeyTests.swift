@@ -36,6 +36,28 @@ import VaultText
         try box.liveAsAMember(publicKey: line)
     }
 
+    @Test(arguments: ["", passphrase])
+    func aMemberWithOneFolderHasItAloneAlsoThroughTheAgent(passphrase: String) throws {
+        let line = try box.makeSSHKey(box.home + "/id", passphrase: passphrase)
+        let owner = try Sandbox.withVault()
+        for name in ["dev/token", "prod/token"] { try owner.put(name, "hunter2") }
+        let pin = try owner.vault("member", "add", "ana", line, "--only", "dev/=writer").succeed().text
+        try owner.send(to: box)
+        defer { _ = try? box.vault("lock") }
+        try box.shell("vault trust \(pin.trimmed); vault unlock", with: ["VAULT_PASSPHRASE": passphrase]).succeed()
+        box.variables["VAULT_KEY_FILE"] = nil
+        #expect(try box.get("dev/token") == "hunter2" && box.vault("get", "prod/token").status == 7)
+
+        try box.put("dev/new", "by ana")
+        try owner.put("prod/token", "changed")
+        try box.merge(from: owner).succeed()
+        try owner.merge(from: box).succeed()
+        #expect(try owner.get("dev/new") == "by ana" && owner.get("prod/token") == "changed")
+        try owner.vault("member", "access", "ana", "--only", "prod/=reader").succeed()
+        try owner.send(to: box)
+        #expect(try box.get("prod/token") == "changed" && box.vault("get", "dev/new").status == 7)
+    }
+
     @Test(arguments: [false, true])
     func everySourceOfAKeyTakesIt(locked: Bool) throws {
         try found(locked: locked)

@@ -36,6 +36,15 @@ import VaultText
         }
     }
 
+    /// This `docker` prints the variables that the real one would copy into the container.
+    @Test func theManualsContainerGetsOnlyTemporaryCredentials() throws {
+        let page = try box.text(Project.root + "/docs/ci.md")
+        let recipe = try #require(page.firstMatch(of: /vault run r2\/media .* docker run [^`]*/)).output
+        try box.installScript("docker", #"for word; do case $word in AWS_*) printenv $word || exit ;; esac; done"#)
+        let outcome = try box.shell(String(recipe)).succeed()
+        #expect(outcome.lines.count == 5 && !holdsParent(outcome))
+    }
+
     @Test(arguments: ["T=r2/media:apiToken", "copy", "--file F=copy", "--env-file literal.env"])
     func aSelectedCopyIsRefused(route: String) throws {
         try box.put("copy", "key=" + ScriptSamples.secret)

@@ -71,7 +71,7 @@ import Testing
     @Test(.enabled(if: Project.binary.hasSuffix("/ship/vault"), "only the static binary brings its own start-up"))
     func startsWithoutProc() throws {
         try box.put("a", "found")
-        let hide = ["-P", "/proc/self/exe", "-P", "/proc/self/maps", "-e", "inject=openat,readlink:error=ENOENT"]
+        let hide = ["-P", "/proc/self/exe", "-P", "/proc/self/maps", "-e", "inject=openat,/^readlink:error=ENOENT"]
         #expect(try box.run(["strace", "-o", "../trace"] + hide + ["vault", "get", "a"]).succeed().text == "found")
     }
 

@@ -2,7 +2,6 @@
 extension VaultError: CustomStringConvertible {
     package var description: String {
         switch self {
-
         case .noVault(let path): path.map { "there is no vault at \($0)" } ?? "no vault was found"
         case .noHome: "there is no home folder to keep this in"
         case .outOfMemory: "there is not enough memory to hash the passphrase"
@@ -83,7 +82,7 @@ extension Damage {
         case .convertedByGit: "git converted its line ends, because .gitattributes calls it text"
         case .lineEnds: "its line ends were converted, as if it were text"
         case .size: "it was cut short or added to"
-        case .header: "its header does not match its checksum"
+        case .header: "its header is not valid"
         case .slots: "its key slots are not valid"
         case .manifest: "its manifest is not valid"
         case .signature: "its signature does not match"
@@ -102,13 +101,12 @@ extension Distrust {
         case .pinMissing: "the file is not the pinned vault, or is older than the pin"
         case .otherVaultAtPath: "a different vault was at this path before"
         case .forkedRoster: "the file's members were changed apart from the list that this machine knows"
-        case .signerNotAWriter: "the file was signed by someone who may not write to it"
+        case .signerNotAWriter: "the file, or a section of it, was signed by someone who may not write to it"
         case .signerRemoved(let name): "the file was signed by a key of '\(name)' that may no longer write"
         case .differentVaults: "the files are different vaults, not copies of one"
         case .forkNeedsOwner: "both copies changed the members, and only an owner on both sides can merge that"
         case .pinnedKeyCannotFound: "a pin names another vault, so no new vault can be made with it"
         case .plaintextAtKnownPath: "a sealed vault was at this path before, and plaintext has replaced it"
-
         case .undoneRemovalNeedsOwner:
             "git's history has a removal or demotion that this file has lost, and only an owner can do it again"
         case .behindRevocation:

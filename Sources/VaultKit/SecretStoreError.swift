@@ -35,9 +35,9 @@ public enum SecretStoreError: Error, Equatable, Sendable {
     case noVault(reason: String)
     /// A key or passphrase is missing or wrong.
     case locked(reason: String)
-    /// The file is not one that this machine trusts.
+    /// The file is not one that this machine trusts, or the name lies outside the folders that the key has.
     case untrusted(reason: String)
-    /// The key in use belongs to a member who may only read.
+    /// The key in use belongs to a member who may only read there.
     case readOnly
     /// The file is damaged, is not a vault, or has a newer format.
     case damaged(reason: String)

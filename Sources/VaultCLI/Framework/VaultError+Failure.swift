@@ -68,7 +68,7 @@ extension LockReason {
         case .noKey: "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal."
         case .notAMember: "Check which key is set, or send an owner the output of `vault pubkey`."
         case .notAMemberOfCopy:
-            "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise a member of both copies has to merge."
+            "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise leave this to a member of both copies."
         case .wrongPassphrase: "Try again. VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE come before the prompt."
         case .needsNewPassphrase(let variable): "Run this on a terminal, or set \(variable)."
         case .noPassphraseMember: "Unset VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE, or set VAULT_KEY_FILE."

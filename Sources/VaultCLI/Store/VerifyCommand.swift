@@ -49,7 +49,8 @@ enum VerifyCommand: Command {
                     ("ok", .bool(true)), ("entries", .integer(intact)), ("pages", .integer(result.pageCount)),
                 ]))
         } else if target == nil {
-            context.note("The vault is intact: \(counted(intact, "entry", "entries")).")
+            let extent = result.isWholeVault ? "" : " in your folders"
+            context.note("The vault is intact: \(counted(intact, "entry", "entries"))\(extent).")
         }
         return .done
     }

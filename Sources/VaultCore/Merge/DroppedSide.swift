@@ -18,10 +18,13 @@ package struct DroppedSide: Sendable {
         guard try !entries(lostIn: result).isEmpty || isRosterDropped else { return nil }
     }
 
-    /// The sections of `side` that `result`, a later revision, has in an older copy, although its signer may not write them.
-    /// Nil if there is none that the key opens.
+    /// The sections of `side` that `result` has in an older copy, although its signer may not write them. Nil if there is
+    /// none, or if all of `result` is older, as after a plain revert.
     package init?(_ side: Vault, rolledBackIn result: Vault) throws {
-        guard result.revision > side.revision else { return nil }
+        let hasNewSection = result.sections.contains { section in
+            side.section(of: section.folder).map { $0.digest != section.digest && !$0.isLater(than: section) } == true
+        }
+        guard hasNewSection || result.revision > side.revision else { return nil }
         let folders = side.sections.filter { section in
             result.section(of: section.folder).map(section.isLater) == true
                 && !result.signer.access.writes(section.folder)

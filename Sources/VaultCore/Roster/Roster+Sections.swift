@@ -39,6 +39,6 @@ extension Roster {
             }
             if let after = step.after { present.append(after) }
         }
-        return gone + present
+        return present + gone
     }
 }

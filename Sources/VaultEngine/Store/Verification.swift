@@ -6,6 +6,8 @@ package struct Verification: Sendable {
     package let lost: [LostRange]
     package let intactCount: Int
     package let pageCount: Int
+    /// False where some sections were only checked against their writers' signatures, and are not counted.
+    package let isWholeVault: Bool
     package let areLocalEntriesDamaged: Bool
 
     /// With `salvage`, also writes every entry of every sound page, history included, to a new file there, which has
@@ -31,6 +33,7 @@ package struct Verification: Sendable {
             lost = try vault.inspect(progress: progress) { if $0.status != .removed { intact += 1 } }
         }
         intactCount = intact
+        isWholeVault = vault.sections.allSatisfy(\.isReadable)
         pageCount = (try? vault.pageCount) ?? 0
         defer { withExtendedLifetime(shared) {} }
         areLocalEntriesDamaged = try lost.isEmpty && LocalCopy(beside: shared).current()?.inspect().isEmpty == false

@@ -77,7 +77,7 @@ extension FuzzTarget {
         return Specimens.rosters.map { start + table + $0 }
     }
 
-    private static func requireOneEncoding(_ roster: Roster) throws {
+    static func requireOneEncoding(_ roster: Roster) throws {
         var rest = roster.encoded[...]
         for record in roster.links.map(\.record) {
             let again = Record.encode(
@@ -95,19 +95,10 @@ extension FuzzTarget {
     /// Input that starts with the mark holds entries for our side and theirs in turn. Any other is our page itself.
     private static func pages(in input: Bytes) -> [Forgery.SealedPage] {
         guard input.first == entryMark else { return [Forgery.SealedPage(unpadded: input), Specimens.pages[0]] }
-        let entries = input.parts(between: entryMark).dropFirst().map(withMendedSize)
+        let entries = input.parts(between: entryMark).dropFirst().map(Forgery.withMendedSize)
         return [0, 1].map { side in
             Forgery.SealedPage(entries: stride(from: side, to: entries.count, by: 2).map { entries[$0] })
         }
-    }
-
-    private static func withMendedSize(_ entry: Bytes) -> Bytes {
-        guard entry.count >= 2, case let start = (Int(entry[0]) << 8 | Int(entry[1])) + 7, start <= entry.count else {
-            return entry
-        }
-        var head = Bytes(entry[..<(start - 4)])
-        head.append(u32: entry.count - start)
-        return head + entry[start...]
     }
 
     private static func pageSeeds() throws -> [Bytes] {

@@ -10,7 +10,7 @@ enum Forgery {
     /// The first founds the vault.
     static let keys: [KeyPair] = (1...5).map { KeyPair(seed: SecretBytes(copying: Bytes(repeating: $0, count: 32))) }
     static let time = Timestamp(seconds: 1_800_000_000)
-    private static let pageKey = Bytes(repeating: 7, count: CipherKey.size)
+    static let pageKey = Bytes(repeating: 7, count: CipherKey.size)
 
     struct SealedPage {
         let row: Bytes
@@ -54,6 +54,15 @@ enum Forgery {
             }
         }
         return result
+    }
+
+    static func withMendedSize(_ entry: Bytes) -> Bytes {
+        guard entry.count >= 2, case let start = (Int(entry[0]) << 8 | Int(entry[1])) + 7, start <= entry.count else {
+            return entry
+        }
+        var head = Bytes(entry[..<(start - 4)])
+        head.append(u32: entry.count - start)
+        return head + entry[start...]
     }
 
     /// What follows the roster in a manifest.
@@ -102,9 +111,9 @@ enum Forgery {
         }
     }
 
-    private static func key(signing: Bytes32) -> KeyPair? { keys.first { $0.publicKey.signing == signing } }
+    static func key(signing: Bytes32) -> KeyPair? { keys.first { $0.publicKey.signing == signing } }
 
-    private static func padded(_ bytes: Bytes) -> Bytes {
+    static func padded(_ bytes: Bytes) -> Bytes {
         bytes + Bytes(repeating: 0, count: Padding.size(for: bytes.count) - bytes.count)
     }
 }

@@ -10,7 +10,8 @@ import VaultText
 /// Parsers that take the same sort of input, with the rules that must hold whatever it is.
 struct FuzzTarget: Sendable, CustomStringConvertible {
     static let all: [FuzzTarget] = [
-        .file, .manifest, .page, .keys, .keyFiles, .json, .plist, .csv, .settings, .records, .yaml, .pass, .templates,
+        .file, .manifest, .page, .grants, .section, .keys, .keyFiles, .json, .plist, .csv, .settings, .records, .yaml,
+        .pass, .templates,
         .arguments,
         .remote, .helpers,
     ]

@@ -50,7 +50,7 @@ extension Vault {
         try require(try merged.vault.inspect().isEmpty, "a merge leaves a sound file")
     }
 
-    private static func unlessRefused<Value>(_ body: () throws -> Value) throws -> Value? {
+    static func unlessRefused<Value>(_ body: () throws -> Value) throws -> Value? {
         do { return try body() } catch let error as VaultError {
             if case .damaged = error { throw error }
             return nil

@@ -108,7 +108,7 @@ import VaultSystem
         #expect(lines.count >= 3)
         for line in lines {
             let local = line.replacing("https://github.com/OWNER/REPOSITORY", with: release.repository)
-                .replacing("v1.0.0", with: "v" + release.version).replacing("--prefix /", with: "--prefix ./")
+                .replacing("v1.1.0", with: "v" + release.version).replacing("--prefix /", with: "--prefix ./")
             try #require(!local.contains("https://"))
             #expect(try box.shell(local).succeed().text.hasPrefix("Installed vault \(release.version)"), "\(line)")
         }

@@ -1,0 +1,91 @@
+import TestSupport
+import Testing
+
+@Suite struct SectionMergeTests {
+    @Test(arguments: Parting.allCases)
+    func aGitMergeLosesNothing(parting: Parting) throws { try parting.play(in: Exchange(by: .merge)) }
+
+    @Test(arguments: Parting.allCases)
+    func aRebaseLosesNothing(parting: Parting) throws { try parting.play(in: Exchange(by: .rebase)) }
+
+    @Test(arguments: Parting.allCases)
+    func aSyncLosesNothing(parting: Parting) throws {
+        let store = try StandInStore()
+        try withExtendedLifetime(store) { try parting.play(in: Exchange(by: .sync(endpoint: store.endpoint))) }
+    }
+
+    @Test func aSectionThatBothSidesChangedWaitsForOneOfItsWriters() throws {
+        let owner = try Sandbox.withVault()
+        try owner.fillForTeam()
+        let prod = try owner.join("prod", only: "prod/=writer")
+        let dev = try owner.join("dev", only: "dev/=writer")
+        try owner.send(to: prod)
+        try owner.put("prod/a", "1")
+        try prod.put("prod/b", "2")
+        try dev.put("dev/c", "3")
+        try dev.merge(from: owner).succeed()
+
+        let before = try dev.read("secrets.vault")
+        let stopped = try dev.merge(from: prod)
+        #expect(try stopped.status == 7 && dev.vaultIs(before))
+        #expect(
+            stopped.errors.contains("prod/") && stopped.errors.contains("'tester'") && stopped.errors.contains("'prod'")
+        )
+        try prod.merge(from: dev).succeed()
+        try dev.merge(from: prod).succeed()
+        try dev.send(to: owner)
+        #expect(try ["prod/a", "prod/b", "dev/c"].map(owner.get) == ["1", "2", "3"])
+    }
+
+    /// A lineage names 64 copies. Past that, git's base or the last synced copy shows which side is newer.
+    @Test func aLongAbsenceStillMerges() throws {
+        let store = try StandInStore()
+        for team in try [Exchange(by: .merge), Exchange(by: .sync(endpoint: store.endpoint))] {
+            let dev = try team.join("dev", "dev/")
+            try team.edit("dev/db", on: dev)
+            try team.owner.shell("for n in $(seq 66); do vault set prod/db --generate; done").succeed()
+            try team.edit("prod/db", on: team.owner)
+            for box in [team.owner, dev] { try team.share(box).succeed() }
+            #expect(try team.edited() == ["dev/db", "prod/db"])
+        }
+        withExtendedLifetime(store) {}
+    }
+
+    @Test func anOlderSectionThatAnotherFoldersWriterCommitsIsFound() throws {
+        let team = try Exchange(by: .merge)
+        let dev = try team.join("dev", "dev/")
+        try team.edit("prod/db", on: team.owner)
+        for box in [team.owner, dev] { try team.share(box).succeed() }
+        try dev.shell("git checkout -q HEAD~ -- secrets.vault").succeed()
+        for name in ["dev/a", "dev/b"] { try team.edit(name, on: dev) }
+        for box in [dev, team.owner] { try team.share(box).succeed() }
+        #expect(try team.owner.vault("get", "prod/db").errors.contains("git repair"))
+        #expect(try team.owner.vault("git", "check").status == 10)
+        try team.owner.vault("git", "repair").succeed()
+        #expect(try team.edited() == ["dev/a", "dev/b", "prod/db"])
+    }
+
+    @Test func aReviewShowsOnlyThatAClosedFolderChanged() throws {
+        let team = try Exchange(by: .merge)
+        let dev = try team.join("dev", "dev/")
+        _ = try team.join("prod", "prod/")
+        try team.share(dev).succeed()
+        for name in ["dev/new", "prod/hidden"] { try team.edit(name, on: team.owner) }
+        for box in [team.owner, dev] { try team.share(box).succeed() }
+        for command in ["vault git diff HEAD~2..HEAD", "vault git diff HEAD~2..HEAD --markdown", "git diff HEAD~2"] {
+            let shown = try dev.shell(command).succeed().text
+            #expect(shown.contains("dev/new") && shown.contains("prod/") && !shown.contains("hidden"), "\(command)")
+        }
+        let log = try dev.vault("log").succeed().text
+        #expect(log.contains("dev/new") && !log.contains("hidden"))
+    }
+}
+
+@Suite(.enabled(if: Project.runsInterop), .serialized)
+struct SectionSyncInteropTests {
+    @Test(arguments: Parting.allCases)
+    func aSyncThroughMinIOLosesNothing(parting: Parting) throws {
+        let minio = try MinIO()
+        try withExtendedLifetime(minio) { try parting.play(in: Exchange(by: .sync(endpoint: minio.endpoint))) }
+    }
+}

@@ -38,6 +38,11 @@ def parameters(sets: Sets) -> bytes:
     return as_json({"Parameters": items})
 
 
+def hashicorp(sets: Sets) -> bytes:
+    values = {fields["bucketName"]: fields["secretAccessKey"] for fields in sets}
+    return as_json({"data": {"data": values, "metadata": {"version": 1}}})
+
+
 WRITERS: dict[str, Callable[[Sets], bytes]] = {
     "legacy array": as_json,
     "legacy sets of one bucket": lambda sets: as_json([fields | {"bucketName": "media"} for fields in sets]),
@@ -59,8 +64,10 @@ WRITERS: dict[str, Callable[[Sets], bytes]] = {
     "login CSV": lines(
         "{bucketName},https://example.com,{accountId},{secretAccessKey},\n", "name,url,username,password,note\n"
     ),
+    "Enpass CSV": lines("{bucketName},Username,{accountId},*Password,{secretAccessKey}\n"),
     "Bitwarden JSON": bitwarden,
     "SSM listing": parameters,
+    "HashiCorp secret": hashicorp,
     "YAML": lines("  {bucketName}: {secretAccessKey}\n", "app:\n"),
     "Kubernetes Secret": lines("  {bucketName}: {secretAccessKey}\n", "apiVersion: v1\nkind: Secret\ndata:\n"),
 }

@@ -1,8 +1,26 @@
-"""run on a project, beside sops."""
+"""run on a project, beside sops, and how adopt and check grow with their files."""
 
 import json
 
 from harness import Bench, hex_digits
+
+
+def growth(bench: Bench) -> None:
+    counts = (10_000, 1_000)
+    for count in counts:
+        (bench.folder / f"project-{count}").mkdir()
+        lines = (f'TOKEN_{index}="{hex_digits(f"project {index}", 40)}"\n' for index in range(count))
+        (bench.folder / f"project-{count}/.env").write_text("".join(lines))
+
+    def commands(words: str) -> list[str]:
+        return [f"sh -c 'cd project-{count}; exec vault {words}'" for count in counts]
+
+    empty = "rm -f project-*/vault.yaml project-*/secrets.vault"
+    many, few = bench.time(*commands("adopt .env"), runs=5, prepare=empty)
+    bench.ratio(f"`adopt`, {counts[0]:,} variables", many, "a tenth", few, 12)
+    bench.shell("; ".join([empty, *commands("adopt .env")]))
+    many, few = bench.time(*commands("check"), runs=20)
+    bench.ratio(f"`check`, {counts[0]:,} variables", many, "a tenth", few, 12)
 
 
 def run(bench: Bench) -> None:
@@ -17,3 +35,4 @@ def run(bench: Bench) -> None:
     ours, theirs = bench.time("vault --vault project.vault run -- true", "sops exec-env project.sops.json true")
     bench.ratio("`run`, a project of 40 variables", ours, "`sops exec-env`", theirs, 0.2)
     (bench.folder / "vault.yaml").unlink()
+    growth(bench)

@@ -88,7 +88,11 @@ extension ComposeEnvironment {
     @Test(arguments: [
         (Sensitivity.harmless, "PORT=3000 DEBUG=True LOG=warn NODE_ENV=production API_KEY= TOKEN_TTL=15m R=eu-west-1"),
         (.setting, "DB_HOST=db.internal appName=Shop APP_URL=https://example.com/ MAIL_FROM=a@example.com"),
-        (.secret, "PIN=1234 doorCode=1234 DB_PASS=true apiKey=1 X=0042 X=65536 X=word AUTH_HOST=a SMTP_PW=test"),
+        (.secret, "PIN=1234 doorCode=1234 DB_PASS=true apiKey=1 X=0042 X=65536 X=word TOKEN_HOST=a SMTP_PW=test"),
+        (.harmless, "ENABLE_AUTH=true SESSION_ENCRYPT=false SAMPLE_RATE=0.25"),
+        (.setting, "SESSION_DRIVER=file NEXTAUTH_URL=http://localhost:3000/api/auth JWT_ALG=HS256 MAX_SIZE=10485760"),
+        (.secret, "AUTH=true SESSION=1 SESSION_ID=word BASIC_AUTH=a:b AUTH_URL=https://a/abcdef DB_PASS=tls X=0.1234"),
+        (.secret, "JWT_ISSUER=a1b2c3d4e5 DB_ENCRYPTION=word PIN_SIZE=10485760 ALARM_COMBO=1234"),
         (.secret, "DB_URL=pg://a:b@c HOOK_URL=https://a.example API_URL=https://a.example/abcdef API_URL=http://a?b"),
         (.secret, "DB_USER=a1b2c3d4e5 TOKEN_TTL=word DB_URL=a:b@c/d HOSTS=http://a,http://b/abcdef"),
     ])
@@ -96,6 +100,11 @@ extension ComposeEnvironment {
         for parts in lines.split(separator: " ").map({ $0.split(separator: "=", omittingEmptySubsequences: false) }) {
             #expect(Sensitivity(name: String(parts[0]), value: Bytes(parts[1].utf8)) == expected, "\(parts)")
         }
+    }
+
+    @Test func optionsAreASettingUnlessOneNamesASecret() {
+        #expect(Sensitivity(name: "NODE_OPTIONS", value: Bytes("--max-old-space-size=4096".utf8)) == .setting)
+        #expect(Sensitivity(name: "MYSQL_OPTIONS", value: Bytes("--password=word".utf8)) == .secret)
     }
 
     @Test func whatIsMadeFromASecretOrMatchesOneIsStored() throws {

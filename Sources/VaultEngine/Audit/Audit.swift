@@ -86,11 +86,12 @@ package struct Audit {
         }
     }
 
-    /// A key id is left out, since its secret tells the same story. So are switches, and short extras such as a port.
+    /// A key id is left out, since its secret tells the same story. So are switches, the `null` of a
+    /// password that is not set, and short extras such as a port.
     private static func isWorthAuditing(_ field: Field) -> Bool {
         guard !field.isLiteral, !field.isBookkeeping, field.name != "accessKeyId" else { return false }
         if field.value.count >= 20 { return true }
-        return field.isNamedAsSecret && !["", "true", "false"].contains(String(decoding: field.value, as: UTF8.self))
+        return field.isNamedAsSecret
+            && !["", "true", "false", "null"].contains(String(decoding: field.value, as: UTF8.self))
     }
-
 }

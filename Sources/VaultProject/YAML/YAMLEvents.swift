@@ -15,6 +15,7 @@ final class YAMLEvents {
         let line: Int
         var anchor: String?
         var tag: String?
+        var followsNoColon = false
     }
 
     // The parser points to itself and to its input, so neither may move.
@@ -35,6 +36,7 @@ final class YAMLEvents {
 
     func next() throws(YAMLError) -> Event {
         var event = yaml_event_t()
+        let followsNoColon = parser.pointee.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE
         guard yaml_parser_parse(parser, &event) == 1 else { throw failure }
         defer { yaml_event_delete(&event) }
         let line = event.start_mark.line + 1
@@ -43,7 +45,7 @@ final class YAMLEvents {
             let scalar = event.data.scalar
             let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
             let kind = Event.Kind.scalar(text, isPlain: scalar.style == YAML_PLAIN_SCALAR_STYLE && scalar.tag == nil)
-            return Event(kind: kind, line: line, anchor: Self.text(scalar.anchor), tag: Self.text(scalar.tag))
+            return Event(kind: kind, line: line, anchor: Self.text(scalar.anchor), tag: Self.text(scalar.tag), followsNoColon: followsNoColon)
         case YAML_SEQUENCE_START_EVENT:
             let start = event.data.sequence_start
             return Event(kind: .listStart, line: line, anchor: Self.text(start.anchor), tag: Self.text(start.tag))

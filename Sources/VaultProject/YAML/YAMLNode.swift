@@ -18,6 +18,8 @@ package struct YAMLNode: Sendable, CustomReflectable {
     package let line: Int
     /// Whether it is a scalar with no quotes, block mark or tag, which other readers may take for a number or null.
     package var isPlain = false
+    /// Whether it is the empty value of a key that stands alone, as `b` does in `{a: 1,b}`.
+    package var followsNoColon = false
     /// A tag that the file gives it, in full, such as `tag:yaml.org,2002:binary` or `!vault`.
     package var tag: String?
 

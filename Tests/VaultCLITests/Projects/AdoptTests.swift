@@ -61,6 +61,30 @@ import Testing
         #expect(try box.vault("scan", ".env").lines.count == 2)
     }
 
+    @Test func norTheSettingsOfSessionsCachesAndMail() throws {
+        let settings = """
+            APP_DEBUG=true
+            FEATURE_SIGNUP=true
+            SESSION_DRIVER=database
+            SESSION_DOMAIN=null
+            SESSION_PATH=/
+            CACHE_STORE=database
+            REDIS_CLIENT=phpredis
+            REDIS_PASSWORD=null
+            MAIL_ENCRYPTION=tls
+            NEXTAUTH_URL=http://localhost:3000
+            COOKIE_SAMESITE=lax
+            ALLOWED_HOSTS=*
+            DJANGO_SETTINGS_MODULE=config.settings.production
+
+            """
+        try box.write(".env", settings)
+        try box.vault("adopt", ".env").succeed()
+        #expect(try box.vault("audit").succeed().output.isEmpty)
+        #expect(try box.vault("scan", ".env", "vault.yaml").succeed().output.isEmpty)
+        #expect(try box.text("vault.yaml").contains("  APP_DEBUG: true\n"))
+    }
+
     @Test func aPlainValueFollowsItsSecret() throws {
         try box.vault("adopt", ".env", "--plain", "DATABASE_URL", "--plain", "DB_USER").succeed()
         #expect(try values()["DATABASE_URL"] == Self.url)

@@ -127,6 +127,14 @@ import VaultProject
         #expect(outcome.status == 8 && outcome.errors.contains("vault.yaml:3") && outcome.errors.contains("'require'"))
     }
 
+    @Test func aCommaBetweenBracesCutsNoValueShort() throws {
+        try box.write("vault.yaml", "vars: {HOSTS: a,b}")
+        let outcome = try box.vault("env")
+        #expect(outcome.status == 8 && outcome.errors.contains("vault.yaml:1") && outcome.errors.contains("comma"))
+        try box.write("vault.yaml", "vars: {HOSTS: 'a,b', NONE: }")
+        #expect(try box.vault("env", "--format", "json").json([String: String].self) == ["HOSTS": "a,b", "NONE": ""])
+    }
+
     @Test func eachServiceHasItsOwnFileAndTheVaultIsFoundFromThere() throws {
         try box.write("api/vault.yaml", "vars: {A: vault://common/site}")
         try box.shell("mkdir api/sub; vault init api/sub/secrets.vault").succeed()

@@ -114,6 +114,53 @@ struct CSVRecordsTests {
         #expect(result.warnings.isEmpty)
     }
 
+    @Test(arguments: ["", #""Title","Field","Value","Field","Value",.........,"Note"\#n"#])
+    func enpassHasLabelsInPlaceOfAHeader(legend: String) throws {
+        let wiki = "Wiki,Username,ann,*Password,p,MORE,,One-time code,S,*PIN,7,a note\n"
+        let result = try Import(legend + wiki + "Mail,E-mail,a@b.example,*Password,q\nPlan,codes\n")
+        #expect(result.values == ["Wiki": "p", "Mail": "q", "Plan": "codes"] && result.warnings.isEmpty)
+        #expect(result.fields("Wiki") == ["username": "ann", "value": "p", "otp": "S", "PIN": "7"])
+        #expect(try Import(wiki).content("Wiki")?.metadata.note == "a note")
+        #expect(failure { try Import("Plan,codes,,,".data, format: .enpass) }?.line == 1)
+    }
+
+    @Test(arguments: [
+        "Work,Login,ann,hunter2,https://a.example,Secret\nWork,Mail,bob,q,,\n",
+        "Wiki,ann,p,x\nSite,user,password,ann@a.example\nMail,bob,q,y\n",
+    ])
+    func aRowOfDataIsNoHeader(text: String) {
+        #expect([.noColumn(for: "title"), .noColumn(for: "password")].contains(failure { try Import(text) }?.cause))
+    }
+
+    @Test(arguments: [
+        "name,username,password,folder parent path\nWiki,ann,p,Work/Infra",
+        "Path,Entry Name,User ID,Password\nWork/Infra,Wiki,ann,p",
+        "Titel;Benutzername;Passwort;Gruppe\nWiki;ann;p;Work/Infra",
+        "Display_Name,Login_Username,Login_Password,shared_folder\nWiki,ann,p,Work/Infra",
+        "| Folder | Name | User | Password |\n|---|:--|---|---|\n| Work/Infra | Wiki | ann | p |",
+        "!group_name,title,username,password,!group_name\nWork/Infra,Wiki,ann,p,Work/Infra",
+        """
+        !type,!group_id,!group_name,!group_parent,title,username,password,id
+        entry,2,,,Wiki,ann,p,e
+        group,1,Work,0,,,,
+        group,2,Infra,1,,,,
+        """,
+    ])
+    func otherTablesKeepTheirFoldersAndTitles(text: String) throws {
+        let result = try Import(text)
+        #expect(result.names == ["Work/Infra/Wiki"])
+        #expect(result.fields("Work/Infra/Wiki") == ["username": "ann", "value": "p"])
+    }
+
+    @Test func aTableIsNotTakenForEnpassByItsCells() throws {
+        let text = "name,username,url,password,note\na,Login,x,Password,n\nb,User,y,Password,n\n"
+        #expect(try Import(text).values == ["a": "Password", "b": "Password"])
+    }
+
+    @Test func aRepeatedColumnLosesNothing() throws {
+        #expect(try Import("name,password,url,url\na,p,x,y").fields("a") == ["value": "p", "url": "x", "url-2": "y"])
+    }
+
     @Test func keeperHasNoHeader() throws {
         let text = #""Work\DB","T","u","p","","n","Team","PIN","7","TFC:Keeper","otpauth://totp/?secret=GE""#
         #expect(failure { try Import(text) }?.cause == .noColumn(for: "password"))

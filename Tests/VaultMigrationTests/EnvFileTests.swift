@@ -19,6 +19,7 @@ struct EnvFileTests {
         ("A=$B", "$B"), ("A=\"$(id)\"", "$(id)"), ("A=a#b", "a#b"), ("A=1 B=2", "1 B=2"),
         ("A=1; export A", "1; export A"),
         (#"export A=a\ b"#, #"a\ b"#), ("export A=$'a'", "$'a'"), (#"A=a\"#, #"a\"#), ("A=`a\nb`", "a\nb"),
+        ("export A=~/key", "~/key"), (#"export A="a\nb""#, "a\nb"), ("A=\"a\\\nb\"", "a\\\nb"), (#"A=p\:w"#, #"p\:w"#),
     ])
     func whatProgramsReadDifferentlyGetsAWarning(text: String, value: String) throws {
         let result = try Import(text)

@@ -93,6 +93,66 @@ struct JSONRecordsTests {
         #expect(flat.values["items/0/login/password"] == "made-up-pw" && flat.warnings.isEmpty)
     }
 
+    @Test func aPrivateKeyIsTheValueOfAnItemWithoutAPassword() throws {
+        let item = #"{"type": 5, "name": "K", "notes": "n", "collectionIds": null, "sshKey": {"privateKey": "k"}}"#
+        let result = try Import("[\(item)]")
+        #expect(result.fields("K") == ["value": "k"] && result.content("K")?.metadata.note == "n")
+    }
+
+    @Test func aFileInAFieldOf1PasswordIsNamedAsSkipped() throws {
+        let field = #"{"title": "scan", "value": {"file": {"fileName": "a.pdf", "documentId": "d"}}}"#
+        let details = #"{"password": "p", "sections": [{"title": "", "fields": [\#(field)]}]}"#
+        let result = try Import(#"[{"categoryUuid": "005", "overview": {"title": "A"}, "details": \#(details)}]"#)
+        #expect(result.fields("A") == ["value": "p"] && result.warns("scan.file"))
+    }
+
+    @Test(arguments: [
+        #"{"projects": [{"id": "p", "name": "Work"}], "secrets": [{"id": "s", "key": "A", "value": "p", "projectIds": ["p"]}]}"#,
+        #"[{"id": "1", "name": "A", "fullname": "Work/A", "group": "Work", "password": "p", "last_modified_gmt": "1"}]"#,
+    ])
+    func commandLineToolsLeaveOutTheirOwnRecords(text: String) throws {
+        let result = try Import(text)
+        #expect(result.entries == [NamedContent(try EntryName("Work/A"), Content(value: "p".data))])
+        #expect(result.warnings.isEmpty)
+    }
+
+    @Test(arguments: [
+        #""folders": [{"id": "f", "name": "Work", "items": [{"name": "B", "password": "kept"}]}]"#,
+        #""projects": [{"id": "p", "token": "kept"}]"#,
+    ])
+    func whatOnlyLooksLikeAListOfFoldersIsKept(member: String) throws {
+        let result = try Import(#"{"items": [{"name": "A", "password": "p"}], \#(member)}"#)
+        #expect(result.values["A"] == "p" && result.values.values.contains("kept") && result.warns("their numbers"))
+    }
+
+    @Test(arguments: [
+        #"{"items": {"3f2a9c1e-1111-4222-8333-444455556666": {"title": "A", "password": "p"}}}"#,
+        #"{"environment": ["DB_PASS=p"]}"#,
+    ])
+    func aNameThatItsOwnerWouldNotKnowGetsAWarning(text: String) throws {
+        #expect(try Import(text).warns("line 1", "their numbers"))
+        #expect(try Import(text.data, format: .flatJSON).warnings.isEmpty)
+    }
+
+    @Test(arguments: [
+        (#"{"tokens": [{"label": "a", "digits": 6, "secret": [72, -34]}]}"#, "list of bytes"),
+        (#"[{"name": "a", "password": "p", "children": [{"name": "b", "password": "q"}]}]"#, "inside items"),
+        (#"{"encrypted": false, "folders": [{"id": "f", "name": "Work"}], "items": []}"#, "no items"),
+        ("{\"a\": 1}\n{\"a\": 2}", "jq --slurp"),
+    ])
+    func whatWouldGiveNonsenseIsRefused(text: String, cause: String) {
+        #expect(failure { try Import(text) }?.description.contains(cause) == true)
+    }
+
+    @Test(arguments: [
+        #"{"schemaVersion": 4, "services": [{"name": "a", "secret": "GE", "otp": {"digits": 8, "period": 60, "tokenType": "TOTP"}}]}"#,
+        #"[{"account": "a", "secret": "GE", "kind": "TOTP", "digits": "8", "timer": "60"}]"#,
+    ])
+    func authenticatorsSpellAPeriodInTheirOwnWays(text: String) throws {
+        let result = try Import(text)
+        #expect(result.names == ["a"] && result.fields("a")["otp"] == "otpauth://totp/?secret=GE&digits=8&period=60")
+    }
+
     @Test func aSeedKeepsItsParameters() throws {
         let result = try Import(
             #"[{"label": "a", "secret": "GE", "digits": 8, "type": "TOTP", "algorithm": "SHA256"}]"#)

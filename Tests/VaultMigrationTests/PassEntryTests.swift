@@ -30,6 +30,13 @@ struct PassEntryTests {
         #expect(try read(bytes).content("a") == Content(value: bytes))
     }
 
+    @Test func aPasswordIsNotTakenForTheStartOfAFileUnannounced() throws {
+        let token = String(repeating: "0a", count: 32)
+        #expect(try read("\(token)\nann\n".data).fields("a") == ["value": token])
+        for first in ["#pw", "p=w"] { #expect(try read("\(first)\nuser=a\nurl=b\n".data).warns("stored whole")) }
+        #expect(try read("# keys\nA=1\nB=2\n".data).warnings.isEmpty)
+    }
+
     @Test func aSecretBelowTheFirstLineIsNeverANote() throws {
         #expect(try read("\ncode 1\ncode 2\n".data).content("a") == Content(value: "code 1\ncode 2".data))
         let key = "-----BEGIN PRIVATE KEY-----\nYQ==\n-----END PRIVATE KEY-----\n"

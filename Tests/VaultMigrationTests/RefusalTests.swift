@@ -20,6 +20,14 @@ struct RefusalTests {
         (#"{"apiVersion": "bitnami.com/v1alpha1", "kind": "SealedSecret"}"#, .sealedSecrets),
         (#"{"Parameter": {"Name": "a", "Type": "SecureString", "Value": "AQICAH\#(blob)"}}"#, .kms),
         (#"{"config": {"app:a": {"secure": "v1:a:b"}}}"#, .pulumi),
+        ("\(blob)QQ==--\(blob.prefix(16))--\(blob.prefix(22))==", .rails), ("eyJpdiI6\(blob)", .laravel),
+        (#"{"nextId": 2, "logins": [{"encryptedPassword": "a"}]}"#, .firefox),
+        (#"[{"name": "2.\#(blob.prefix(22))==|a|b", "password": "c"}]"#, .bitwarden),
+        ("key,value\nA,encrypted:B\(blob)", .dotenvx), ("b~>buttercup/a\(blob)", .unknown),
+        (#"{"id": "db", "password": {"encrypted_data": "a", "iv": "b"}}"#, .unknown),
+        (#"{"secrets": {"db": {"iv": "a", "payload": "\#(blob)"}}}"#, .unknown),
+        (#"{"salt": "a", "content": "\#(blob)"}"#, .unknown), (#"{"api_key": {"secure": "\#(blob)"}}"#, .unknown),
+        (#"{"keyParams": {}, "items": [{"content": "004:a"}]}"#, .unknown),
     ])
     func ciphertextIsRefused(text: String, tool: Encryptor) {
         #expect(failure { try Import(text) }?.cause == .encrypted(by: tool))
@@ -31,6 +39,22 @@ struct RefusalTests {
         #expect(failure { try Import([0x03, 0xd9, 0xa2, 0x9a, 0x67]) }?.cause == .encrypted(by: .keePass))
     }
 
+    @Test func aShapeAloneCanBeOverruled() throws {
+        let text = #"{"iv": "a", "ct": "b"}"#
+        #expect(try Import(text.data, format: .flatJSON).values == ["iv": "a", "ct": "b"])
+        #expect(try Import(#"{"cookie": {"secure": true}, "hash": {"salt": "a", "value": "b"}}"#).warnings.isEmpty)
+    }
+
+    @Test(arguments: [
+        ("A=op://Work/db/password", "elsewhere"), (#"{"a": "{{ .Values.password }}"}"#, "elsewhere"),
+        (#"{"a": "${DB_PASS}"}"#, "elsewhere"), ("name,password\na,********", "mask"),
+        ("[a]\ntype = s3\naccess_key_id = XXX\nsecret_access_key = XXX", "mask"),
+        ("name,password\na,1.23457E+11", "spreadsheet"), ("name;password\na;#NAME?", "spreadsheet"),
+    ])
+    func whatStandsInForASecretGetsAWarning(text: String, cause: String) throws {
+        #expect(try Import(text).warns("line ", cause))
+    }
+
     @Test func whatAProgramMayDecryptItselfGetsAWarning() throws {
         #expect(try Import("A='ENC(\(Self.blob))'").warns("line 1", "Jasypt"))
         #expect(try Import("name,password\na,AQICAH\(Self.blob)").warns("line 2", "KMS"))
@@ -40,7 +64,7 @@ struct RefusalTests {
     @Test(arguments: [
         ("PK\u{3}\u{4}\0\0", ForeignFormat.zip), ("<?xml version=\"1.0\"?>\n<KeePassFile/>", .xml),
         ("{}\n***5642bee8-a5ff-11dc-8314-0800200c9a66***\n", .onePasswordInterchange),
-        ("-----BEGIN PRIVATE KEY-----\nYQ==\n", .keyFile),
+        ("-----BEGIN PRIVATE KEY-----\nYQ==\n", .keyFile), ("otpauth://totp/a?secret=GE\n", .otpAddresses),
     ])
     func aRefusalSaysWhatTheFileSeemsToBe(text: String, format: ForeignFormat) {
         #expect(failure { try Import(text) }?.cause == .foreign(format))

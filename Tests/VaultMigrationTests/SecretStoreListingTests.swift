@@ -24,6 +24,24 @@ struct SecretStoreListingTests {
         #expect(failure { try Import(Self.secret("db").replacing("/wA=", with: "plain!")) }?.line == 1)
     }
 
+    @Test(arguments: [
+        #"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"a": "1"}}"#, list(),
+        #"{"Parameters": [], "InvalidParameters": ["/a"]}"#,
+        #"{"request_id": "r", "lease_duration": 0, "data": {"current_version": 1, "versions": {}}}"#,
+    ])
+    func anAnswerWithoutSecretsIsRefused(text: String) {
+        #expect(failure { try Import(text) }?.description.contains("holds no") == true)
+    }
+
+    @Test(arguments: [
+        #"{"name": "projects/1/secrets/db/versions/2", "payload": {"data": "cA=="}}"#,
+        #"{"attributes": {"enabled": true}, "contentType": null, "id": "i", "name": "db", "tags": {}, "value": "p"}"#,
+    ])
+    func oneSecretOfGoogleOrAzure(text: String) throws {
+        let result = try Import(text)
+        #expect(result.names == ["db"] && result.fields("db") == ["value": "p"] && result.warnings.isEmpty)
+    }
+
     @Test func awsParametersAndSecrets() throws {
         let item = #"{"Name": "/app/db", "Type": "SecureString", "Value": "p", "Version": 3}"#
         for text in [#"{"Parameters": [\#(item)], "InvalidParameters": []}"#, #"{"Parameter": \#(item)}"#, "[\(item)]"]

@@ -25,7 +25,7 @@ extension ImportError: Explainable {
         case .encrypted(let tool): tool.advice
         case .sealedVault: "Pipe `vault export --vault FILE` in. For a copy of this vault, use `vault merge FILE`."
         case .noColumn(let role):
-            "Give --column \(role)=HEADER. A CSV without a header row needs one, or --format keeper-csv for Keeper's."
+            "Give --column \(role)=HEADER. A CSV without a header row needs one, or --format keeper-csv or enpass-csv."
         case .noSuchColumn: "--column takes a header of a CSV, or a key of the objects in a JSON or YAML list."
         case .listingWithoutValues:
             "Use `aws ssm get-parameters-by-path --with-decryption` or `aws secretsmanager batch-get-secret-value`."
@@ -64,7 +64,12 @@ extension Encryptor {
         case .sealedSecrets: Self.pipe("kubectl get secret NAME -o json")
         case .gitCrypt: "Decrypt it with `git-crypt unlock` first."
         case .kms: "Ask AWS again, and add --with-decryption."
-        case .jasypt, .spring, .transit, .unknown: "Decrypt it with that program, or export it unencrypted, as CSV."
+        case .rails: Self.pipe("bin/rails credentials:show")
+        case .laravel: "Decrypt it with `php artisan env:decrypt` first."
+        case .firefox: "Export the passwords as CSV from about:logins."
+        case .jasypt, .spring, .transit, .fernet, .jenkins: "Decrypt it with that program first."
+        case .unknown:
+"Decrypt it with that program, or export it unencrypted. For JSON that only looks so, give --format flat-json."
         }
     }
 
@@ -76,6 +81,7 @@ extension ForeignFormat {
         switch self {
         case .zip: "Export it as CSV, or pipe in the CSV or JSON that it holds: `unzip -p FILE.1pux export.data`."
         case .database, .xml, .onePasswordInterchange: "Export it as CSV from the program that wrote it."
+        case .otpAddresses: "Store each line with `vault add NAME`, or export them as plain JSON."
         case .keyFile: "Store it whole: `vault add NAME --raw < FILE`."
         }
     }

@@ -28,11 +28,13 @@ struct Batch {
 
     /// Adds a plain value, unless it is ciphertext that stands where the value should.
     mutating func add(value: Bytes, named name: String, line: Int) throws {
-        try requireDecrypted(value, of: name, line: line)
+        try check(value, of: name, line: line)
         try add(Content(value: value), named: name, line: line)
     }
 
-    mutating func requireDecrypted(_ value: Bytes, of name: String, line: Int) throws {
+    /// Refuses or warns of a value that is not the secret itself.
+    mutating func check(_ value: Bytes, of name: String, line: Int) throws {
+        if let standIn = StandIn(value) { warnings.add(.doubtful, line: line, "'\(name.asLabel)' \(standIn.rawValue)") }
         guard let tool = Encryptor(ofValue: value) else { return }
         guard !tool.hidesValuesFromPrograms else { throw ImportError(.encrypted(by: tool), line: line) }
         warnings.add(.doubtful, line: line, "'\(name.asLabel)' looks encrypted by \(tool.rawValue), and is stored so")

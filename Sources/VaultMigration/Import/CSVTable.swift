@@ -6,6 +6,12 @@ struct CSVTable {
     enum Layout {
         case archive, sets
         case records(ColumnMap)
+
+        /// A login can keep two addresses or notes. Which of two passwords is meant, only the user knows.
+        fileprivate func allowsRepeats(of header: String) -> Bool {
+            guard case .records(let map) = self else { return false }
+            return map[header]?.role != .password
+        }
     }
 
     private static let mostLinesAbove = 20
@@ -27,7 +33,10 @@ struct CSVTable {
         }
         for header in table.headers { try checked(line: table.headerLine, Limit.nameBytes.check(header.utf8.count)) }
         let names = table.headers.map(\.folded).filter { !$0.isEmpty }
-        guard Set(names).count == names.count else { throw ImportError(.repeated("a column"), line: table.headerLine) }
+        var seen = Set<String>()
+        guard names.allSatisfy({ seen.insert($0).inserted || table.layout.allowsRepeats(of: $0) }) else {
+            throw ImportError(.repeated("a column"), line: table.headerLine)
+        }
         for line in table.titleLines { batch.warnings.add(.skipped, line: line, "skipped a line above the header") }
         switch table.layout {
         case .archive: return try CSVArchive.read(&table, into: &batch)
@@ -59,7 +68,7 @@ struct CSVTable {
             guard content.contains(where: { $0.isASCIIAlphanumeric || !$0.isASCII }) else { continue }
             for delimiter in CSVReader.delimiters {
                 var trial = CSVReader(Cursor(content), delimiter: delimiter)
-                guard let cells = try? trial.next()?.cells,
+                guard let cells = try? trial.next()?.cells, !cells.contains(where: Self.isAddress),
                     let layout = Self.layout(of: cells.map(\.asText.folded), choices: choices)
                 else { continue }
                 var headers = cells.map(\.asText.withoutPadding)
@@ -82,6 +91,7 @@ struct CSVTable {
     /// The next row, with one cell for each header.
     mutating func next(warnings: inout Warnings) throws -> CSVReader.Row? {
         while let row = try reader.next() {
+            if reader.delimiter == UInt8(ascii: "|"), Self.isMarkdownRule(row) { continue }
             let found = row.cells.count
             let expected = lastColumnRunsOn ? max(found, headers.count) : headers.count
             // Chrome leaves out the last cell of a login without a note. Any other short row may have shifted.
@@ -109,6 +119,22 @@ struct CSVTable {
 
     /// A name for the field that a column of no known meaning becomes.
     func label(ofColumn index: Int) -> String { headers[index].isEmpty ? "column \(index + 1)" : headers[index] }
+
+    func text(of foldedHeader: String, in row: CSVReader.Row) -> String {
+        headers.firstIndex { $0.folded == foldedHeader }.map { row.cells[$0].asText } ?? ""
+    }
+
+    /// A row with a URL or an e-mail address is data, even if "Login" and "secret" stand in it. Taken for a header,
+    /// it would make a password the name of a field.
+    private static func isAddress(_ cell: Bytes) -> Bool {
+        let text = Bytes(cell[...].withoutPadding)
+        let domain = text.drop { $0 != UInt8(ascii: "@") }
+        return !text.contains(.space) && (text.holds("://") || (domain.count < text.count && Bytes(domain).holds(".")))
+    }
+
+    private static func isMarkdownRule(_ row: CSVReader.Row) -> Bool {
+        row.cells.joined().allSatisfy { "-: ".utf8.contains($0) }
+    }
 
     private static func layout(of names: [String], choices: [ColumnChoice]) -> Layout? {
         guard choices.isEmpty else { return ColumnMap(headers: Set(names), choices: choices).map(Layout.records) }

@@ -7,11 +7,12 @@ package enum ForeignFormat: String, Sendable {
     case xml = "XML or HTML"
     case onePasswordInterchange = "a 1PIF file"
     case keyFile = "one key or certificate"
+    case otpAddresses = "a list of otpauth:// addresses"
 
     private static let starts: [(start: String, format: ForeignFormat)] = [
         ("PK\u{3}\u{4}", .zip), ("SQLite format 3", .database), ("PWS3", .database), ("kych", .database),
         ("GnomeKeyring", .database), ("KWALLET", .database), ("<?xml", .xml), ("<!DOCTYPE", .xml), ("<html", .xml),
-        ("<KeePassFile", .xml), ("-----BEGIN ", .keyFile),
+        ("<KeePassFile", .xml), ("-----BEGIN ", .keyFile), ("otpauth://", .otpAddresses),
     ]
 
     /// For a file that no reader took.

@@ -9,6 +9,7 @@ package enum ImportFormat: String, CaseIterable, Sendable {
     case dotenv, csv, aws, rclone, yaml
     /// Keeper's CSV has no header, so it cannot be recognised.
     case keeper = "keeper-csv"
+    case enpass = "enpass-csv"
     case records, pass
     case kubernetes = "k8s"
     case awsListing = "aws-listing"
@@ -16,7 +17,7 @@ package enum ImportFormat: String, CaseIterable, Sendable {
 
     /// Those that a user can ask for. The others are only ever found.
     package static let choices: [ImportFormat] = [
-        .json, .legacy, .flatJSON, .yaml, .dotenv, .csv, .keeper, .aws, .rclone,
+        .json, .legacy, .flatJSON, .yaml, .dotenv, .csv, .keeper, .enpass, .aws, .rclone,
     ]
 
     /// Also takes the name of the tool that wrote the file.
@@ -45,6 +46,8 @@ package enum ImportFormat: String, CaseIterable, Sendable {
             self = Self.lines(of: text).contains { Self.variable(in: $0)?.folded == "type" } ? .rclone : .aws
         } else if first.starts(with: "unset ".utf8) || ![nil, "sep"].contains(Self.variable(in: first)) {
             self = .dotenv
+        } else if choices.isEmpty, !Self.looksLikeYAML(first), EnpassCSV.matches(text) {
+            self = .enpass
         } else if let table = CSVTable(text, choices: choices), !Self.isInsideYAML(table, text: text, first: first) {
             self = .csv
         } else if Self.looksLikeYAML(first) {
@@ -62,7 +65,10 @@ package enum ImportFormat: String, CaseIterable, Sendable {
         if line.elementsEqual("---".utf8) || ["--- ", "%YAML", "- "].contains(where: { line.starts(with: $0.utf8) }) {
             return true
         }
-        let end = line.indices.first { line[$0] == .colon && line[$0...].dropFirst().first?.isBlank != false }
+        let end = line.indices.first { index in
+            let rest = line[index...].dropFirst()
+            return line[index] == .colon && (rest.first?.isBlank != false || rest.starts(with: "\u{a0}".utf8))
+        }
         return end.map { !line[..<$0].contains { ",;\t=".utf8.contains($0) } } ?? false
     }
 

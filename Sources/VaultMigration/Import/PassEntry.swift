@@ -18,6 +18,12 @@ struct PassEntry {
 
     private static func content(of bytes: Bytes, warnings: inout Warnings) throws -> Content {
         guard !isOneSecret(bytes) else { return Content(value: bytes) }
+        guard !isSettings(bytes) else {
+            if mayStartWithPassword(bytes) {
+                warnings.add(.doubtful, line: 1, "stored whole, as a file of settings, though this may be a password")
+            }
+            return Content(value: bytes)
+        }
         var cursor = Cursor(bytes)
         var entry = PassEntry()
         var password = cursor.takeLine()
@@ -86,18 +92,33 @@ struct PassEntry {
     /// Whether taking the first line off would break the secret, and show the rest of it as a note.
     private static func isOneSecret(_ bytes: Bytes) -> Bool {
         guard !bytes.contains(.nul), String(ifUTF8: bytes) != nil else { return true }
-        let lines = bytes.split(separator: .lineFeed, maxSplits: 8).prefix(8).map(\.withoutOuterSpace)
-        guard lines.count > 1, bytes.first != .lineFeed else { return false }
+        let lines = firstLines(of: bytes)
+        guard lines.count > 1 else { return false }
         if wholeStarts.contains(where: { bytes.starts(with: $0.utf8) }) { return true }
         if let json = try? JSONValue.strict(bytes), json.scalar == nil { return true }
-        let settings = lines.filter { !INISection.isComment($0) }
-        let isSetting = { (line: ArraySlice<UInt8>) in
-            var cursor = Cursor(Bytes(line.prefix(256)))
-            return DotEnv.name(&cursor) != nil || INISection.header(line) != nil
-        }
-        if settings.count > 1, settings.allSatisfy(isSetting) { return true }
-        let isBase64 = lines.allSatisfy { $0.allSatisfy { $0.isASCIIAlphanumeric || "+/=".utf8.contains($0) } }
-        return isBase64 && [64, 76].contains(lines[0].count)
+        return [64, 76].contains(lines[0].count) && Base64.decode(bytes.filter { !$0.isASCIISpace }) != nil
+    }
+
+    private static func isSettings(_ bytes: Bytes) -> Bool {
+        let settings = firstLines(of: bytes).filter { !INISection.isComment($0) }
+        return settings.count > 1
+            && settings.allSatisfy { line in
+                var cursor = Cursor(Bytes(line.prefix(256)))
+                return DotEnv.name(&cursor) != nil || INISection.header(line) != nil
+            }
+    }
+
+    /// A password can start with `#` or hold `=`. A comment has a space, and most names are in upper case.
+    private static func mayStartWithPassword(_ bytes: Bytes) -> Bool {
+        let line = bytes.prefix { $0 != .lineFeed }.withoutOuterSpace
+        guard INISection.header(line) == nil, !line.contains(.space) else { return false }
+        return INISection.isComment(line) || line.prefix { $0 != .equalsSign }.contains(where: \.isASCIILowercase)
+    }
+
+    /// None where the first is empty, which says that there is no password.
+    private static func firstLines(of bytes: Bytes) -> [ArraySlice<UInt8>] {
+        guard bytes.first != .lineFeed else { return [] }
+        return bytes.split(separator: .lineFeed, maxSplits: 8).prefix(8).map(\.withoutOuterSpace)
     }
 
     /// A file that `gopass fscopy` stored: headers, then its base64.

@@ -43,6 +43,11 @@ struct DotEnvValue {
 
     /// A backslash that starts no escape is itself.
     private mutating func escaped() -> UInt8 {
+        if isForImport, cursor.isAtLineEnd {
+            doubt = doubt ?? "a backslash at the end of a line is kept; a shell would join the lines"
+        } else if isForImport, isExported, "nrt".unicodeScalars.contains(where: cursor.sees) {
+            doubt = doubt ?? "\\n, \\r and \\t are read as escapes, as in dotenv; a shell keeps them as they stand"
+        }
         for (mark, byte) in zip("nrt\"\\".unicodeScalars, "\n\r\t\"\\".utf8) where cursor.skip(mark) { return byte }
         for mark in "$`".unicodeScalars where isForImport && cursor.skip(mark) {
             doubt =
@@ -137,9 +142,15 @@ struct DotEnvValue {
             return "the # is kept as part of the value; node's dotenv would cut it there"
         }
         let holdsAssignment = value.drop { !$0.isBlank }.contains(.equalsSign) || Bytes(value).holds("; export ")
-        let holdsShellSyntax = value.contains { $0.isBlank || "\\'\";&|<>".utf8.contains($0) }
-        guard holdsAssignment || value.last == .backslash || (isExported && holdsShellSyntax) else { return nil }
-        return "the rest of the line is stored as the value; a shell would read it otherwise"
+        let holdsShellSyntax =
+            value.first == UInt8(ascii: "~") || value.contains { $0.isBlank || "\\'\";&|<>".utf8.contains($0) }
+        if holdsAssignment || value.last == .backslash || (isExported && holdsShellSyntax) {
+            return "the rest of the line is stored as the value; a shell would read it otherwise"
+        }
+        // Before a letter, it is likelier to be part of a Windows path.
+        let holdsEscape = zip(value, value.dropFirst()).contains { $0 == .backslash && !$1.isASCIIAlphanumeric }
+        guard holdsEscape || Bytes(value).holds("\\u00") else { return nil }
+        return "a backslash is kept as part of the value; a shell, systemd and Java would read it as an escape"
     }
 
     private static func pastedOddity(in value: ArraySlice<UInt8>) -> String? {

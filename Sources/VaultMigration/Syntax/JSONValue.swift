@@ -24,7 +24,10 @@ package struct JSONValue: Sendable, CustomReflectable {
         var scanner = JSONScanner(cursor: Cursor(text), isLenient: isLenient, checksKeys: true)
         let value = try scanner.value(depth: depth)
         try scanner.skipFiller()
-        guard scanner.cursor.isAtEnd else { throw scanner.cursor.error(.expected("nothing after the JSON value")) }
+        guard scanner.cursor.isAtEnd else {
+            throw scanner.cursor.error(
+                .expected("nothing after the JSON value; `jq --slurp .` makes a list of several"))
+        }
         return value
     }
 

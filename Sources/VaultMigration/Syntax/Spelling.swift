@@ -9,6 +9,7 @@ extension UInt8 {
     static var endOfDOSFile: UInt8 { 0x1a }
 
     var isBlank: Bool { self == .space || self == .tab }
+    var isBase64Part: Bool { isASCIIAlphanumeric || "+/=".utf8.contains(self) }
     var isVariableNamePart: Bool { isASCIIAlphanumeric || self == UInt8(ascii: "_") }
 }
 

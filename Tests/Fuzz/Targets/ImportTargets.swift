@@ -26,14 +26,18 @@ extension FuzzTarget {
     }
 
     static let csv = importer(
-        "csv", formats: [.csv, .keeper],
+        "csv", formats: [.csv, .keeper, .enpass],
         samples: [
             "csv-headers.csv", "keepass-ref.csv", "1password.csv", "bitwarden.csv", "chrome.csv", "iam.csv",
             "keepassxc.csv",
         ]
     ) { _ in
         let entries = try Import(Fixtures.read("import/export-v1.json")).entries
-        return [try Export(entries.filter { $0.content.protection == nil }, format: .csv).bytes]
+        return [
+            try Export(entries.filter { $0.content.protection == nil }, format: .csv).bytes,
+            Bytes(text: "Wiki,Username,ann,*Password,p,a note\n"),
+            Bytes(text: "!type,!group_id,!group_name,!group_parent,title,password\ngroup,1,A,0,,\nentry,1,,,a,p\n"),
+        ]
     }
 
     static let settings = importer(
@@ -53,6 +57,8 @@ extension FuzzTarget {
             #"{"folders":[{"uuid":"f","title":"F","parent_uuid":"f"}],"items":[{"title":"a","template_type":"t","#
                 + #""folders":["f"],"fields":[{"label":"l","type":"password","value":"p"}]}]}"#,
             #"{"Parameters":[{"Name":"/a/b","Type":"SecureString","Value":"p"}],"NextToken":"t"}"#,
+            #"{"name":"projects/1/secrets/a/versions/1","payload":{"data":"cHc="}}"#,
+            #"{"services":[{"name":"a","secret":"GE","otp":{"digits":8},"groupId":"g"}],"groups":[{"id":"g","name":"G"}]}"#,
             #"{"data":{"data":{"a":"1"},"metadata":{"version":1}}}"#,
         ].map(Bytes.init(text:))
     }

@@ -4,10 +4,17 @@ import VaultText
 
 /// What the AWS CLI prints of SSM parameters and of Secrets Manager's secrets: an entry for each, under its name.
 enum AWSListing {
+    private static let ownKeys = [
+        "Parameters", "InvalidParameters", "SecretValues", "SecretList", "Errors", "NextToken",
+    ]
+
     /// False if the document is something else.
     static func read(_ root: JSONObject, into batch: inout Batch) throws -> Bool {
         let holder = root["Parameters"] ?? root["Parameter"] ?? root["SecretValues"] ?? root["SecretList"] ?? root.value
         let isList = holder.shape == .array
+        if isList, holder.isEmpty, root.members.allSatisfy({ ownKeys.contains($0.key) }) {
+            throw holder.error(.nothingFound("values: AWS found none under those names"))
+        }
         guard let first = isList ? holder.children.first(where: { _ in true })?.value : holder,
             isItem(JSONObject(first))
         else { return false }

@@ -9,17 +9,20 @@ enum Document {
     ) throws -> ImportFormat {
         let object = JSONObject(root)
         if format == .legacy { return try read(.legacy) { try LegacySets.read(root, into: &batch) } }
-        if let tool = Encryptor(ofDocument: object) { throw ImportError(.encrypted(by: tool)) }
-        if format == .flatJSON { return try read(.flatJSON) { try FlatJSON.read(root, into: &batch) } }
+        // An envelope is known only by its shape, so the user can overrule that.
+        if let tool = Encryptor(ofDocument: object), tool != .unknown || format != .flatJSON {
+            throw ImportError(.encrypted(by: tool))
+        }
+        if format == .flatJSON { return try read(.flatJSON) { try FlatJSON.read(root, isGuess: false, into: &batch) } }
         if choices.isEmpty, let known = try readKnown(object, into: &batch) { return known }
         let records =
             root.shape == .array
             ? try JSONRecords(list: root, choices: choices) : try JSONRecords(object, choices: choices)
         guard let records else {
-            return try read(.flatJSON) { try FlatJSON.read(root, warnsOfLists: true, into: &batch) }
+            return try read(.flatJSON) { try FlatJSON.read(root, isGuess: true, into: &batch) }
         }
         try records.read(into: &batch)
-        for (key, value) in records.rest { try FlatJSON.read(value, named: key, warnsOfLists: true, into: &batch) }
+        for (key, value) in records.rest { try FlatJSON.read(value, named: key, isGuess: true, into: &batch) }
         try batch.requireSome("items with a secret")
         return .records
     }
@@ -48,6 +51,7 @@ enum Document {
         if LegacySets.matches(root) { return try read(.legacy) { try LegacySets.read(root.value, into: &batch) } }
         if try KubernetesSecrets.read(root, into: &batch) { return .kubernetes }
         if try AWSListing.read(root, into: &batch) { return .awsListing }
+        if try GoogleSecret.read(root, into: &batch) { return .flatJSON }
         return try HashiCorpSecret.read(root, into: &batch) ? .hashiCorp : nil
     }
 }

@@ -11,7 +11,10 @@ enum HashiCorpSecret {
         guard let data = isVersioned ? outer["data"] : outer, data.shape == .object else {
             throw outer.error(.nothingFound("values: this version of the secret is deleted, or the answer is wrapped"))
         }
-        try FlatJSON.read(data, warnsOfLists: true, into: &batch)
+        guard isVersioned || data["current_version"] == nil || data["versions"] == nil else {
+            throw outer.error(.nothingFound("values: it is a secret's metadata, and `kv get` prints the secret"))
+        }
+        try FlatJSON.read(data, isGuess: true, into: &batch)
         return true
     }
 }

@@ -7,9 +7,16 @@ import VaultText
 enum KubernetesSecrets {
     private static let ownKeys = ["apiVersion", "kind", "metadata", "type", "immutable", "data", "stringData"]
 
-    /// False if the document holds no Secret.
+    /// False if the document is no manifest.
     static func read(_ root: JSONObject, into batch: inout Batch) throws -> Bool {
         guard root["apiVersion"] != nil, let kind = root.text("kind") else { return false }
+        if try read(root, of: kind, into: &batch) { return true }
+        // A kubeconfig has a kind too, and is a file of settings.
+        guard root.has(anyOf: "metadata", "items") else { return false }
+        throw root.value.error(.nothingFound("Secret, only a Kubernetes \(kind.asLabel)"))
+    }
+
+    private static func read(_ root: JSONObject, of kind: String, into batch: inout Batch) throws -> Bool {
         guard kind.hasSuffix("List"), let items = root["items"] else {
             return try read([root.value], isLone: true, into: &batch)
         }
@@ -18,6 +25,7 @@ enum KubernetesSecrets {
         return try read(items.children.lazy.map(\.value), isLone: false, impliedKind: implied, into: &batch)
     }
 
+    /// False if none is a Secret.
     static func read(
         _ manifests: some Sequence<JSONValue>, isLone: Bool, impliedKind: String? = nil, into batch: inout Batch
     ) throws -> Bool {

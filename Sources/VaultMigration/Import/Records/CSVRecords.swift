@@ -13,7 +13,8 @@ enum CSVRecords {
     /// KeePass names it in the user's language.
     private static let recycleBins: Set<String> = [
         "Recycle Bin", "Papierkorb", "Corbeille", "Papelera", "Papelera de reciclaje", "Cestino", "Prullenbak",
-        "Lixeira", "Kosz", "Корзина", "ゴミ箱", "ごみ箱", "回收站",
+        "Lixeira", "Kosz", "Корзина", "ゴミ箱", "ごみ箱", "回收站", "回收桶", "휴지통", "Papperskorg", "Papirkurv", "Roskakori", "Koš",
+        "Lomtár", "Кошик", "Reciclagem",
     ]
 
     static func read(_ table: inout CSVTable, map: ColumnMap, into batch: inout Batch) throws {
@@ -22,39 +23,19 @@ enum CSVRecords {
         if map.exporter.quirks.contains(.backslashEscapes) { table.takeBackslashEscapesIfUsed() }
         table.lastColumnRunsOn = columns.last?.meaning.role == .customFields && map.isKnownExport
         let hasRootGroup = try hasRootGroup(table, columns: columns)
+        let folders = map.exporter.quirks.contains(.folderRows) ? try folders(in: table) : nil
         while let row = try table.next(warnings: &batch.warnings) {
             var record = Record(line: row.line, exporter: map.exporter)
+            if let folders {
+                guard table.text(of: "type", in: row) != "group" else { continue }
+                let path = folders.path(of: table.text(of: "groupid", in: row)) ?? ""
+                try record.take(Bytes(path.utf8), label: "folder", as: ColumnMap.Meaning(role: .folder, rank: 0))
+            }
             for (index, cell) in row.cells.enumerated() where !cell.isEmpty {
                 try take(cell, from: columns[min(index, columns.count - 1)], hasRootGroup: hasRootGroup, into: &record)
             }
             try record.add(to: &batch)
         }
-    }
-
-    /// Keeper writes no header: folder, title, login, password, address, notes, shared folder, then labels and values.
-    static func readKeeper(_ text: Bytes, into batch: inout Batch) throws {
-        let roles: [ColumnRole] = [.title, .username, .password, .url, .note]
-        let fixedCount = roles.count + 2
-        var reader = CSVReader(Cursor(text), delimiter: UInt8(ascii: ","))
-        while let row = try reader.next() {
-            guard row.cells.count >= fixedCount else {
-                throw ImportError(.expected("the \(fixedCount) columns that Keeper writes"), line: row.line)
-            }
-            var record = Record(line: row.line, exporter: Exporter(quirks: [.backslashFolders]))
-            let folder = row.cells[fixedCount - 1] + [.slash] + row.cells[0]
-            for (role, cell) in zip([.folder] + roles, [folder] + row.cells.dropFirst()) {
-                try record.take(cell, label: "", as: ColumnMap.Meaning(role: role, rank: 0))
-            }
-            var rest = row.cells.dropFirst(fixedCount)
-            while let label = rest.popFirst() {
-                guard let value = rest.popFirst() ?? (label.isEmpty ? [] : nil) else {
-                    throw ImportError(.expected("a value for each custom field"), line: row.line)
-                }
-                try record.takeCustom(value, label: label.asText)
-            }
-            try record.add(to: &batch)
-        }
-        try batch.requireSome("rows with a secret")
     }
 
     private static func columns(of table: CSVTable, map: ColumnMap, batch: inout Batch) -> [Column] {
@@ -82,6 +63,19 @@ enum CSVRecords {
         case (.customFields, _): try takeCustomFields(cell, label: column.label, into: &record)
         default: try record.take(cell, label: column.label, as: column.meaning)
         }
+    }
+
+    private static func folders(in table: CSVTable) throws -> FolderList {
+        var table = table
+        var ignored = Warnings()
+        var folders = FolderList()
+        while let row = try table.next(warnings: &ignored) {
+            guard table.text(of: "type", in: row) == "group" else { continue }
+            try folders.add(
+                id: table.text(of: "groupid", in: row), name: table.text(of: "groupname", in: row),
+                parent: table.text(of: "groupparent", in: row), line: row.line)
+        }
+        return folders
     }
 
     /// KeePassXC starts every path with the database's root group, whatever that is called. Others' groups are whole.

@@ -11,7 +11,7 @@ struct ColumnMap {
     /// Folded, and the likeliest first.
     private static let spellings: [(role: ColumnRole, headers: [String])] = [
         (.title, ["title", "name"]),
-        (.folder, ["folder", "grouping", "group", "collections"]),
+        (.folder, ["folder", "grouping", "group", "collections", "sharedfolder"]),
         (.folderId, ["folderid"]),
         (.password, ["password", "loginpassword", "value", "secret"]),
         (.username, ["username", "loginusername", "user", "login"]),
@@ -37,13 +37,31 @@ struct ColumnMap {
     /// These can mean other things, so one counts only where nothing before it has the role. Beside a `name`, a `key`
     /// may be the secret, which must never become an entry's name.
     private static let fallbacks: [(role: ColumnRole, headers: [String])] = [
-        (.password, ["secretvalue", "pwd", "passwd", "pass", "credential", "passwort", "kennwort", "motdepasse"]),
-        (.username, ["loginname", "userid", "benutzername"]),
-        (.url, ["loginurl", "uri", "siteurl", "secreturl", "websiteaddress", "weblink"]),
-        (.title, ["key", "secretname", "itemname", "label", "nickname", "titel", "service", "site", "account"]),
-        (.folder, ["vault", "category", "foldername", "groupname"]),
-        (.otp, ["onetimepassword", "twofasecret", "2fa"]),
-        (.note, ["comments", "comment", "notesplain", "additionalinfo"]),
+        (
+            .password,
+            [
+                "secretvalue", "pwd", "passwd", "pass", "credential", "passwort", "kennwort", "motdepasse",
+                "passwordvalue", "parametervalue",
+            ]
+        ),
+        (.username, ["loginname", "userid", "benutzername", "usernamevalue"]),
+        (.url, ["loginurl", "uri", "siteurl", "secreturl", "websiteaddress", "weblink", "loginurls", "originurl"]),
+        (
+            .title,
+            [
+                "key", "secretname", "itemname", "entryname", "displayname", "parameterkey", "label", "nickname",
+                "titel", "service", "site", "account",
+            ]
+        ),
+        (
+            .folder,
+            [
+                "vault", "category", "foldername", "groupname", "folderpath", "folderparentpath", "path", "gruppe",
+                "ordner",
+            ]
+        ),
+        (.otp, ["onetimepassword", "onetimecode", "twofasecret", "2fa"]),
+        (.note, ["comments", "comment", "notesplain", "additionalinfo", "notizen"]),
     ]
 
     let exporter: Exporter

@@ -16,6 +16,8 @@ struct Exporter: Sendable {
         case noTitles
         /// The secret is a seed, and its parameters stand beside it.
         case authenticator
+        /// Folders have rows of their own, and an item gives the id of one.
+        case folderRows
     }
 
     /// The export has all the headers of one of these.
@@ -87,6 +89,11 @@ struct Exporter: Sendable {
                 ["title", "loginurl", "folders"], ["title", "customfields", "folders"], ["title", "uid", "type"],
             ],
             roles: ["folders": .folder], bookkeeping: ["uid", "references", "schema"], quirks: [.backslashFolders]),
+        // Bitwarden's Secrets Manager, and what `bws secret list` prints
+        Exporter(
+            marks: [["key", "value", "projectids"], ["key", "value", "projectid", "revisiondate"]],
+            roles: ["projectids": .folderId],
+            bookkeeping: ["id", "object", "organizationid", "projectid", "creationdate", "revisiondate"]),
         // KeePassXC and KeePassX
         Exporter(marks: [["group", "title", "password"]], quirks: [.keePassPlaceholders]),
         // KeePass
@@ -95,8 +102,25 @@ struct Exporter: Sendable {
             quirks: [.keePassPlaceholders, .backslashEscapes]),
         // LastPass
         Exporter(marks: [["grouping", "extra"]], quirks: [.backslashFolders, .lastPassMarkers]),
+        // What `lpass show --json` prints
+        Exporter(
+            marks: [["fullname", "lastmodifiedgmt"]], bookkeeping: ["id", "fullname", "lastmodifiedgmt", "lasttouch"],
+            quirks: [.backslashFolders, .lastPassMarkers]),
         // Firefox
         Exporter(marks: [["url", "httprealm", "formactionorigin"]], quirks: [.noTitles]),
+        // Firefox, through older add-ons
+        Exporter(marks: [["hostname", "httprealm"]], roles: ["hostname": .url], quirks: [.noTitles]),
+        // Buttercup
+        Exporter(
+            marks: [["type", "groupid", "groupname", "groupparent"]], bookkeeping: ["id", "groupid", "groupparent"],
+            quirks: [.folderRows]),
+        // Passman
+        Exporter(
+            marks: [["credentialid", "label", "guid"]], roles: ["deletetime": .trash, "description": .note],
+            bookkeeping: ["credentialid", "userid", "vaultid", "changed"]),
+        // Azure's `az keyvault secret show`
+        Exporter(
+            marks: [["name", "value", "attributesenabled"]], bookkeeping: ["id", "attributes", "kid", "managed"]),
         // RoboForm
         Exporter(
             marks: [["rffields"], ["rffieldsv2"]], roles: ["rffields": .customFields, "rffieldsv2": .customFields]),
@@ -105,7 +129,12 @@ struct Exporter: Sendable {
             marks: [["key", "value", "workspace"], ["secretkey", "secretvalue"]],
             roles: ["secretkey": .title, "secretpath": .folder, "secretcomment": .note],
             bookkeeping: ["id", "workspace", "version"]),
-        // Aegis and andOTP
+        // 2FAS
+        Exporter(
+            marks: [["name", "secret", "otpdigits"], ["name", "secret", "otptokentype"]], roles: ["groupid": .folderId],
+            bookkeeping: ["updatedat", "order", "badge", "source", "servicetypeid"], containers: ["otp"],
+            quirks: [.authenticator]),
+        // Aegis, andOTP and Raivo
         Exporter(
             marks: [["issuer", "infosecret"], ["secret", "digits"]], roles: ["issuer": .folder, "type": .field],
             bookkeeping: ["uuid", "thumbnail", "lastused", "usedfrequency", "iconmime", "iconhash", "groups"],

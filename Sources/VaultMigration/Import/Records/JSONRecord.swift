@@ -69,7 +69,10 @@ struct JSONRecord {
         case (.unkept, _): if !value.isEmpty { leftOut.insert(label) }
         case (.customFields, _): try takeCustomFields(value, label: label)
         case (_, .array):
-            for (_, element) in value.children { try take(element, path: path, label: label, as: meaning) }
+            for (_, element) in value.children {
+                try check(element: element, of: meaning.role)
+                try take(element, path: path, label: label, as: meaning)
+            }
         case (_, .object):
             let object = JSONObject(value)
             let parts = Self.payloadKeys.compactMap { object.text($0) }
@@ -89,12 +92,27 @@ struct JSONRecord {
         }
     }
 
+    /// Each element of a list becomes a field, which would make nonsense of these.
+    private func check(element: JSONValue, of role: ColumnRole) throws {
+        if role == .password, element.shape == .number {
+            throw element.error(.expected("the secret as text, not as a list of bytes; export it in another format"))
+        }
+        let object = JSONObject(element)
+        if role == .field, object["password"] != nil, object.has(anyOf: "title", "name") {
+            throw element.error(.expected("a list of items, not items inside items; export them as CSV"))
+        }
+    }
+
     private mutating func takeCustom(_ value: JSONValue, label: String, role: ColumnRole?) throws {
         try checked(line: value.line, Limit.nameBytes.check(label.utf8.count / 2))
         if let scalar = value.scalar { return try record.takeCustom(scalar, label: label, role: role) }
         // 1Password and Proton wrap a value in an object whose one key is its type.
         let isWrapper = Array(value.children.prefix(2)).count == 1
         for (key, child) in value.children {
+            if isWrapper, key == "file", child["documentId"] != nil {
+                leftOut.insert("\(label).file")
+                continue
+            }
             let inner = isWrapper || value.shape == .array ? label : "\(label).\(key)"
             try takeCustom(child, label: inner, role: isWrapper ? (key == "totp" ? .otp : role) : nil)
         }

@@ -14,7 +14,7 @@ struct JSONRecords {
     /// What exports say about themselves, beside their items. Folded.
     private static let envelopeKeys: Set<String> = [
         "encrypted", "version", "userid", "sharedfolders", "customicons", "exportedat", "exportdate", "count",
-        "total",
+        "total", "schemaversion", "appversioncode", "appversionname", "apporigin", "updatedat", "dntmeexport",
     ]
     private static let mostHeaders = 4096
 
@@ -36,7 +36,7 @@ struct JSONRecords {
 
     /// Nil for an object that is not an export, such as a program's settings.
     init?(_ root: JSONObject, choices: [ColumnChoice]) throws {
-        if root["type"] != nil || root["category"] != nil,
+        if root.has(anyOf: "type", "category", "attributes"),
             let item = try Self.list(of: [root.value], line: root.value.line, choices: choices), item.map.isKnownExport,
             item.map.has(.title)
         {
@@ -51,12 +51,12 @@ struct JSONRecords {
             if lists.count > count || Self.isEnvelope(key, value) { continue }
             if let list = try Self.list(of: value, choices: choices), list.map.namesItems {
                 lists.append(list)
-            } else if FolderList.keys.contains(key), value.shape == .array {
-                folders = try FolderList(in: root)
             } else {
                 rest.append((key, value))
             }
         }
+        if root["items"]?.isEmpty == true, root["encrypted"] != nil { throw root.value.error(.nothingFound("items")) }
+        if lists.contains(where: { $0.map.isKnownExport || $0.map.has(.folderId) }) { try takeFoldersFromRest() }
         let isSure = lists.contains { $0.map.isKnownExport || $0.map.isChosenByUser }
         let isAllLists = rest.allSatisfy { $0.value.shape == .array }
         guard isSure || (isAllLists && lists.contains { $0.map.has(.title) }) else { return nil }
@@ -82,8 +82,21 @@ struct JSONRecords {
         }
     }
 
+    private mutating func takeFoldersFromRest() throws {
+        var others: [(key: String, value: JSONValue)] = []
+        for (key, value) in rest {
+            if FolderList.keys.contains(key), FolderList.holdsOnlyFolders(value) {
+                try folders.add(list: value)
+            } else {
+                others.append((key, value))
+            }
+        }
+        rest = others
+    }
+
     private static func isEnvelope(_ key: String, _ value: JSONValue) -> Bool {
         envelopeKeys.contains(key.folded) || (value.scalar == nil && value.isEmpty)
+            || (key == "header" && value["slots"]?.shape == .null)
     }
 
     private mutating func collect(

@@ -11,6 +11,10 @@ struct Record {
 
     /// Behind every column.
     private static let customRank = 100
+    /// By what authenticators call them.
+    private static let otpParameters = [
+        "algo": "algorithm", "algorithm": "algorithm", "digits": "digits", "period": "period", "timer": "period",
+    ]
 
     let line: Int
     private let exporter: Exporter
@@ -25,6 +29,11 @@ struct Record {
 
     mutating func take(_ value: Bytes, label: String, as meaning: ColumnMap.Meaning) throws {
         guard !value.isEmpty, !isMarker(value, meaning.role) else { return }
+        if [.title, .password].contains(meaning.role), let tool = Encryptor(ofValue: value),
+            tool.hidesValuesFromPrograms
+        {
+            throw ImportError(.encrypted(by: tool), line: line)
+        }
         switch meaning.role {
         case .tags:
             let words = value.split(maxSplits: Limit.tags.maximum) { ",;".utf8.contains($0) }
@@ -78,6 +87,9 @@ struct Record {
             if let name = role.fieldName { content[name] = remove(role) }
         }
         content["username"] = content["username"] ?? cells.first { $0.meaning.role == .email }?.value
+        if content["value"] == nil, let key = cells.firstIndex(where: { $0.label.folded.hasSuffix("privatekey") }) {
+            content["value"] = cells.remove(at: key).value
+        }
         // A note without a password is the secret itself, and must not be shown as notes are.
         let note = remove(.note)
         if content["value"] == nil { content["value"] = note } else { content.metadata.note = note?.asText ?? "" }
@@ -99,10 +111,11 @@ struct Record {
         let found = cells.filter { $0.meaning.role == .folder }.sorted { $0.meaning.rank < $1.meaning.rank }
         cells.removeAll { $0.meaning.role == .folder }
         let nestsWithBackslash = exporter.quirks.contains(.backslashFolders)
+        var seen = Set<String>()
         return found.map { cell in
             let path = cell.value.map { nestsWithBackslash && $0 == .backslash ? .slash : $0 }
             return Bytes(path[...].withoutPadding.split(separator: .slash).joined(separator: [.slash])).asText
-        }.filter { !$0.asLabel.isEmpty }
+        }.filter { !$0.asLabel.isEmpty && seen.insert($0).inserted }
     }
 
     private func isMarker(_ value: Bytes, _ role: ColumnRole) -> Bool {
@@ -124,7 +137,7 @@ struct Record {
         if exporter.quirks.contains(.lastPassMarkers), ["&amp;", "&lt;", "&gt;"].contains(where: value.holds) {
             return "holds an HTML escape such as &amp;, which LastPass may have added"
         }
-        return Encryptor(ofValue: value).map { "looks encrypted by \($0.rawValue)" }
+        return Encryptor(ofValue: value).map { "looks encrypted by \($0.rawValue)" } ?? StandIn(cell: value)?.rawValue
     }
 
     /// Without the scheme, the path, or a password that the URL may carry.
@@ -138,10 +151,12 @@ struct Record {
     /// A bare seed would give codes by the defaults, which may be wrong for it.
     private static func otpURI(of content: Content) -> Bytes? {
         guard let seed = content["value"] else { return nil }
-        let type = PercentEncoding.encode(content["type"]?.map(\.asciiLowercased) ?? Bytes("totp".utf8))
+        let kind = content["type"] ?? content["tokenType"] ?? content["kind"] ?? Bytes("totp".utf8)
+        let type = PercentEncoding.encode(kind.map(\.asciiLowercased))
         var uri = "otpauth://\(type)/?secret=\(PercentEncoding.encode(seed))"
-        for field in content.fields where ["algo", "algorithm", "digits", "period"].contains(field.name) {
-            uri += "&\(field.name == "algo" ? "algorithm" : field.name)=\(PercentEncoding.encode(field.value))"
+        for field in content.fields {
+            guard let parameter = otpParameters[field.name] else { continue }
+            uri += "&\(parameter)=\(PercentEncoding.encode(field.value))"
         }
         return Bytes(uri.utf8)
     }

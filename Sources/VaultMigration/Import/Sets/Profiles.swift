@@ -35,7 +35,7 @@ enum Profiles {
         var file = INIFile()
         try file.read(text, warnings: &batch.warnings)
         for section in file.sections {
-            try batch.requireDecrypted(section["type"] ?? [], of: section.name, line: section.line)
+            try batch.check(section["type"] ?? [], of: section.name, line: section.line)
             guard section["type"]?.prefix(while: { !$0.isBlank }).asText.lowercased() == "s3" else {
                 batch.warnings.add(.skipped, line: section.line, "skipped '\(section.name.asLabel)', which is not S3")
                 continue
@@ -61,7 +61,7 @@ enum Profiles {
     }
 
     private static func add(_ settings: [Field], of section: INISection, into batch: inout Batch) throws {
-        for setting in settings { try batch.requireDecrypted(setting.value, of: section.name, line: section.line) }
+        for setting in settings { try batch.check(setting.value, of: section.name, line: section.line) }
         var content = try SetFields.content(of: settings, line: section.line, batch: &batch)
         guard content["accessKeyId"] != nil || content["secretAccessKey"] != nil else {
             return batch.warnings.add(

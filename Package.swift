@@ -68,6 +68,11 @@ let package = Package(
         fuzzing,
         .executableTarget(
             name: "LibraryBench", dependencies: ["VaultKit"], path: "Tests/LibraryBench", swiftSettings: strict),
+        // `vault` with a seeded clock and seeded random numbers, for the model test of git.
+        .executableTarget(
+            name: "SeededVault", dependencies: ["VaultCLI", "CSeeded"], path: "Tests/SeededVault/Program",
+            swiftSettings: strict),
+        .target(name: "CSeeded", dependencies: ["CSodium"], path: "Tests/SeededVault/CSeeded"),
         tests("VaultCLITests", of: ["VaultCLI", "VaultProject", "VaultEngine"] + belowEngine),
         tests("VaultKitTests", of: ["VaultKit", "VaultEngine"] + belowEngine),
         tests("VaultProjectTests", of: ["VaultProject", "VaultEngine"] + belowEngine),

@@ -1,0 +1,1 @@
+// Nothing here is called by name: linking it is enough.

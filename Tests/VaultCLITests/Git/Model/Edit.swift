@@ -1,0 +1,61 @@
+import VaultCore
+
+/// A `vault` command that writes.
+enum Edit {
+    case set(String, Mark)
+    case note(String, Mark)
+    case remove(String)
+    case purge(String)
+    case protect(String)
+    case move(String, to: String)
+    case resolve(ours: Bool)
+    case addMember(String, key: String, Role)
+    case removeMember(String)
+    case setRole(String, Role)
+    case repair
+    case closeFork
+
+    var arguments: [String] {
+        switch self {
+        case .set(let name, _): ["set", name]
+        case .note(let name, let mark): ["set", name, "--note", mark]
+        case .remove(let name): ["rm", name]
+        case .purge(let name): ["rm", name, "--purge"]
+        case .protect(let name): ["set", name, "--protect"]
+        case .move(let name, let target): ["mv", name, target]
+        case .resolve(let ours): ["resolve", "--all", ours ? "--ours" : "--theirs"]
+        case .addMember(let name, let key, let role): ["member", "add", name, key, "--role", role.name]
+        case .removeMember(let name): ["member", "rm", name]
+        case .setRole(let name, let role): ["member", "role", name, role.name]
+        case .repair: ["git", "repair"]
+        case .closeFork: ["merge"]
+        }
+    }
+
+    var input: String? { if case .set(_, let mark) = self { mark } else { nil } }
+
+    /// The member whose access it is meant to change.
+    var member: String? {
+        switch self {
+        case .addMember(let name, _, _), .removeMember(let name), .setRole(let name, _): name
+        default: nil
+        }
+    }
+
+    var isMerge: Bool {
+        switch self {
+        case .repair, .closeFork: true
+        default: false
+        }
+    }
+}
+
+/// Git bringing the changes from `bases` to `theirs` into a work tree.
+struct Integration {
+    enum Kind { case merge, squash, rebase, pick, revert }
+
+    let kind: Kind
+    /// Several, after merges that crossed.
+    let bases: [Ledger]
+    let theirs: Ledger
+}

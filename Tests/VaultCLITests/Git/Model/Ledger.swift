@@ -1,0 +1,49 @@
+/// One copy of the vault, with what people have done on the way to it.
+struct Ledger {
+    var file: Snapshot
+    /// Marks that somebody replaced, removed or reverted, with the mark before their eyes.
+    var retired: Set<Mark> = []
+    var reverted: Set<Mark> = []
+    var purged: Set<Mark> = []
+    /// Marks that a merge commit dropped. `git check` must report them, and `git repair` put them back.
+    var owed: Set<Mark> = []
+    var removedMembers: Set<String> = []
+    var hasCarelessMerge = false
+
+    /// Takes in the history of a merge's other parent.
+    mutating func join(_ other: Ledger) {
+        retired.formUnion(other.retired)
+        reverted.formUnion(other.reverted)
+        purged.formUnion(other.purged)
+        owed.formUnion(other.owed)
+        removedMembers.formUnion(other.removedMembers)
+        hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge
+    }
+
+    mutating func move(to next: Snapshot) {
+        file = next
+        retired.subtract(next.current)
+        reverted.subtract(next.current)
+        owed.subtract(next.current)
+    }
+}
+
+final class Commit {
+    let id: String
+    let parents: [Commit]
+    let ledger: Ledger
+    /// Its own id too.
+    let ancestry: Set<String>
+
+    init(id: String, parents: [Commit], ledger: Ledger) {
+        self.id = id
+        self.parents = parents
+        self.ledger = ledger
+        ancestry = parents.reduce([id]) { $0.union($1.ancestry) }
+    }
+
+    func descends(from other: Commit) -> Bool { ancestry.contains(other.id) }
+
+    /// This commit and its first parents, newest first.
+    func line(_ count: Int) -> [Commit] { Array(sequence(first: self, next: \.parents.first).prefix(count)) }
+}

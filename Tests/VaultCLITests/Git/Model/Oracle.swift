@@ -1,0 +1,187 @@
+import TestSupport
+import VaultCore
+import VaultCrypto
+
+/// Judges each change of a work tree by its marks alone. It shares no rule with the product's merge.
+struct Oracle {
+    /// The keys of members who only come and go.
+    var guests: [String: KeyPair] = [:]
+    /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
+    private var erased: Set<Mark> = []
+    /// The purges that the author of each value knew of.
+    private var purgesKnown: [Mark: Set<Mark>] = [:]
+
+    // MARK: Commands
+
+    /// `said` is what the command printed, with its refusals.
+    mutating func judge(_ edit: Edit, from before: Ledger, to after: Snapshot, said: String) throws -> Ledger {
+        var ledger = before
+        let old = before.file
+        var meant: [String: [Mark]] = [:]
+        switch edit {
+        case .set(let name, let mark):
+            let value = after[name].heads[0].first.flatMap { $0.isProtectedValue && !old.kept.contains($0) ? $0 : nil }
+            meant[name] = [value ?? mark] + old[name].heads[0].dropFirst()
+            purgesKnown[value ?? mark] = before.purged
+        case .note(let name, let mark): meant[name] = old[name].heads[0].prefix(1) + [mark]
+        case .remove(let name): meant[name] = []
+        case .purge(let name):
+            meant[name] = []
+            erase(old[name].kept, from: name, in: &ledger)
+        case .protect(let name):
+            let value = after[name].heads[0].first ?? ""
+            try require(value.isProtectedValue, "\(name) is not protected")
+            meant[name] = [value] + old[name].heads[0].dropFirst()
+            erase(old[name].kept, from: name, in: &ledger)
+            purgesKnown[value] = ledger.purged
+        case .move(let name, let target):
+            meant[name] = []
+            meant[target] = old[name].heads[0]
+        case .resolve(let ours):
+            for name in old.conflicts {
+                let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
+                meant[name] = chosen
+                // Whoever picks the side that never heard of a purge has overruled it, with the conflict before them.
+                if let value = chosen.first {
+                    ledger.purged.subtract(old[name].kept.subtracting(purgesKnown[value] ?? []))
+                }
+            }
+        case .addMember(let name, _, let role), .setRole(let name, let role):
+            try require(after.roles[name] == role, "\(name) is not \(role.name)")
+        case .removeMember(let name):
+            try require(after.roles[name] == nil, "\(name) is still a member")
+            ledger.removedMembers.insert(name)
+        case .repair:
+            let missing = stillOwed(in: before).subtracting(after.current)
+            try require(missing.isEmpty, "repair did not put back \(missing.sorted())")
+            ledger.owed = []
+        case .closeFork: break
+        }
+        if case .repair = edit {} else { try requireEntries(meant, in: after, otherwiseAsIn: old) }
+        try requireNamed(gainingIn: after, over: old, said: said) { $0 == edit.member }
+        // A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
+        erased.formUnion(old.kept.subtracting(after.kept))
+        ledger.retired.formUnion(old.current)
+        ledger.move(to: after)
+        return ledger
+    }
+
+    /// Before it is refused, a command may have done again what git undid.
+    func judgeRefusal(from before: Ledger, to after: Snapshot, said: String) throws -> Ledger {
+        try requireEntries([:], in: after, otherwiseAsIn: before.file)
+        try requireNamed(gainingIn: after, over: before.file, said: said) { _ in false }
+        var ledger = before
+        ledger.move(to: after)
+        return ledger
+    }
+
+    func stillOwed(in ledger: Ledger) -> Set<Mark> { ledger.owed.subtracting(erased).subtracting(ledger.retired) }
+
+    func requireShutOut(_ names: Set<String>, of file: Snapshot) throws {
+        for name in names.sorted() {
+            try require(guests[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
+        }
+    }
+
+    private mutating func erase(_ marks: Set<Mark>, from name: String, in ledger: inout Ledger) {
+        erased.formUnion(marks)
+        // A purge is of one entry, and git can have copied a value to another.
+        let copies = ledger.file.items.filter { $0.key != name }.flatMap(\.value.kept)
+        ledger.purged.formUnion(marks.filter(\.isClearValue).filter { !copies.contains($0) })
+    }
+
+    private func requireEntries(_ meant: [String: [Mark]], in after: Snapshot, otherwiseAsIn old: Snapshot) throws {
+        for name in Set(old.items.keys).union(after.items.keys).union(meant.keys).sorted() {
+            let wanted = meant[name].map { [$0] } ?? old[name].heads
+            let found = after[name].heads
+            let isPurgedAgain = (wanted + old[name].heads).joined().contains { erased.contains($0) }
+            let missing = Set(wanted.joined()).subtracting(found.joined()).subtracting(erased)
+            try require(found == wanted || (isPurgedAgain && missing.isEmpty), "\(name) is \(found), not \(wanted)")
+        }
+    }
+
+    // MARK: Git
+
+    func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
+        let theirs = step.theirs
+        let isNewConflict = result.conflicts.contains { result[$0].heads != ours.file[$0].heads }
+        let lost = due(after: step, on: ours).subtracting(result.current)
+        try require(lost.isEmpty, "\(lost.sorted()) got lost")
+        let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
+        try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
+
+        for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
+            let before = step.bases[0].file.places[mark] ?? []
+            let mine = ours.file.places[mark] ?? []
+            let other = theirs.file.places[mark] ?? []
+            guard !isNewConflict, !result.isInConflict(mark), !said.contains("both are kept"),
+                !said.contains("cannot undo a purge"), !erased.contains(mark),
+                [before, mine, other].allSatisfy({ $0.count < 2 })
+            else { continue }
+            try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
+            guard step.bases.count == 1, mine == before || other == before else { continue }
+            try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
+        }
+        try requireNamed(gainingIn: result, over: ours.file, said: said) { name in
+            theirs.file.role(of: name) >= result.role(of: name)
+                && step.bases.contains { $0.file.role(of: name) < theirs.file.role(of: name) }
+        }
+        return ledger(after: step, on: ours, holding: result)
+    }
+
+    /// A merge that was committed with one side's file, as it stood.
+    func judgeCareless(_ step: Integration, from ours: Ledger, to result: Snapshot) -> Ledger {
+        var ledger = ledger(after: step, on: ours, holding: result)
+        ledger.owed.formUnion(due(after: step, on: ours).subtracting(result.current))
+        ledger.hasCarelessMerge = true
+        return ledger
+    }
+
+    /// What must be current afterwards, if only as one side of a conflict.
+    private func due(after step: Integration, on ours: Ledger) -> Set<Mark> {
+        let isWhole = step.kind == .merge || step.kind == .squash
+        let before = Set(step.bases.flatMap(\.file.current))
+        let retiredBefore = step.bases.dropFirst().reduce(step.bases[0].retired) { $0.intersection($1.retired) }
+        // A side may have had a mark by another way than through the base, and have replaced it.
+        let added = { (side: Ledger, other: Ledger) in
+            side.file.current.subtracting(before).subtracting(other.retired.subtracting(isWhole ? retiredBefore : []))
+        }
+        let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
+        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(erased)
+    }
+
+    private func ledger(after step: Integration, on ours: Ledger, holding result: Snapshot) -> Ledger {
+        var ledger = ours
+        let theirs = step.theirs
+        let base = step.bases[0]
+        switch step.kind {
+        case .merge: ledger.join(theirs)
+        case .revert: ledger.reverted.formUnion(ours.file.current)
+        case .squash, .rebase, .pick:
+            ledger.retired.formUnion(theirs.retired)
+            ledger.purged.formUnion(theirs.purged.subtracting(base.purged).intersection(ours.file.kept))
+            ledger.removedMembers.formUnion(
+                theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.roles[$0] == nil })
+        }
+        if step.kind != .merge { ledger.retired.formUnion(ours.file.current) }
+        ledger.move(to: result)
+        return ledger
+    }
+
+    private func requireNamed(gainingIn after: Snapshot, over old: Snapshot, said: String, isMeant: (String) -> Bool)
+        throws
+    {
+        for name in after.roles.keys.sorted() where after.role(of: name) > old.role(of: name) {
+            try require(isMeant(name) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
+        }
+    }
+}
+
+extension Snapshot {
+    /// 0 for a stranger.
+    fileprivate func role(of name: String) -> UInt8 { roles[name]?.rawValue ?? 0 }
+}
+
+func require(_ isTrue: Bool, _ fault: @autoclosure () -> String) throws {
+    guard isTrue else { throw TestFailure(fault()) }
+}

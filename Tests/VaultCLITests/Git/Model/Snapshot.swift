@@ -1,0 +1,73 @@
+import VaultCore
+import VaultCrypto
+import VaultText
+
+/// A value (`v12`), a note (`n13`) or a protected value (`s` and the start of its ciphertext). Each is written only once
+/// in a run, so the model follows an edit by its mark, and needs none of the product's ids.
+typealias Mark = String
+
+extension Mark {
+    var isClearValue: Bool { hasPrefix("v") }
+    var isProtectedValue: Bool { hasPrefix("s") }
+}
+
+/// What one file holds.
+struct Snapshot: CustomStringConvertible {
+    struct Item: Equatable {
+        /// The marks of each current version, its value first. A removal has none.
+        var heads: [[Mark]] = [[]]
+        /// Those of history too.
+        var kept: Set<Mark> = []
+
+        var isConflict: Bool { heads.count > 1 }
+        var isLive: Bool { heads != [[]] }
+    }
+
+    let bytes: Bytes
+    let pin: String
+    let roles: [String: Role]
+    private(set) var items: [String: Item] = [:]
+    /// The names under which each mark is current.
+    private(set) var places: [Mark: [String]] = [:]
+    private(set) var current: Set<Mark> = []
+    private(set) var kept: Set<Mark> = []
+
+    init(_ bytes: Bytes, key: KeyPair) throws {
+        let vault = try Vault(SealedFile(ByteSource(bytes)), key: key)
+        self.bytes = bytes
+        pin = vault.roster.head.hex
+        roles = Dictionary(uniqueKeysWithValues: vault.roster.members.map { ($0.name, $0.role) })
+        try vault.forEach { encoded in
+            let entry = try encoded.decoded()
+            let item = Item(heads: entry.heads.map(Self.marks), kept: Set(entry.versions.flatMap(Self.marks)))
+            items[entry.name.text] = item
+            for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
+            kept.formUnion(item.kept)
+        }
+        current = Set(places.keys)
+    }
+
+    subscript(name: String) -> Item { items[name] ?? Item() }
+
+    var conflicts: [String] { items.filter(\.value.isConflict).keys.sorted() }
+
+    func isInConflict(_ mark: Mark) -> Bool { places[mark, default: []].contains { self[$0].isConflict } }
+
+    func opens(with key: KeyPair) throws -> Bool { try SealedFile(ByteSource(bytes)).hasSlot(for: key) }
+
+    var description: String {
+        let entries = items.sorted { $0.key < $1.key }.map { name, item in
+            let history = item.kept.subtracting(item.heads.joined()).sorted().joined(separator: " ")
+            return "\(name)=\(item.heads.map { $0.joined(separator: "+") }.joined(separator: "|"))(\(history))"
+        }
+        let members = roles.sorted { $0.key < $1.key }.map { "\($0.key):\($0.value.name.prefix(1))" }
+        return (entries + members + [String(pin.prefix(4))]).joined(separator: " ")
+    }
+
+    private static func marks(of version: Version) -> [Mark] {
+        guard let content = version.content, let value = content["value"] else { return [] }
+        let mark =
+            content.protection == nil ? String(decoding: value, as: UTF8.self) : "s" + Hex.encode(Bytes(value.prefix(4)))
+        return [mark] + (content.metadata.note.isEmpty ? [] : [content.metadata.note])
+    }
+}

@@ -1,0 +1,150 @@
+import TestSupport
+import Testing
+
+/// The examples of docs/teams.md, read from the page and run as written. Ana owns the vault, and Ben has joined.
+@Suite struct TeamsPageTests {
+    private static let testedTasks = [
+        "Start", "Join", "Give CI a key", "Review a pull request", "Undo a change", "Settle a conflict",
+        "Get back what a merge lost", "Someone leaves", "A laptop is lost", "Recovery", "Roll back a deploy",
+    ]
+
+    let ana: Sandbox
+    let ben: Sandbox
+    /// The fenced blocks under each heading.
+    private var blocks: [String: [String]] = [:]
+
+    init() throws {
+        ana = try Self.machine()
+        ben = try Self.machine()
+        for section in try ana.text(Project.root + "/docs/teams.md").split(separator: "\n## ") {
+            let fenced = section.split(separator: "```").enumerated().filter { $0.offset % 2 == 1 }
+            blocks[String(section.prefix { $0 != "\n" })] = fenced.map { String($0.element.drop { $0 != "\n" }) }
+        }
+        try ana.shell("git init -q --bare -b main ../origin; git init -qb main; git remote add origin ../origin").succeed()
+        try run("Start", on: ana).succeed()
+        try ana.shell("edit prod/db one; git push -qu origin main").succeed()
+        try ben.shell("git clone -q '\(ana.root)/origin' .").succeed()
+        ana.variables["PUBLIC_KEY"] = try run("Join", 0, on: ben).succeed().text.trimmed
+        ben.variables["PIN"] = try run("Join", 1, on: ana).succeed().lines[0]
+        try run("Join", 2, on: ben).succeed()
+    }
+
+    private static func machine() throws -> Sandbox {
+        let box = try Sandbox()
+        box.variables["VAULT_KEY"] = nil
+        try box.addGitShortcuts()
+        // Stands in for GitHub's client: it keeps a secret or a comment beside the working folder.
+        try box.write("../bin/gh", "#!/bin/sh -e\ncat ${5:+\"$5\"} >\"../$1\"\n")
+        try box.shell("chmod +x ../bin/gh").succeed()
+        return box
+    }
+
+    private func run(_ task: String, _ index: Int = 0, on box: Sandbox) throws -> Outcome {
+        try box.shell(#require(blocks[task])[index])
+    }
+
+    /// A fresh machine with CI's key and a clone.
+    private func runner() throws -> Sandbox {
+        try run("Give CI a key", on: ana).succeed()
+        let runner = try Self.machine()
+        runner.variables["VAULT_KEY"] = try ana.text("../secret")
+        try runner.shell("git clone -q '\(ana.root)/origin' .").succeed()
+        return runner
+    }
+
+    @Test func everyTaskIsTestedAndANewcomerReads() throws {
+        #expect(blocks.filter { !$0.value.isEmpty }.keys.sorted() == Self.testedTasks.sorted())
+        #expect(try ben.get("prod/db") == "one")
+    }
+
+    @Test func aPullRequestIsReviewedAndMerged() throws {
+        let task = "Review a pull request"
+        let runner = try runner()
+        try ben.shell("git pull -q; git switch -qc topic; edit prod/new hidden; git push -qu origin topic").succeed()
+        #expect(try run(task, 0, on: ben).succeed().text.contains("prod/new"))
+
+        let workflow = try #require(blocks[task])[1]
+        let steps = workflow.split(separator: "\n").compactMap { $0.firstMatch(of: /- run: (.*)/)?.1 }
+        runner.variables.merge(["BASE": "origin/main", "NUMBER": "1", "RUNNER_TEMP": runner.root]) { $1 }
+        let job = "git fetch -q; git checkout -q origin/topic\n" + steps.joined(separator: "\n")
+        try runner.shell(job).succeed()
+        #expect(try runner.text("../pr").contains("**added** `prod/new`") && !runner.text("../pr").contains("hidden"))
+
+        // The runner has no driver, as a host has none.
+        let button = "git fetch -q; git reset -q --hard; git checkout -q origin/main; git merge --no-ff origin/topic"
+        try ana.shell("edit other 1; git push -q").succeed()
+        #expect(try runner.shell(button).status == 1)
+        try run(task, 2, on: ben).succeed()
+        try runner.shell(button).succeed()
+        #expect(try runner.vault("ls").lines == ["other", "prod/db", "prod/new"])
+
+        try ana.shell("edit dropped 1; git push -q").succeed()
+        try ben.shell("git fetch -q; git merge -s ours origin/main; git push -q").succeed()
+        #expect(try runner.shell(job).status == 10)
+    }
+
+    @Test func aChangeIsUndoneInEitherWay() throws {
+        ana.variables["COMMIT"] = try ana.shell("edit prod/db BAD; git rev-parse HEAD").succeed().text.trimmed
+        try ana.shell("edit later 1").succeed()
+        let lines = try #require(blocks["Undo a change"])[0].split(separator: "\n").map(String.init)
+        #expect(try ana.shell(lines[0]).succeed().lines.count == 2)
+        for way in lines.dropFirst() {
+            try ana.shell("git checkout -q --detach main; " + way).succeed()
+            #expect(try ana.get("prod/db") == "one" && ana.get("later") == "1")
+        }
+    }
+
+    @Test func aConflictIsSettled() throws {
+        try ana.shell("edit prod/db anas; git push -q").succeed()
+        #expect(try ben.shell("edit prod/db bens; git pull").status == 1)
+        #expect(try run("Settle a conflict", 0, on: ben).succeed().text.contains("anas"))
+        #expect(try ben.get("prod/db") == "anas" && ben.shell("git status -s").text == "")
+    }
+
+    @Test func aMergeWithoutTheDriverIsFinished() throws {
+        try ana.shell("edit a 1; git push -q").succeed()
+        #expect(try ben.shell("git config vault.setup false; edit b 1; git pull").status == 1)
+        try run("Settle a conflict", 1, on: ben).succeed()
+        #expect(try ben.vault("ls").lines == ["a", "b", "prod/db"])
+    }
+
+    @Test func aLostChangeComesBack() throws {
+        try ana.shell("edit a 1; git push -q").succeed()
+        try ben.shell("edit b 1; git pull -s ours").succeed()
+        try run("Get back what a merge lost", on: ben).succeed()
+        #expect(try ben.get("a") == "1" && ben.vault("git", "check").status == 0)
+    }
+
+    @Test func aLeaverIsShutOut() throws {
+        try run("Someone leaves", on: ana).succeed()
+        #expect(try ben.shell("git pull -q; vault ls").status == 4 && ana.get("prod/db") != "one")
+    }
+
+    @Test func aLostKeyIsReplaced() throws {
+        let laptop = try Self.machine()
+        ana.variables["PUBLIC_KEY"] = try run("Join", 0, on: laptop).succeed().text.trimmed
+        try run("A laptop is lost", on: ana).succeed()
+        try laptop.shell("git clone -q '\(ana.root)/origin' .; vault trust \(ana.info().pin)").succeed()
+        #expect(try ben.shell("git pull -q; vault ls").status == 4 && laptop.get("prod/db") == "one")
+    }
+
+    @Test func bothWaysOfRecoveryOpenTheVault() throws {
+        ana.variables.merge(["USB": ana.root, "VAULT_NEW_PASSPHRASE": "made-up words for recovery"]) { $1 }
+        try run("Recovery", on: ana).succeed()
+        try ana.shell("rm ~/.config/vault/key").succeed()
+        for way in [["VAULT_PASSPHRASE": "made-up words for recovery"], ["VAULT_KEY_FILE": ana.root + "/vault.key"]] {
+            #expect(try ana.vault("get", "prod/db", with: way).text == "one")
+        }
+    }
+
+    @Test func oldCodeIsDeployedWithTodaysVault() throws {
+        try ana.write("deploy.sh", "#!/bin/sh\necho \"old code, $DB\"\n")
+        try ana.shell("chmod +x deploy.sh; git add .; save").succeed()
+        let old = try ana.shell("git rev-parse HEAD").succeed().text.trimmed
+        try ana.shell("echo 'exit 1' >deploy.sh; vault member rm ben; edit prod/db two").succeed()
+        let runner = try runner()
+        runner.variables["OLD_COMMIT"] = old
+        #expect(try runner.shell("git checkout -q \(old); vault ls").status != 0)
+        #expect(try run("Roll back a deploy", on: runner).succeed().text == "old code, two\n")
+    }
+}

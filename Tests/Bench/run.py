@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import Bench
 
-HEADLINES = ["store", "agent", "teams", "environment", "git", "library"]
+HEADLINES = ["store", "agent", "teams", "environment", "git", "git_history", "library"]
 GROWTH = ["scaling", "imports"]
 
 

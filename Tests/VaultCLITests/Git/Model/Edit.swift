@@ -9,9 +9,9 @@ enum Edit {
     case protect(String)
     case move(String, to: String)
     case resolve(ours: Bool)
-    case addMember(String, key: String, Role)
+    case addMember(String, key: String, Rights)
     case removeMember(String)
-    case setRole(String, Role)
+    case setRights(String, Rights)
     case repair
     case closeFork
 
@@ -24,9 +24,10 @@ enum Edit {
         case .protect(let name): ["set", name, "--protect"]
         case .move(let name, let target): ["mv", name, target]
         case .resolve(let ours): ["resolve", "--all", ours ? "--ours" : "--theirs"]
-        case .addMember(let name, let key, let role): ["member", "add", name, key, "--role", role.name]
+        case .addMember(let name, let key, let rights): ["member", "add", name, key] + rights.options
         case .removeMember(let name): ["member", "rm", name]
-        case .setRole(let name, let role): ["member", "role", name, role.name]
+        case .setRights(let name, let rights):
+ ["member", "access", name] + rights.options + (rights.grants.isEmpty ? ["--all"] : [])
         case .repair: ["git", "repair"]
         case .closeFork: ["merge"]
         }
@@ -34,10 +35,19 @@ enum Edit {
 
     var input: String? { if case .set(_, let mark) = self { mark } else { nil } }
 
+    /// The entries that it names.
+    var names: [String] {
+        switch self {
+        case .set(let name, _), .note(let name, _), .remove(let name), .purge(let name), .protect(let name): [name]
+        case .move(let name, let target): [name, target]
+        default: []
+        }
+    }
+
     /// The member whose access it is meant to change.
     var member: String? {
         switch self {
-        case .addMember(let name, _, _), .removeMember(let name), .setRole(let name, _): name
+        case .addMember(let name, _, _), .removeMember(let name), .setRights(let name, _): name
         default: nil
         }
     }

@@ -6,9 +6,9 @@ import VaultSystem
 /// what happened how often. With `VAULT_MODEL_LOGS=FOLDER`, a seed that fails leaves its whole transcript there.
 @Suite struct GitModelTests {
     private static let variables = Variables.process
-    private static let steps: Int = variables["VAULT_MODEL_STEPS"].flatMap { Int($0) } ?? 80
+    private static let steps: Int = variables["VAULT_MODEL_STEPS"].flatMap { Int($0) } ?? 40
     private static let seeds: [Int] = {
-        let ranges = (variables["VAULT_MODEL_SEEDS"] ?? "1-2").split(separator: ",")
+        let ranges = (variables["VAULT_MODEL_SEEDS"] ?? "1-4").split(separator: ",")
         return ranges.flatMap { range -> [Int] in
             let ends = range.split(separator: "-").compactMap { Int($0) }
             return ends.count == 2 ? Array(ends[0]...ends[1]) : ends

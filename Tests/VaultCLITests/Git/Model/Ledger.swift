@@ -8,7 +8,11 @@ struct Ledger {
     /// Marks that a merge commit dropped. `git check` must report them, and `git repair` put them back.
     var owed: Set<Mark> = []
     var removedMembers: Set<String> = []
+    var narrowings: Set<Narrowing> = []
     var hasCarelessMerge = false
+
+    /// Purged values that the file keeps outside a conflict.
+    var readablePurges: Set<Mark> { purged.intersection(file.items.values.filter { !$0.isConflict }.flatMap(\.kept)) }
 
     /// Takes in the history of a merge's other parent.
     mutating func join(_ other: Ledger) {
@@ -17,6 +21,7 @@ struct Ledger {
         purged.formUnion(other.purged)
         owed.formUnion(other.owed)
         removedMembers.formUnion(other.removedMembers)
+        narrowings.formUnion(other.narrowings)
         hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge
     }
 

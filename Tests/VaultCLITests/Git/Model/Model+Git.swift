@@ -2,23 +2,31 @@ import TestSupport
 import VaultText
 
 extension Model {
-    private enum Ending { case finished, refused, needsOwner }
+    private enum Ending {
+        case finished, refused, needsOwner
+        case needsWriter(refusal: Outcome)
+
+        var isFinished: Bool { if case .finished = self { true } else { false } }
+    }
 
     private static let longestRebase = 6
 
-    func merge(by person: Person) throws {
-        let other = someBranch(for: person)
+    func merge(by person: Person) throws { try merge(someBranch(for: person), by: person) }
+
+    func merge(_ other: Commit, by person: Person) throws {
         if other.descends(from: person.head) {
             tally["fast-forward", default: 0] += 1
             try checkOut(other, by: person, with: ["merge", "-q", "--ff-only"])
             return try requireWarnings(for: person, since: nil, said: "")
         }
-        guard try merge(other, by: person, overruling: false) == .needsOwner else { return }
+        let ending = try merge(other, by: person, overruling: false)
+        try handOver(after: ending, from: person) { try merge(other, by: $0, overruling: false) }
+        guard case .needsOwner = ending else { return }
         tally["hint leaveToOwner", default: 0] += 1
-        if try delegate(from: person, { try merge(other, by: $0, overruling: false) == .finished }) { return }
+        if try delegate(from: person, { try merge(other, by: $0, overruling: false).isFinished }) { return }
         tally["hint --my-members", default: 0] += 1
-        if try merge(other, by: person, overruling: true) == .finished { return }
-        let isMerged = try delegate(from: person) { try merge(other, by: $0, overruling: true) == .finished }
+        if try merge(other, by: person, overruling: true).isFinished { return }
+        let isMerged = try delegate(from: person) { try merge(other, by: $0, overruling: true).isFinished }
         try require(isMerged, "nobody can merge")
     }
 
@@ -55,7 +63,7 @@ extension Model {
             tally["stash", default: 0] += 1
             return try apply(step, with: ["stash", "apply", "-q", stash.id], by: person)
         }
-        try perform(someEdit(of: person.ledger.file), by: person)
+        try perform(someEdit(by: person), by: person)
         guard person.ledger.file.bytes != person.head.ledger.file.bytes else { return }
         try git(["stash", "-q"], by: person).succeed()
         let id = try person.box.text(".git/refs/stash").trimmed
@@ -76,12 +84,22 @@ extension Model {
         if random.number(0..<3) > 0 { try checkOut(target, by: person) }
     }
 
-    /// `--exec false` stops git after each commit, so that each is judged.
     func rebase(by person: Person) throws {
         let onto = someBranch(for: person)
         let start: Commit = person.head
         let count = start.ancestry.subtracting(onto.ancestry).count
         guard (1...Self.longestRebase).contains(count), !start.descends(from: onto) else { return try merge(by: person) }
+        let stop = try rebase(onto: onto, by: person)
+        try handOver(after: stop.ending, from: person) { helper in
+            // A later commit can need someone else again.
+            let next = try rebase(onto: onto, by: helper)
+            return next.picks > stop.picks ? .finished : next.ending
+        }
+    }
+
+    /// `--exec false` stops git after each commit, so that each is judged.
+    private func rebase(onto: Commit, by person: Person) throws -> (ending: Ending, picks: Int) {
+        let start: Commit = person.head
         var outcome = try git(["rebase", "-q", "--empty=keep", "--exec", "false", onto.id], by: person)
         person.head = onto
         person.ledger = onto.ledger
@@ -91,9 +109,11 @@ extension Model {
             guard let picked = commits.first(where: { $0.id.hasPrefix(id) }) else { throw TestFailure("no such pick") }
             let step = Integration(kind: .rebase, bases: [picked.parents[0].ledger], theirs: picked.ledger)
             let isStopped = done.last?.hasPrefix("pick ") == true
-            guard try finish(step, isStopped: isStopped, said: outcome.errors, by: person) == .finished else {
+            let ending = try finish(step, isStopped: isStopped, said: outcome.errors, by: person)
+            guard ending.isFinished else {
                 try git(["rebase", "--abort"], by: person).succeed()
-                return try checkOut(start, by: person)
+                try checkOut(start, by: person)
+return (ending, done.count)
             }
             if isStopped {
                 try commit(by: person)
@@ -105,6 +125,14 @@ extension Model {
         }
         try require(outcome.status == 0 && person.headID == person.head.id, "the rebase ended elsewhere")
         try requireWarnings(for: person, since: nil, said: "")
+        return (.finished, .max)
+    }
+
+    private func handOver(after ending: Ending, from person: Person, _ work: (Person) throws -> Ending) throws {
+        guard case .needsWriter(let refusal) = ending else { return }
+        try leave(to: refusal, from: person) { helper in
+            try require(work(helper).isFinished, "\(helper.name) was named, and cannot finish")
+        }
     }
 
     private func merge(_ other: Commit, by person: Person, overruling: Bool) throws -> Ending {
@@ -119,7 +147,7 @@ extension Model {
         } else {
             let ending = try finish(
                 step, isStopped: outcome.status != 0, said: outcome.errors, by: person, overruling: overruling)
-            guard ending == .finished else {
+            guard ending.isFinished else {
                 try checkOut(person.head, by: person, with: ["reset", "-q", "--hard"])
                 return ending
             }
@@ -135,13 +163,21 @@ extension Model {
 
     /// For a git command that leaves the commit to the user.
     private func apply(_ step: Integration, with command: [String], by person: Person) throws {
+        let ending = try attempt(step, with: command, by: person)
+        try handOver(after: ending, from: person) { try attempt(step, with: command, by: $0) }
+    }
+
+    private func attempt(_ step: Integration, with command: [String], by person: Person) throws -> Ending {
         let outcome = try git(command, by: person)
         try require(outcome.status <= 1, "git failed")
-        guard try finish(step, isStopped: outcome.status != 0, said: outcome.errors, by: person) == .finished else {
-            return try checkOut(person.head, by: person, with: ["reset", "-q", "--hard"])
+        let ending = try finish(step, isStopped: outcome.status != 0, said: outcome.errors, by: person)
+        guard ending.isFinished else {
+            try checkOut(person.head, by: person, with: ["reset", "-q", "--hard"])
+            return ending
         }
         try commit(by: person)
         try requireWarnings(for: person, since: nil, said: outcome.errors)
+        return .finished
     }
 
     /// Does what git and the driver ask for, and judges the result.
@@ -155,9 +191,13 @@ extension Model {
                 let outcome = try vault(["merge"] + options, by: person)
                 said += outcome.errors
                 if outcome.status == 0 || outcome.errors.contains("both versions are kept") { break }
-                guard try requireNamesRole(outcome, for: person) else { return .refused }
+                if try isRefusedForRole(outcome, of: person) { return .refused }
                 let hint = try Hint(in: outcome)
                 if hint == .leaveToOwner { return .needsOwner }
+                if hint == .leaveToWriter {
+                    try requireCause(toStop: step, by: person)
+                    return .needsWriter(refusal: outcome)
+                }
                 try require(hint == .consent && !options.contains("--yes"), "the hint \(hint) does not finish a merge")
                 options.append("--yes")
                 tally["hint consent", default: 0] += 1
@@ -168,12 +208,27 @@ extension Model {
         person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said)
         tally["\(step.kind)", default: 0] += 1
         // Now and then a conflict is committed as it stands, with both versions in it.
-        guard isStopped, !result.conflicts.isEmpty, random.number(0..<8) > 0 else { return .finished }
+        let conflicts = result.conflicts.filter { result.writes($0, as: person.name) }
+        guard isStopped, !conflicts.isEmpty, random.number(0..<8) > 0 else { return .finished }
         tally["conflict", default: 0] += 1
         let wasBusy = isBusy
         isBusy = true
         defer { isBusy = wasBusy }
         return try perform(.resolve(ours: toss()), by: person) ? .finished : .refused
+    }
+
+    /// Under the same members, anyone who writes somewhere can merge sections that only one side has moved on.
+    private func requireCause(toStop step: Integration, by person: Person) throws {
+        let base = step.bases[0].file
+        let sides = [person.ledger.file, step.theirs.file]
+        guard step.bases.count == 1, try person.knownPin == base.pin, sides.allSatisfy({ $0.pin == base.pin }) else { return }
+        let hasCause = Area.all.contains { area in
+            let start = base.section(holding: area)
+            let changed = sides.map { $0.section(holding: area) }.filter { $0.digest != start.digest }
+            return !base.writes(area, as: person.name)
+                && (changed.count == 2 || changed.contains { $0.revision <= start.revision })
+        }
+        try require(hasCause, "\(person.name) is stopped, though only one side changed each section")
     }
 
     private func someBranch(for person: Person) -> Commit {

@@ -9,6 +9,9 @@ enum Hint: String, CaseIterable {
     case leaveToOwner = "Leave the merge to an owner"
     case ownerRepairs = "An owner runs `vault git repair`"
     case askForRole = "An owner can change that"
+    case askForFolder = "An owner changes them"
+    case leaveToWriter = "Leave it to one of them"
+    case pullFirst = "Bring in the newer copy first"
 
     init(in outcome: Outcome) throws {
         let hint = outcome.errors.split(separator: "\n").last ?? ""
@@ -37,7 +40,7 @@ extension Model {
             // The entry was just purged again, or the newest members differ from those of this copy.
             if outcome.status == 3, after.bytes != before.file.bytes || edit.member != nil { return false }
             if case .closeFork = edit, outcome.status == 2 { return false }
-            if try !requireNamesRole(outcome, for: person) { return false }
+            if try isRefusedForRole(outcome, of: person, writing: edit.names) { return false }
             let hint = try Hint(in: outcome)
             try require(!followed.contains(hint), "the hint \(hint) leads back to itself")
             followed.append(hint)
@@ -55,18 +58,33 @@ extension Model {
                 guard try askOwners(toRepair: person) else { return false }
                 if case .repair = edit { return false }
             case .ownerRepairs: guard try askOwners(toRepair: person) else { return false }
-            case .askForRole: return false
+            case .pullFirst:
+                guard try pullNewerMembers(by: person) else { return false }
+                return try edit.input != nil && perform(edit, by: person)
+            case .leaveToWriter:
+                guard !isBusy else { return false }
+                try commitIfChanged(by: person)
+                try leave(to: outcome, from: person) { helper in
+                    try require(perform(edit, by: helper), "\(helper.name) was named, and cannot do it")
+                    try commitIfChanged(by: helper)
+                }
+                return false
+            case .askForRole, .askForFolder: return false
             }
         }
     }
 
-    /// Returns false if the command was refused for the person's role, which an owner must once have lowered.
-    func requireNamesRole(_ outcome: Outcome, for person: Person) throws -> Bool {
-        guard outcome.errors.contains(Hint.askForRole.rawValue) else { return true }
-        let roles = Set(commits.map { $0.ledger.file.roles[person.name] })
-        try require(roles.count > 1 || outcome.errors.contains("an owner"), "\(person.name) is refused, yet may write")
+    /// Such a refusal is right only if an owner has, on some branch, kept the person from writing that.
+    func isRefusedForRole(_ outcome: Outcome, of person: Person, writing names: [String] = []) throws -> Bool {
+        guard [Hint.askForRole, .askForFolder].contains(where: { outcome.errors.contains($0.rawValue) }) else { return false }
+        let needsOwner = outcome.errors.contains("the role owner")
+        let isRight = snapshots.values.contains { file in
+            let role = file.rights[person.name]?.role
+            return role == .reader || (needsOwner && role != .owner) || names.contains { !file.writes($0, as: person.name) }
+        }
+        try require(isRight, "\(person.name) is refused, yet may write")
         tally["refused for the role", default: 0] += 1
-        return false
+        return true
     }
 
     private func accept(_ edit: Edit, _ outcome: Outcome, by person: Person, isAsked: Bool) throws -> Bool {
@@ -74,13 +92,16 @@ extension Model {
         let after = try file(of: person)
         // With --yes, a change of members was refused first, with the names of those whom it lets in.
         let said = edit.member == nil ? outcome.errors : isAsked ? transcript.suffix(6).joined() : ""
-        person.ledger = try oracle.judge(edit, from: before, to: after, said: said)
+        person.ledger = try oracle.judge(edit, by: person, to: after, said: said)
         person.knownRemovals.formUnion(person.head.ledger.removedMembers)
-        if let name = edit.member, after.roles[name] == nil { person.knownRemovals.insert(name) }
+        person.knownNarrowings.formUnion(person.ledger.narrowings)
+        if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
         guard after.bytes != before.file.bytes, !isClosingFork(edit) else { return true }
-        try oracle.requireShutOut(person.knownRemovals, of: after)
-        let readable = after.items.filter { !$0.value.isConflict }.flatMap(\.value.kept)
-        let purged = readable.filter(person.ledger.purged.contains)
+        try oracle.requireShutOut(by: person, of: after)
+        let purged = person.ledger.readablePurges.filter { mark in
+            !oracle.isHidden(mark, from: person)
+                && after.items.contains { $0.value.kept.contains(mark) && after.writes($0.key, as: person.name) }
+        }
         try require(purged.isEmpty, "a write left the purged \(purged.sorted()) readable")
         return true
     }
@@ -91,7 +112,10 @@ extension Model {
         let outcome = try vault(["trust", person.ledger.file.pin], by: person)
         try outcome.succeed()
         // They were told, and took the other side all the same.
-        if outcome.errors.contains("undoes the removal") { person.knownRemovals = [] }
+        if outcome.errors.contains("undoes the removal") {
+person.knownRemovals = []
+person.knownNarrowings = []
+}
     }
 
     /// Has each colleague in turn try `work` on the person's commit. The person takes the result of the first who can.
@@ -109,6 +133,37 @@ extension Model {
             }
         }
         return false
+    }
+
+    /// Has one of the members whom `refusal` names do `work` on the person's commit, and takes the result. They get a
+    /// machine that knows the same members as the person's, so that nothing excuses a failure.
+    func leave(to refusal: Outcome, from person: Person, _ work: (Person) throws -> Void) throws {
+        let list = refusal.errors.matches(of: /needs someone who writes .*: (.*)/).last?.1 ?? ""
+        let named = list.matches(of: /'(\w+)'/).map { String($0.1) }
+        try require(!named.isEmpty && !named.contains(person.name), "the refusal names nobody else")
+        let name = random.pick(named)
+        guard let key = oracle.keys[name] else { throw TestFailure("\(name) is no member") }
+        let helper = try Person(name, key: key, hasDriver: true, seed: seed, beside: people[0])
+        try helper.box.shell("mkdir ~/.local; cp -R '\(person.box.home)/.local/state' ~/.local").succeed()
+        try checkOut(person.head, by: helper)
+        try vault(["git", "setup"], by: helper).succeed()
+        try work(helper)
+        tally["left to a named writer", default: 0] += 1
+        try checkOut(helper.head, by: person)
+    }
+
+    /// Merges the commit that has the members whom the machine knows. Where HEAD has it already, git undid the change.
+    private func pullNewerMembers(by person: Person) throws -> Bool {
+        guard !isBusy else { return false }
+        try commitIfChanged(by: person)
+        let pin = try person.knownPin
+        let holders = commits.filter { $0.ledger.file.records.contains(pin) }
+        guard let newer = holders.first(where: { !person.head.descends(from: $0) }) else {
+            try require(!holders.isEmpty, "no commit has the newer copy")
+            return try askOwners(toRepair: person)
+        }
+        try merge(newer, by: person)
+        return person.head.descends(from: newer)
     }
 
     private func askOwners(toRepair person: Person) throws -> Bool {

@@ -5,8 +5,9 @@ import VaultText
 
 /// Four people who work on one vault through real git. The seed decides all that they do, and every id and time.
 final class Model {
-    static let names = ["dev/a", "dev/b", "prod/a", "prod/b", "k"]
+    static let names = ["dev/a", "dev/db/a", "prod/a", "dev/b", "prod/b", "k"]
 
+    let seed: Int
     var random: SeededGenerator
     var oracle = Oracle()
     private(set) var people: [Person] = []
@@ -18,17 +19,23 @@ final class Model {
     var tally: [String: Int] = [:]
     /// Somebody is in the middle of a git operation, or helping a colleague.
     var isBusy = false
-    private var snapshots: [Bytes: Snapshot] = [:]
+    private(set) var snapshots: [Bytes: Snapshot] = [:]
+
+    /// Of these seeds, every other one starts with grants, and the rest make their first on the way.
+    var usesGrants: Bool { seed.isMultiple(of: 2) }
 
     init(seed: Int) throws {
+        self.seed = seed
         random = SeededGenerator(seed: seed)
         for name in ["ana", "ben", "cy", "dan"] {
             people.append(try Person(name, key: newKey(), hasDriver: name != "dan", seed: seed, beside: people.first))
         }
+        for person in people { oracle.keys[person.name] = person.key }
         let founder = people[0]
         try vault(["init", "secrets.vault"], by: founder).succeed()
-        for (person, role) in zip(people.dropFirst(), ["owner", "writer", "writer"]) {
-            try vault(["member", "add", person.name, person.key.publicKey.text, "--role", role], by: founder).succeed()
+        let writers = ["dev/", "prod/"].map { seed.isMultiple(of: 4) ? Rights(only: [$0: .writer]) : Rights(.writer) }
+        for (person, rights) in zip(people.dropFirst(), [Rights(.owner)] + writers) {
+            try vault(Edit.addMember(person.name, key: person.key.publicKey.text, rights).arguments, by: founder).succeed()
         }
         for (index, name) in Self.names.prefix(3).enumerated() {
             try vault(["set", name], input: "v0\(index)", by: founder).succeed()
@@ -64,13 +71,16 @@ final class Model {
     // MARK: Commands
 
     private func editEntry(by person: Person) throws {
-        if try perform(someEdit(of: person.ledger.file), by: person) { tally["edit", default: 0] += 1 }
+        if try perform(someEdit(by: person), by: person) { tally["edit", default: 0] += 1 }
         try commitIfChanged(by: person)
     }
 
-    func someEdit(of file: Snapshot) -> Edit {
-        let name = random.pick(Self.names)
-        let free = Self.names.filter { !file[$0].isLive }
+    func someEdit(by person: Person) -> Edit {
+        let file = person.ledger.file
+        let own = Self.names.filter { file.writes($0, as: person.name) }
+        let names = own.isEmpty || random.number(0..<12) == 0 ? Self.names : own
+        let name = random.pick(names)
+        let free = names.filter { !file[$0].isLive }
         let value = "v\(stepNumber)"
         guard file[name].isLive else {
             return !file[name].kept.isEmpty && random.number(0..<6) == 0 ? .purge(name) : .set(name, value)
@@ -85,27 +95,6 @@ final class Model {
         }
     }
 
-    private func changeMembers(by _: Person) throws {
-        let owners = people.filter { $0.ledger.file.roles[$0.name] == .owner }
-        guard !owners.isEmpty else { return }
-        let owner = random.pick(owners)
-        let roles = owner.ledger.file.roles
-        let guests = roles.keys.filter { oracle.guests[$0] != nil }.sorted()
-        let colleague = random.pick(people.filter { $0 !== owner }).name
-        let edit: Edit
-        if roles[colleague] == .reader || random.number(0..<5) == 0 {
-            edit = .setRole(colleague, random.pick(Role.allCases.filter { $0 != roles[colleague] }))
-        } else if random.number(0..<3) < guests.count {
-            edit = .removeMember(random.pick(guests))
-        } else {
-            let key = newKey()
-            oracle.guests["g\(stepNumber)"] = key
-            edit = .addMember("g\(stepNumber)", key: key.publicKey.text, random.pick([.reader, .writer]))
-        }
-        if try perform(edit, by: owner) { tally["change of members", default: 0] += 1 }
-        try commitIfChanged(by: owner)
-    }
-
     private func settle(by person: Person) throws {
         guard !person.ledger.file.conflicts.isEmpty else { return try editEntry(by: person) }
         try perform(.resolve(ours: toss()), by: person)
@@ -116,7 +105,7 @@ final class Model {
         let check = try vault(["git", "check"], by: person)
         try require(check.status == 0 || check.status == 10, "git check failed")
         try require(person.ledger.hasCarelessMerge || !check.text.contains("dropped"), "a sound merge is a finding")
-        guard check.status == 10, try perform(.repair, by: person) else { return }
+        guard check.status == 10, try perform(.repair, by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
         tally["repair", default: 0] += 1
@@ -126,9 +115,10 @@ final class Model {
     func requireWarnings(for person: Person, since before: Ledger?, said: String) throws {
         let ledger: Ledger = person.ledger
         let file = ledger.file
-        let readable = file.items.filter { !$0.value.isConflict }.flatMap(\.value.kept).filter(ledger.purged.contains)
+        let isSeen = { (mark: Mark) in !self.oracle.isHidden(mark, from: person) }
+        let readable = ledger.readablePurges.filter(isSeen)
         let revived = (before?.reverted ?? []).filter {
-            $0.isClearValue && file.current.contains($0) && !file.isInConflict($0)
+            $0.isClearValue && file.current.contains($0) && !file.isInConflict($0) && isSeen($0)
         }
         if !readable.isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person), read.status == 0 {
             let warnings = said + read.errors
@@ -139,7 +129,12 @@ final class Model {
         let owed = oracle.stillOwed(in: ledger)
         guard !owed.isEmpty else { return }
         let check = try vault(["git", "check"], by: person)
-        try require(check.status == 10 && check.text.contains("dropped"), "git check does not report \(owed.sorted())")
+        guard check.status == 10, check.text.contains("dropped") else {
+            try require(
+                !owed.contains(where: isSeen) && check.errors.contains("could not be checked"),
+                "git check does not report \(owed.sorted())")
+            return tally["loss in a closed folder", default: 0] += 1
+        }
         tally["reported loss", default: 0] += 1
     }
 
@@ -155,6 +150,8 @@ final class Model {
         let snapshot = try Snapshot(bytes, key: people[0].key)
         snapshots[bytes] = snapshot
         note("    now \(snapshot)")
+        for (mark, names) in snapshot.places { oracle.homes[mark, default: []].formUnion(names) }
+        try oracle.requireExactReaders(of: snapshot)
         return snapshot
     }
 
@@ -185,6 +182,9 @@ final class Model {
     func recordCommit(by person: Person, parents: [Commit]) throws -> Commit {
         let commit = Commit(id: try person.headID, parents: parents, ledger: person.ledger)
         note("    commit \(commit.id.prefix(7))")
+        let erased = parents.reduce(commit.ledger.purged) { $0.subtracting($1.ledger.purged) }
+        let undone = parents.reduce(commit.ledger.reverted) { $0.subtracting($1.ledger.reverted) }
+        oracle.noteHidden(erased.union(undone), in: ([commit] + parents).map(\.ledger.file))
         commits.append(commit)
         person.head = commit
         return commit
@@ -201,5 +201,5 @@ final class Model {
         return outcome
     }
 
-    private func newKey() -> KeyPair { KeyPair(seed: SecretBytes(copying: random.bytes(KeyPair.seedSize))) }
+    func newKey() -> KeyPair { KeyPair(seed: SecretBytes(copying: random.bytes(KeyPair.seedSize))) }
 }

@@ -4,8 +4,14 @@ import VaultCrypto
 
 /// Judges each change of a work tree by its marks alone. It shares no rule with the product's merge.
 struct Oracle {
-    /// The keys of members who only come and go.
-    var guests: [String: KeyPair] = [:]
+    /// Of all who have ever been members.
+    var keys: [String: KeyPair] = [:]
+    /// The records that gave back what each narrowing took.
+    var widenings: [Narrowing: Set<String>] = [:]
+    /// Every name under which each mark has been current.
+    var homes: [Mark: Set<String>] = [:]
+    /// The members who could not see each mark being purged or dropped.
+    var hiddenFrom: [Mark: Set<String>] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private var erased: Set<Mark> = []
     /// The purges that the author of each value knew of.
@@ -14,8 +20,10 @@ struct Oracle {
     // MARK: Commands
 
     /// `said` is what the command printed, with its refusals.
-    mutating func judge(_ edit: Edit, from before: Ledger, to after: Snapshot, said: String) throws -> Ledger {
+    mutating func judge(_ edit: Edit, by person: Person, to after: Snapshot, said: String) throws -> Ledger {
+        let before: Ledger = person.ledger
         var ledger = before
+        for name in edit.names { try require(after.writes(name, as: person.name), "\(person.name) wrote \(name)") }
         let old = before.file
         var meant: [String: [Mark]] = [:]
         switch edit {
@@ -38,7 +46,7 @@ struct Oracle {
             meant[name] = []
             meant[target] = old[name].heads[0]
         case .resolve(let ours):
-            for name in old.conflicts {
+            for name in old.conflicts where after.writes(name, as: person.name) {
                 let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
                 meant[name] = chosen
                 // Whoever picks the side that never heard of a purge has overruled it, with the conflict before them.
@@ -46,19 +54,20 @@ struct Oracle {
                     ledger.purged.subtract(old[name].kept.subtracting(purgesKnown[value] ?? []))
                 }
             }
-        case .addMember(let name, _, let role), .setRole(let name, let role):
-            try require(after.roles[name] == role, "\(name) is not \(role.name)")
+        case .addMember(let name, _, let rights), .setRights(let name, let rights):
+            try require(after.rights[name] == rights, "\(name) is not \(rights)")
+            noteChange(of: name, in: &ledger, to: after)
         case .removeMember(let name):
-            try require(after.roles[name] == nil, "\(name) is still a member")
+            try require(after.rights[name] == nil, "\(name) is still a member")
             ledger.removedMembers.insert(name)
         case .repair:
-            let missing = stillOwed(in: before).subtracting(after.current)
+            let missing = stillOwed(in: before).subtracting(after.current).filter { !isHidden($0, from: person) }
             try require(missing.isEmpty, "repair did not put back \(missing.sorted())")
-            ledger.owed = []
+            ledger.owed = ledger.owed.filter { isHidden($0, from: person) }
         case .closeFork: break
         }
         if case .repair = edit {} else { try requireEntries(meant, in: after, otherwiseAsIn: old) }
-        try requireNamed(gainingIn: after, over: old, said: said) { $0 == edit.member }
+        try requireNamed(gainingIn: after, over: old, said: said) { name, _ in name == edit.member }
         // A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
         erased.formUnion(old.kept.subtracting(after.kept))
         ledger.retired.formUnion(old.current)
@@ -69,19 +78,13 @@ struct Oracle {
     /// Before it is refused, a command may have done again what git undid.
     func judgeRefusal(from before: Ledger, to after: Snapshot, said: String) throws -> Ledger {
         try requireEntries([:], in: after, otherwiseAsIn: before.file)
-        try requireNamed(gainingIn: after, over: before.file, said: said) { _ in false }
+        try requireNamed(gainingIn: after, over: before.file, said: said) { _, _ in false }
         var ledger = before
         ledger.move(to: after)
         return ledger
     }
 
     func stillOwed(in ledger: Ledger) -> Set<Mark> { ledger.owed.subtracting(erased).subtracting(ledger.retired) }
-
-    func requireShutOut(_ names: Set<String>, of file: Snapshot) throws {
-        for name in names.sorted() {
-            try require(guests[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
-        }
-    }
 
     private mutating func erase(_ marks: Set<Mark>, from name: String, in ledger: inout Ledger) {
         erased.formUnion(marks)
@@ -122,17 +125,20 @@ struct Oracle {
             guard step.bases.count == 1, mine == before || other == before else { continue }
             try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
         }
-        try requireNamed(gainingIn: result, over: ours.file, said: said) { name in
-            theirs.file.role(of: name) >= result.role(of: name)
-                && step.bases.contains { $0.file.role(of: name) < theirs.file.role(of: name) }
+        try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
+            let given = theirs.file.level(of: name, in: area)
+            return given >= result.level(of: name, in: area)
+                && step.bases.contains { $0.file.level(of: name, in: area) < given }
         }
         return ledger(after: step, on: ours, holding: result)
     }
 
     /// A merge that was committed with one side's file, as it stood.
-    func judgeCareless(_ step: Integration, from ours: Ledger, to result: Snapshot) -> Ledger {
+    mutating func judgeCareless(_ step: Integration, from ours: Ledger, to result: Snapshot) -> Ledger {
         var ledger = ledger(after: step, on: ours, holding: result)
-        ledger.owed.formUnion(due(after: step, on: ours).subtracting(result.current))
+        let dropped = due(after: step, on: ours).subtracting(result.current)
+        ledger.owed.formUnion(dropped)
+        noteHidden(dropped, in: ([ours, step.theirs] + step.bases).map(\.file))
         ledger.hasCarelessMerge = true
         return ledger
     }
@@ -160,26 +166,15 @@ struct Oracle {
         case .squash, .rebase, .pick:
             ledger.retired.formUnion(theirs.retired)
             ledger.purged.formUnion(theirs.purged.subtracting(base.purged).intersection(ours.file.kept))
+            ledger.narrowings.formUnion(
+                theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
             ledger.removedMembers.formUnion(
-                theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.roles[$0] == nil })
+                theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.rights[$0] == nil })
         }
         if step.kind != .merge { ledger.retired.formUnion(ours.file.current) }
         ledger.move(to: result)
         return ledger
     }
-
-    private func requireNamed(gainingIn after: Snapshot, over old: Snapshot, said: String, isMeant: (String) -> Bool)
-        throws
-    {
-        for name in after.roles.keys.sorted() where after.role(of: name) > old.role(of: name) {
-            try require(isMeant(name) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
-        }
-    }
-}
-
-extension Snapshot {
-    /// 0 for a stranger.
-    fileprivate func role(of name: String) -> UInt8 { roles[name]?.rawValue ?? 0 }
 }
 
 func require(_ isTrue: Bool, _ fault: @autoclosure () -> String) throws {

@@ -1,4 +1,5 @@
 import TestSupport
+import VaultCore
 import VaultCrypto
 import VaultSystem
 import VaultText
@@ -16,6 +17,7 @@ final class Person {
     var ledger: Ledger!
     /// Removals that were in HEAD's history when they ran a command.
     var knownRemovals: Set<String> = []
+    var knownNarrowings: Set<Narrowing> = []
 
     /// All clones share the objects of `first`, so that a pull is a merge and needs no fetch.
     init(_ name: String, key: KeyPair, hasDriver: Bool, seed: Int, beside first: Person?) throws {
@@ -50,6 +52,14 @@ final class Person {
         Variables.process["VAULT_MODEL_PROGRAM"] ?? Project.root + "/.build/debug/SeededVault"
 
     var headID: String { get throws { try box.text(".git/HEAD").trimmed } }
+
+    /// The pin of the newest members that the machine remembers.
+    var knownPin: String {
+        get throws {
+            let folder = box.home + "/.local/state/vault/vaults/"
+            return try KnownVault(encoded: box.read(folder + ledger.file.id)).head.hex
+        }
+    }
 
     func hasGitFile(_ name: String) -> Bool { Path.exists(box.path(".git/" + name)) }
 }

@@ -1,6 +1,7 @@
-import VaultCore
 import VaultCrypto
 import VaultText
+
+@testable import VaultCore
 
 /// A value (`v12`), a note (`n13`) or a protected value (`s` and the start of its ciphertext). Each is written only once
 /// in a run, so the model follows an edit by its mark, and needs none of the product's ids.
@@ -24,8 +25,12 @@ struct Snapshot: CustomStringConvertible {
     }
 
     let bytes: Bytes
+    let id: String
     let pin: String
-    let roles: [String: Role]
+    /// The pins of the roster's records, and of those that it has closed.
+    let records: Set<String>
+    let rights: [String: Rights]
+    private let vault: Vault
     private(set) var items: [String: Item] = [:]
     /// The names under which each mark is current.
     private(set) var places: [Mark: [String]] = [:]
@@ -33,10 +38,12 @@ struct Snapshot: CustomStringConvertible {
     private(set) var kept: Set<Mark> = []
 
     init(_ bytes: Bytes, key: KeyPair) throws {
-        let vault = try Vault(SealedFile(ByteSource(bytes)), key: key)
+        vault = try Vault(SealedFile(ByteSource(bytes)), key: key)
         self.bytes = bytes
         pin = vault.roster.head.hex
-        roles = Dictionary(uniqueKeysWithValues: vault.roster.members.map { ($0.name, $0.role) })
+        id = vault.id.hex
+        records = Set(vault.roster.links.flatMap { [$0.record.hash] + $0.record.closes }.map(\.hex))
+        rights = Dictionary(uniqueKeysWithValues: vault.roster.members.map { ($0.name, Rights($0.access)) })
         try vault.forEach { encoded in
             let entry = try encoded.decoded()
             let item = Item(heads: entry.heads.map(Self.marks), kept: Set(entry.versions.flatMap(Self.marks)))
@@ -53,14 +60,32 @@ struct Snapshot: CustomStringConvertible {
 
     func isInConflict(_ mark: Mark) -> Bool { places[mark, default: []].contains { self[$0].isConflict } }
 
-    func opens(with key: KeyPair) throws -> Bool { try SealedFile(ByteSource(bytes)).hasSlot(for: key) }
+    var hasSections: Bool { vault.roster.hasSections }
+
+    func reads(_ name: String, as member: String) -> Bool { rights[member]?[name] != nil }
+
+    func writes(_ name: String, as member: String) -> Bool { rights[member]?[name] ?? .reader >= .writer }
+
+    /// 0 for no access.
+    func level(of member: String, in area: Area) -> UInt8 { rights[member]?[area]?.rawValue ?? 0 }
+
+    func section(holding area: Area) -> Section { vault.section(holding: area.utf8) }
+
+    func opens(with key: KeyPair) -> Bool { vault.file.hasSlot(for: key) }
+
+    /// Tries every slot of the area's section.
+    func opens(_ area: Area, with key: KeyPair) -> Bool {
+        guard let sealed = section(holding: area).sealed else { return opens(with: key) }
+        let slots = try? Slots(Bytes(bytes[sealed.start...].prefix(sealed.record.slotsSize)), format: .sections)
+        return ManifestKey.opening(slots?.boxes ?? [], with: key, commitment: sealed.record.commitment) != nil
+    }
 
     var description: String {
         let entries = items.sorted { $0.key < $1.key }.map { name, item in
             let history = item.kept.subtracting(item.heads.joined()).sorted().joined(separator: " ")
             return "\(name)=\(item.heads.map { $0.joined(separator: "+") }.joined(separator: "|"))(\(history))"
         }
-        let members = roles.sorted { $0.key < $1.key }.map { "\($0.key):\($0.value.name.prefix(1))" }
+        let members = rights.sorted { $0.key < $1.key }.map { "\($0.key):\($0.value)" }
         return (entries + members + [String(pin.prefix(4))]).joined(separator: " ")
     }
 

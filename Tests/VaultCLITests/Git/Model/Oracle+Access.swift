@@ -1,0 +1,63 @@
+import VaultCore
+
+extension Oracle {
+    /// Every key that has ever been a member's is tried on every section, whatever the roster says.
+    func requireExactReaders(of file: Snapshot) throws {
+        for (name, key) in keys.sorted(by: { $0.key < $1.key }) {
+            try require(file.opens(with: key) == (file.rights[name] != nil), "the file's slots are wrong about \(name)")
+            for area in Area.all where file.hasSections {
+                try require(
+                    file.opens(area, with: key) == file.reads(area, as: name),
+                    "the slots of '\(area)' are wrong about \(name)")
+            }
+        }
+    }
+
+    func requireShutOut(by writer: Person, of file: Snapshot) throws {
+        for name in writer.knownRemovals.sorted() {
+            try require(keys[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
+        }
+        for lost in writer.knownNarrowings where file.records.isDisjoint(with: widenings[lost] ?? []) {
+            try require(
+                keys[lost.member].map { file.opens(lost.area, with: $0) } != true,
+                "the narrowed key of \(lost.member) opens '\(lost.area)' in a later write")
+        }
+    }
+
+    /// Only an owner who builds on a narrowing can take it back.
+    mutating func noteChange(of member: String, in ledger: inout Ledger, to after: Snapshot) {
+        for lost in widenings.keys
+        where lost.member == member && after.records.contains(lost.pin) && after.reads(lost.area, as: member) {
+            widenings[lost]?.insert(after.pin)
+        }
+        for area in Area.all where ledger.file.reads(area, as: member) && !after.reads(area, as: member) {
+            let lost = Narrowing(member: member, area: area, pin: after.pin)
+            ledger.narrowings.insert(lost)
+            widenings[lost] = []
+        }
+    }
+
+    /// Nobody can be told of a purge or a loss that happened in files where their key did not open the entry.
+    mutating func noteHidden(_ marks: Set<Mark>, in files: [Snapshot]) {
+        for mark in marks {
+            let names = homes[mark] ?? []
+            hiddenFrom[mark, default: []].formUnion(
+                keys.keys.filter { member in files.contains { file in names.contains { !file.reads($0, as: member) } } })
+        }
+    }
+
+    func isHidden(_ mark: Mark, from person: Person) -> Bool {
+        hiddenFrom[mark]?.contains(person.name) == true
+            || homes[mark, default: []].contains { !person.ledger.file.reads($0, as: person.name) }
+    }
+
+    func requireNamed(
+        gainingIn after: Snapshot, over old: Snapshot, said: String, isMeant: (_ member: String, Area) -> Bool
+    ) throws {
+        for name in after.rights.keys.sorted() {
+            for area in Area.all where after.level(of: name, in: area) > old.level(of: name, in: area) {
+                try require(isMeant(name, area) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
+            }
+        }
+    }
+}

@@ -116,6 +116,8 @@ import VaultText
     func noMergeUndoesARemovalOrGivesMoreThanAnOwnerDid(seed: Int) throws {
         var random = SeededGenerator(seed: seed)
         var team = try Team()
+        // So that every seed has a fork.
+        for index in 0..<2 { try team.changeMembers(on: index, &random) }
         for _ in 0..<40 {
             let index = random.number(0..<4)
             if random.number(0..<2) == 0 {

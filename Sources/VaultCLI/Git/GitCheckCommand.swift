@@ -24,12 +24,18 @@ enum GitCheckCommand: Command {
             for line in report.findings.flatMap(lines) { context.print(line.printable) }
         }
         guard !report.findings.isEmpty else {
-            context.confirmDone("Nothing was lost.")
+            context.confirmDone(verdict(on: report))
             return .done
         }
         try context.flush()
         context.note("`vault git repair` puts all of this back.")
         return .findings
+    }
+
+    /// For a report without findings.
+    static func verdict(on report: GitReview.Report) -> String {
+        let isWhole = !report.isShallow && report.unreadableCount == 0 && report.closedFolders.isEmpty
+        return isWhole ? "Nothing was lost." : "Nothing was lost in what could be checked."
     }
 
     static func warnOfGaps(in report: GitReview.Report, _ context: Context) {
@@ -38,6 +44,10 @@ enum GitCheckCommand: Command {
         }
         if report.unreadableCount > 0 {
             context.warn("\(counted(report.unreadableCount, "commit")) could not be read with the key in use")
+        }
+        if !report.closedFolders.isEmpty {
+            let folders = report.closedFolders.map { "'\($0)'" }.joined(separator: ", ")
+            context.warn("\(folders) could not be checked in every commit; a key with the whole vault can do that")
         }
     }
 

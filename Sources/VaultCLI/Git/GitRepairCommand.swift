@@ -17,7 +17,7 @@ enum GitRepairCommand: Command {
         let (report, merges) = try review.repair(consent: MergeReport.consent(arguments, context))
         GitCheckCommand.warnOfGaps(in: report, context)
         guard !report.findings.isEmpty || !merges.isEmpty else {
-            context.note("Nothing was lost.")
+            context.note(GitCheckCommand.verdict(on: report))
             return .done
         }
         for line in report.findings.flatMap(GitCheckCommand.lines) { context.note(line) }

@@ -7,6 +7,11 @@ extension Entry {
         Set(knownIDs).isSuperset(of: other.knownIDs) && Set(purged).isSuperset(of: other.purged)
     }
 
+    /// Whether `version` is what a purge or a protection left.
+    func erasesParents(_ version: Version) -> Bool {
+        isPurge(version) || (version.content?.protection != nil && version.parents.contains(where: purged.contains))
+    }
+
     /// Both sides' versions. Where they disagree on what an id holds, `preferringOurs` says who is believed.
     /// `base` may still keep the version that both began with, when it has aged out of their history.
     static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {

@@ -50,6 +50,8 @@ package struct Purge: Sendable {
     private static let renames = 3
 
     package let entry: Entry
+    /// Those of the erased versions that the change kept nowhere. A recorded purge has none.
+    package private(set) var secrets: Set<Bytes32> = []
 
     package init(recorded entry: Entry) { self.entry = entry }
 
@@ -73,11 +75,15 @@ package struct Purge: Sendable {
     package static func between(_ earlier: Vault, and later: Vault) throws -> [Purge] {
         let pairs = try Difference(later, earlier).pairs
         let erasures = Erasures(pairs)
+        lazy var kept = Set(pairs.flatMap { $0.left?.secrets ?? [] })
         return pairs.compactMap { pair in
             guard let after = pair.left, let ids = pair.right.map(erasures.erased(of:)), !ids.isEmpty else {
                 return nil
             }
-            return Purge(of: ids, leaving: after, time: later.time)
+            var purge = Purge(of: ids, leaving: after, time: later.time)
+            let versions = pair.right?.versions.filter { ids.contains($0.id) } ?? []
+            purge.secrets = Set(versions.flatMap(\.secrets)).subtracting(kept)
+            return purge
         }
     }
 
@@ -87,12 +93,16 @@ package struct Purge: Sendable {
     /// The entries of `vault` that hold a value which one of `purges` erased, each with that purge done again.
     package static func redone(_ purges: [Purge], in vault: Vault) throws -> [(entry: Entry, purge: Int)] {
         guard !purges.isEmpty else { return [] }
-        var erased: [VersionID: Int] = [:]
+        // Whoever made a purge may not write outside its section.
+        let layout = vault.roster.layout
+        var erased: [Folder: [VersionID: Int]] = [:]
         for (index, purge) in purges.enumerated() {
-            for id in purge.entry.purged.flatMap(family) { erased[id] = index }
+            let folder = layout.folder(holding: purge.entry.name)
+            for id in purge.entry.purged.flatMap(family) { erased[folder, default: [:]][id] = index }
         }
         var results: [(entry: Entry, purge: Int)] = []
         try vault.forEach(prefix: "") { encoded in
+            guard let erased = erased[layout.folder(holding: try encoded.name())] else { return }
             var entry = try encoded.decoded()
             var found: [Int: [VersionID]] = [:]
             for version in entry.versions where version.content != nil {
@@ -110,6 +120,22 @@ package struct Purge: Sendable {
     }
 
     private func erase(_ ids: [VersionID], in holder: inout Entry) {
+        guard holder.status == .conflict else { return eraseSettled(ids, in: &holder) }
+        // Each side keeps its place, so that "ours" and "theirs" still mean what the user was shown.
+        var heads = Array(holder.heads)
+        let history = holder.versions.dropLast(heads.count) + heads.filter { ids.contains($0.id) }
+        if let left = entry.versions.last {
+            for (index, head) in heads.enumerated() where ids.contains(head.id) {
+                let isFree = !holder.knownIDs.contains(left.id) && !heads.contains { $0.id == left.id }
+                let isSame = isFree && holder.name == entry.name && left.parents == [head.id]
+                heads[index] = left.repeated(as: isSame ? left.id : .random(), depth: head.depth, parents: [head.id])
+            }
+            holder.versions = history + heads
+        }
+        holder.purgeHistory { ids.contains($0.id) }
+    }
+
+    private func eraseSettled(_ ids: [VersionID], in holder: inout Entry) {
         // Where only history was erased, the current value lived on under a new id.
         let keepsCurrent = holder.heads.allSatisfy { entry.pruned.contains($0.id) }
         if holder.name == entry.name, ids.allSatisfy(entry.purged.contains), !keepsCurrent {
@@ -122,4 +148,18 @@ package struct Purge: Sendable {
         }
         holder.purgeHistory { ids.contains($0.id) }
     }
+}
+
+extension Version {
+    /// A hash for each secret field. Edits, moves and restores keep it, and typing the same value again does not.
+    fileprivate var secrets: [Bytes32] {
+        var start = Bytes("vault1 secret".utf8)
+        start.append(time: rotation.time)
+        return content?.secretFields.map { Hash.blake2b(start + $0.value) } ?? []
+    }
+}
+
+extension Entry {
+    /// What tells this entry's secrets, those of history too, wherever they have been copied to.
+    package var secrets: Set<Bytes32> { Set(versions.flatMap(\.secrets)) }
 }

@@ -12,6 +12,8 @@ package struct Merge: Sendable {
     package let incoming: [EntryName]
     /// Entries whose purge a side had undone. They stay purged.
     package let keptErased: [EntryName]
+    /// Entries that one side purged, and the other moved to a section where the purge cannot follow.
+    package let escapedPurges: [EntryName]
     /// One entry that the two sides gave different new names. Both stay.
     package let splitMoves: [(ours: EntryName, theirs: EntryName)]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
@@ -62,6 +64,7 @@ package struct Merge: Sendable {
         let outgoing = entries.items.filter { !$0.isTheirs }.map(\.name)
         incoming = entries.items.filter(\.bringsSomething).map(\.name)
         keptErased = entries.keptErased
+        escapedPurges = entries.escapedPurges
         splitMoves = entries.splitMoves
         vault = ours
         if let base { noteUnrevertedMembers(of: [ours.roster, theirs.roster], base: base, result: roster) }
@@ -98,7 +101,8 @@ package struct Merge: Sendable {
         if roster.hasSections {
             draft.carried = try Self.sectionsToCarry(
                 from: takesTheirPages ? [(.theirs, theirs), (.ours, ours)] : [(.ours, ours), (.theirs, theirs)],
-                entries: entries, closed: closed, roster: roster, access: draft.access)
+                entries: entries, closed: closed, roster: roster, access: draft.access,
+finishers: Finishers(ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster))
         }
         for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
             if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
@@ -115,8 +119,7 @@ package struct Merge: Sendable {
     /// the first of `sides`.
     private static func sectionsToCarry(
         from sides: [(side: ClosedFolders.Side, vault: Vault)], entries: MergedEntries, closed: ClosedFolders,
-        roster: Roster,
-        access: Access
+        roster: Roster, access: Access, finishers: Finishers
     ) throws -> [Folder: Section] {
         let items = Dictionary(grouping: entries.items) { roster.layout.folder(holding: $0.name) }
         var carried: [Folder: Section] = [:]
@@ -137,7 +140,7 @@ package struct Merge: Sendable {
                 blocked.append(folder)
             }
         }
-        guard blocked.isEmpty else { throw VaultError.needsWriter(of: blocked, in: roster) }
+        guard blocked.isEmpty else { throw VaultError.needsWriter(folders: blocked, members: finishers.names(carried: carried)) }
         return carried
     }
 

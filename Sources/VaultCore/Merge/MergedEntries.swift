@@ -18,6 +18,8 @@ struct MergedEntries {
     private(set) var items: [Item] = []
     /// Entries whose purge one side had undone.
     private(set) var keptErased: [EntryName] = []
+    /// Entries that one side purged, and the other moved to a section where the purge cannot follow.
+    private(set) var escapedPurges: [EntryName] = []
     /// One entry that the two sides gave different new names.
     private(set) var splitMoves: [(ours: EntryName, theirs: EntryName)] = []
     private let believesOurs: Bool
@@ -46,6 +48,7 @@ struct MergedEntries {
         }
         items.sort { $0.name < $1.name }
         findSplitMoves()
+        findEscapedPurges(in: pairs)
     }
 
     private func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:]) -> ChangedEntries {
@@ -118,6 +121,21 @@ struct MergedEntries {
             result.tidy()
         }
         return result
+    }
+
+    private mutating func findEscapedPurges(in pairs: [Difference.Pair]) {
+        guard layouts.ours.folders.count > 1 || layouts.theirs.folders.count > 1 else { return }
+        for (movers, others) in [(pairs.lefts, pairs.rights), (pairs.rights, pairs.lefts)] {
+            let trail = MoveTrail(movers)
+            for (name, mover) in movers {
+                guard let other = others[name], !Set(other.purged).isDisjoint(with: mover.purged) else { continue }
+                let known = Set(other.knownIDs)
+                let hasLeft = mover.moves.contains { !known.contains($0.departure) && trail.endsAt($0) }
+                let isPurged = other.versions.contains { other.erasesParents($0) && !mover.knownIDs.contains($0.id) }
+                if hasLeft, isPurged { escapedPurges.append(name) }
+            }
+        }
+        escapedPurges = Set(escapedPurges).sorted()
     }
 
     private mutating func findSplitMoves() {

@@ -20,6 +20,8 @@ package final class GitReview {
         package var findings: [Finding] = []
         /// Commits that the key in use cannot open.
         package var unreadableCount = 0
+        /// Those that it does not open in some commit.
+        package var closedFolders: [Folder] = []
         package var isShallow = false
     }
 
@@ -89,9 +91,12 @@ package final class GitReview {
         }
         var draft = try Draft(base: vault, recipients: recipients, key: shared.key, time: time)
         if recipients.roster.head != vault.roster.head { draft.resealAll() }
-        for (entry, _) in try Purge.redone(found.purges.map(\.purge), in: vault) where draft.writes(entry.name) {
-            try draft.store(entry)
+        let purged = try Purge.redone(found.purges.map(\.purge), in: vault).map(\.entry)
+        guard purged.allSatisfy({ draft.writes($0.name) }) else {
+            let folders = Set(purged.map { recipients.roster.layout.folder(holding: $0.name) })
+            throw VaultError.needsWriter(of: folders.sorted(), in: recipients.roster)
         }
+        for entry in purged { try draft.store(entry) }
         return draft.hasChanges ? try shared.seal(draft) : vault
     }
 
@@ -121,7 +126,7 @@ package final class GitReview {
         }
         return Report(
             findings: findings.filter { !$0.entries.isEmpty || !$0.members.isEmpty },
-            unreadableCount: found.unreadableCount,
+            unreadableCount: found.unreadableCount, closedFolders: found.closedFolders.sorted(),
             isShallow: isShallow)
     }
 }

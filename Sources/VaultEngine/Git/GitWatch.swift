@@ -47,7 +47,7 @@ final class GitWatch {
             isNewHistory && (isReplaced || !isOnlyCommits(reflog, from: stamp.reflogSize, to: reflogSize))
         // A repository that git cannot read must not keep anyone from their secrets. `git check` reports it.
         if needsHistory, git.indexListing() != .absent { try? readHistory() }
-        if isReplaced || needsHistory { stamp.undoesPurge = try !redonePurges().isEmpty }
+        if isReplaced || needsHistory { stamp.undoesPurge = try lookForPurged(namingCopies: true) }
         stamp.file = shared.vault.digest
         stamp.reflogSize = reflogSize
         update(stamp)
@@ -56,12 +56,25 @@ final class GitWatch {
     /// The entries that hold a purged value, each with the purge done again.
     func redonePurges() throws -> [Entry] { try Purge.redone(purgeLog.all(), in: shared.vault).map(\.entry) }
 
-    /// `mayHaveErased` is false where the write is known to have purged nothing.
-    func didWrite(over earlier: Vault, mayHaveErased: Bool) {
+    /// Returns whether a purge has to be done again.
+    private func lookForPurged(namingCopies: Bool) throws -> Bool {
+        let redone = try redonePurges()
+        let holders = namingCopies ? try PurgedSecrets(of: shared).takeNewHolders(in: shared.vault, redone: redone) : []
+        for name in holders { shared.notifier.tell(.holdsPurgedSecret(name)) }
+        return !redone.isEmpty
+    }
+
+    private func log(_ purges: [Purge]) {
+        purgeLog.add(purges)
+        PurgedSecrets(of: shared).add(purges)
+    }
+
+    func didWrite(_ revision: Revision, over earlier: Vault) {
         var stamp = record.stamp
-        if mayHaveErased {
-            purgeLog.add((try? Purge.between(earlier, and: shared.vault)) ?? [])
-            stamp.undoesPurge = (try? redonePurges().isEmpty) != true
+        if revision.mayErase {
+            let purges = (try? Purge.between(earlier, and: shared.vault)) ?? []
+            log(purges)
+            stamp.undoesPurge = (try? lookForPurged(namingCopies: revision.isMerge || !purges.isEmpty)) != false
         }
         stamp.file = shared.vault.digest
         if let (line, file) = git.missingBinaryAttribute() {
@@ -105,7 +118,7 @@ final class GitWatch {
         let found = try HistoryFindings(
             in: history, of: shared.opened, known: record.tips.isEmpty ? nil : shared.rosterKnownEarlier,
             reverted: record.reverted)
-        purgeLog.add(found.purges.map(\.purge))
+        log(found.purges.map(\.purge))
         for (_, recipients) in found.revocations where !shared.recipients.roster.covers(recipients.roster) {
             if recipients.roster.supersedes(shared.recipients.roster) {
                 try shared.learn(recipients)

@@ -11,6 +11,8 @@ struct HistoryFindings {
     /// Entries to which a later commit brought such a value back.
     private(set) var revived: [(name: EntryName, id: VersionID)] = []
     private(set) var unreadableCount = 0
+    /// Those that the key does not open in one of the commits.
+    private(set) var closedFolders: Set<Folder> = []
     /// The newest members so far. What a commit says counts only if its signer may write under them.
     private var newest: Roster?
 
@@ -33,6 +35,7 @@ struct HistoryFindings {
             if step.copy.isUnreadable { unreadableCount += 1 }
             return
         }
+        closedFolders.formUnion(vault.sections.filter { !$0.isReadable }.map(\.folder))
         let parents = step.parents.compactMap(\.vault)
         if step.parents.count > 1 { try findDroppedSides(of: step, result: vault) }
         if newest.map(vault.roster.supersedes) != false { newest = vault.roster }

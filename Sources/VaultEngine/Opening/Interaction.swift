@@ -20,6 +20,8 @@ package enum Notice: Hashable, Sendable {
     /// The file holds a value that was purged, and the next write purges it again.
     case purgeUndone
     case purgedAgain([EntryName])
+    /// A purged secret is in a version that the purge did not know.
+    case holdsPurgedSecret(EntryName)
     /// History has a removal or demotion that the file lacks, on another line of members.
     case removalUndone([String])
     case droppedByMerge(commit: String, count: Int)

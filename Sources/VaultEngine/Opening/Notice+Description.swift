@@ -24,6 +24,9 @@ extension Notice: CustomStringConvertible {
         case .purgeUndone: "this copy holds a value that was purged; the next write purges it again"
         case .purgedAgain(let names):
             "git had brought back what was purged from \(Self.some(of: names)); it is purged again"
+        case .holdsPurgedSecret(let name):
+            "'\(name)' keeps a copy of a value that was purged or protected; `vault rm --purge` erases the entry, and "
+                + "`vault forget` its earlier values"
         case .removalUndone(let names):
             "git undid the removal or demotion of \(Self.some(of: names)); an owner's next write, or `vault git repair`, does it again"
         case .droppedByMerge(let commit, let count):

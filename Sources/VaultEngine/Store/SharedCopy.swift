@@ -91,7 +91,7 @@ final class SharedCopy: VaultCopy {
         opened.identity.key = revision.key
         opened.status = nil
         rememberRevision()
-        watch?.didWrite(over: earlier, mayHaveErased: revision.mayErase)
+        watch?.didWrite(revision, over: earlier)
     }
 
     /// Takes in members from git's history, which follow the newest that were known.

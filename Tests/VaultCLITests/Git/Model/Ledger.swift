@@ -11,8 +11,28 @@ struct Ledger {
     var narrowings: Set<Narrowing> = []
     var hasCarelessMerge = false
 
+    /// Each time that someone made a mark current again, by settling a conflict or through git.
+    private var choices: [Mark: Set<Choice>] = [:]
+
+    private final class Choice: Hashable {
+        static func == (left: Choice, right: Choice) -> Bool { left === right }
+        func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
+    }
+
+    init(file: Snapshot) { self.file = file }
+
     /// Purged values that the file keeps outside a conflict.
-    var readablePurges: Set<Mark> { purged.intersection(file.items.values.filter { !$0.isConflict }.flatMap(\.kept)) }
+    var readablePurges: [(name: String, mark: Mark)] {
+        file.items.sorted { $0.key < $1.key }.filter { !$0.value.isConflict }.flatMap { name, item in
+            purged.intersection(item.kept).sorted().map { (name, $0) }
+        }
+    }
+
+    mutating func choose(_ marks: some Sequence<Mark>) { for mark in marks { choices[mark, default: []].insert(Choice()) } }
+
+    func hasChosen(_ mark: Mark, since bases: [Ledger]) -> Bool {
+        !choices[mark, default: []].isSubset(of: bases.flatMap { $0.choices[mark] ?? [] })
+    }
 
     /// Takes in the history of a merge's other parent.
     mutating func join(_ other: Ledger) {
@@ -20,6 +40,7 @@ struct Ledger {
         reverted.formUnion(other.reverted)
         purged.formUnion(other.purged)
         owed.formUnion(other.owed)
+        choices.merge(other.choices) { $0.union($1) }
         removedMembers.formUnion(other.removedMembers)
         narrowings.formUnion(other.narrowings)
         hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge

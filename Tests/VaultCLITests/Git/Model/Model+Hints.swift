@@ -98,11 +98,8 @@ extension Model {
         if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
         guard after.bytes != before.file.bytes, !isClosingFork(edit) else { return true }
         try oracle.requireShutOut(by: person, of: after)
-        let purged = person.ledger.readablePurges.filter { mark in
-            !oracle.isHidden(mark, from: person)
-                && after.items.contains { $0.value.kept.contains(mark) && after.writes($0.key, as: person.name) }
-        }
-        try require(purged.isEmpty, "a write left the purged \(purged.sorted()) readable")
+        let purged = unannouncedPurges(for: person).filter { after.writes($0.name, as: person.name) }
+        try require(purged.isEmpty, "a write left the purged \(purged) readable")
         return true
     }
 

@@ -116,13 +116,13 @@ final class Model {
         let ledger: Ledger = person.ledger
         let file = ledger.file
         let isSeen = { (mark: Mark) in !self.oracle.isHidden(mark, from: person) }
-        let readable = ledger.readablePurges.filter(isSeen)
         let revived = (before?.reverted ?? []).filter {
             $0.isClearValue && file.current.contains($0) && !file.isInConflict($0) && isSeen($0)
         }
-        if !readable.isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person), read.status == 0 {
+        if !unannouncedPurges(for: person).isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person), read.status == 0 {
             let warnings = said + read.errors
-            try require(readable.isEmpty || warnings.contains("was purged"), "purged \(readable.sorted()) is readable")
+            let readable = unannouncedPurges(for: person)
+            try require(readable.isEmpty || read.errors.contains("the next write purges it"), "purged \(readable) is readable")
             try require(revived.isEmpty || warnings.contains("was reverted"), "reverted \(revived.sorted()) is back")
             tally["warning", default: 0] += 1
         }
@@ -138,6 +138,14 @@ final class Model {
         tally["reported loss", default: 0] += 1
     }
 
+    /// A purge that git undid must be done again. Only a copy in another version may stay, once it has been named.
+    func unannouncedPurges(for person: Person) -> [(name: String, mark: Mark)] {
+        person.ledger.readablePurges.filter { name, mark in
+            let isAnnounced = person.warnedOf[name]?.contains(mark) == true && oracle.holders[mark, default: []].count > 1
+            return !isAnnounced && !oracle.isHidden(mark, from: person)
+        }
+    }
+
     // MARK: Running and recording
 
     func toss() -> Bool { random.number(0..<2) == 0 }
@@ -151,6 +159,7 @@ final class Model {
         snapshots[bytes] = snapshot
         note("    now \(snapshot)")
         for (mark, names) in snapshot.places { oracle.homes[mark, default: []].formUnion(names) }
+        oracle.holders.merge(snapshot.holders) { $0.union($1) }
         try oracle.requireExactReaders(of: snapshot)
         return snapshot
     }
@@ -198,6 +207,11 @@ final class Model {
         let output = (outcome.errors + outcome.text).split(separator: "\n").filter { !$0.hasPrefix("hint:") }
         note("  \(person.name)$ \(words) -> \(outcome.status)" + output.map { "\n      " + $0 }.joined())
         try require(outcome.signal == nil && !outcome.errors.contains("Fatal error"), "\(words) crashed")
+        for warning in outcome.errors.matches(of: /'(\S+)' keeps a copy of a value that was purged/) {
+            let name = String(warning.1)
+            person.warnedOf[name, default: []].formUnion(try person.ledger.file[name].kept.union(file(of: person)[name].kept))
+            tally["copy of a purged value named", default: 0] += 1
+        }
         return outcome
     }
 

@@ -10,12 +10,12 @@ struct Oracle {
     var widenings: [Narrowing: Set<String>] = [:]
     /// Every name under which each mark has been current.
     var homes: [Mark: Set<String>] = [:]
+    /// Every version that has held each mark.
+    var holders: [Mark: Set<VersionID>] = [:]
     /// The members who could not see each mark being purged or dropped.
     var hiddenFrom: [Mark: Set<String>] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private var erased: Set<Mark> = []
-    /// The purges that the author of each value knew of.
-    private var purgesKnown: [Mark: Set<Mark>] = [:]
 
     // MARK: Commands
 
@@ -30,7 +30,6 @@ struct Oracle {
         case .set(let name, let mark):
             let value = after[name].heads[0].first.flatMap { $0.isProtectedValue && !old.kept.contains($0) ? $0 : nil }
             meant[name] = [value ?? mark] + old[name].heads[0].dropFirst()
-            purgesKnown[value ?? mark] = before.purged
         case .note(let name, let mark): meant[name] = old[name].heads[0].prefix(1) + [mark]
         case .remove(let name): meant[name] = []
         case .purge(let name):
@@ -41,7 +40,6 @@ struct Oracle {
             try require(value.isProtectedValue, "\(name) is not protected")
             meant[name] = [value] + old[name].heads[0].dropFirst()
             erase(old[name].kept, from: name, in: &ledger)
-            purgesKnown[value] = ledger.purged
         case .move(let name, let target):
             meant[name] = []
             meant[target] = old[name].heads[0]
@@ -49,10 +47,7 @@ struct Oracle {
             for name in old.conflicts where after.writes(name, as: person.name) {
                 let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
                 meant[name] = chosen
-                // Whoever picks the side that never heard of a purge has overruled it, with the conflict before them.
-                if let value = chosen.first {
-                    ledger.purged.subtract(old[name].kept.subtracting(purgesKnown[value] ?? []))
-                }
+                ledger.choose(chosen)
             }
         case .addMember(let name, _, let rights), .setRights(let name, let rights):
             try require(after.rights[name] == rights, "\(name) is not \(rights)")
@@ -121,6 +116,8 @@ struct Oracle {
                 !said.contains("cannot undo a purge"), !erased.contains(mark),
                 [before, mine, other].allSatisfy({ $0.count < 2 })
             else { continue }
+            // Choosing a value again is an edit of its own.
+            if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
             try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
             guard step.bases.count == 1, mine == before || other == before else { continue }
             try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
@@ -170,6 +167,9 @@ struct Oracle {
                 theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
             ledger.removedMembers.formUnion(
                 theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.rights[$0] == nil })
+        }
+        if step.kind != .merge {
+            ledger.choose(result.current.filter { !ours.file.current.contains($0) || theirs.hasChosen($0, since: step.bases) })
         }
         if step.kind != .merge { ledger.retired.formUnion(ours.file.current) }
         ledger.move(to: result)

@@ -18,6 +18,8 @@ final class Person {
     /// Removals that were in HEAD's history when they ran a command.
     var knownRemovals: Set<String> = []
     var knownNarrowings: Set<Narrowing> = []
+    /// For each entry, what it kept when they were told that it has a copy of a purged value.
+    var warnedOf: [String: Set<Mark>] = [:]
 
     /// All clones share the objects of `first`, so that a pull is a merge and needs no fetch.
     init(_ name: String, key: KeyPair, hasDriver: Bool, seed: Int, beside first: Person?) throws {

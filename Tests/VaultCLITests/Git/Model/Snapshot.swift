@@ -34,6 +34,8 @@ struct Snapshot: CustomStringConvertible {
     private(set) var items: [String: Item] = [:]
     /// The names under which each mark is current.
     private(set) var places: [Mark: [String]] = [:]
+    /// The versions that hold each mark.
+    private(set) var holders: [Mark: Set<VersionID>] = [:]
     private(set) var current: Set<Mark> = []
     private(set) var kept: Set<Mark> = []
 
@@ -50,6 +52,9 @@ struct Snapshot: CustomStringConvertible {
             items[entry.name.text] = item
             for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
             kept.formUnion(item.kept)
+            for version in entry.versions {
+                for mark in Self.marks(of: version) { holders[mark, default: []].insert(version.id) }
+            }
         }
         current = Set(places.keys)
     }

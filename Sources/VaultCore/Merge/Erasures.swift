@@ -136,14 +136,13 @@ package struct Purge: Sendable {
     }
 
     private func eraseSettled(_ ids: [VersionID], in holder: inout Entry) {
-        // Where only history was erased, the current value lived on under a new id.
-        let keepsCurrent = holder.heads.allSatisfy { entry.pruned.contains($0.id) }
-        if holder.name == entry.name, ids.allSatisfy(entry.purged.contains), !keepsCurrent {
+        let isCurrent = holder.heads.contains { ids.contains($0.id) }
+        if isCurrent, holder.name == entry.name, ids.allSatisfy(entry.purged.contains) {
             // The same ids as the first time, so that a later merge with that side finds nothing to settle.
             holder = .merged(ours: holder, theirs: entry)
             return
         }
-        if let left = entry.versions.last, holder.heads.contains(where: { ids.contains($0.id) }) {
+        if isCurrent, let left = entry.versions.last {
             holder.append(left.content, by: left.stamp, rotation: left.rotation)
         }
         holder.purgeHistory { ids.contains($0.id) }

@@ -10,10 +10,12 @@ package struct MergeBase: Sendable {
     }
 
     /// Nil where both sides added the file.
-    let vault: Vault?
+    package let vault: Vault?
     let operation: Operation
     /// The only names whose changes on their side count.
     var only: Set<EntryName>?
+    /// Changes that stand in for those of their side, under the same names.
+    var redone = ChangedEntries()
 
     package init(_ vault: Vault?, for operation: Operation) {
         self.vault = vault

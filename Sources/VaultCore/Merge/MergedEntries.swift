@@ -64,7 +64,8 @@ struct MergedEntries {
     private mutating func threeWays(ours: Vault, theirs: Vault, base: MergeBase) throws -> ChangedEntries {
         let theirChanges = try SideChanges(of: theirs, since: base.vault)
         let before = theirChanges.pairs.lefts
-        let incoming = theirChanges.entries.filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
+        let incoming = theirChanges.entries.merging(base.redone) { _, redone in redone }
+            .filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
         keptErased = theirChanges.keptErased
         if base.operation == .merge {
             let ourChanges = try SideChanges(of: ours, since: base.vault)
@@ -99,7 +100,7 @@ struct MergedEntries {
     }
 
     /// The change as a new version, which claims none of the history that it came with.
-    private static func applyingContent(of change: Entry, since base: Entry?, to own: Entry?) -> Entry? {
+    static func applyingContent(of change: Entry, since base: Entry?, to own: Entry?) -> Entry? {
         let mine = own?.state ?? []
         let before = base?.state ?? []
         guard let head = change.versions.last, change.state != mine, change.state != before else { return own }

@@ -64,13 +64,32 @@ struct HistoryFindings {
             unreadableCount += 1
             return
         }
-        for side in step.parents.compactMap(\.vault) where side.digest != result.digest {
+        let sides = step.parents.compactMap(\.vault)
+        let inherited = try sides.map { try followLosses(of: $0, among: sides, since: bases) }
+        for (side, inherited) in zip(sides, inherited) where side.digest != result.digest {
             // Where both sides added the file, there is no base.
             let starts: [Vault?] = bases.isEmpty ? [nil] : bases
-            let candidates = try starts.map { try DroppedSide(side, since: $0, missingFrom: result) }
+            let candidates = try starts.map {
+                try DroppedSide(side, since: $0, missingFrom: result, inherited: inherited)
+            }
             if let first = candidates.first ?? nil, !candidates.contains(where: { $0 == nil }) {
                 dropped.append((step.commit, first))
             }
         }
+    }
+
+    /// Returns the names that `loser` lacks because an earlier merge dropped them.
+    private mutating func followLosses(of loser: Vault, among sides: [Vault], since bases: [Vault]) throws -> Set<
+        EntryName
+    > {
+        var names = Set<EntryName>()
+        for index in dropped.indices {
+            for holder in sides where holder.digest != loser.digest {
+                for base in bases {
+                    try names.formUnion(dropped[index].side.follow(from: loser, into: holder, since: base))
+                }
+            }
+        }
+        return names
     }
 }

@@ -12,6 +12,7 @@ extension Merger {
         guard let git = shared.git, let conflict = try git.conflict(listing: git.indexListing()) else { return nil }
         let sides = try GitSides(conflict, in: git) { try open($0) }
         guard try !sides.areMerged(in: shared.vault) else { return try closeFork(consent: consent).map { [$0] } ?? [] }
+        notePurges(in: sides.theirs, since: sides.base)
         return try write { summary in
             try ask(summary, onceIn: git, applying: sides.theirs, consent)
         } steps: {
@@ -30,6 +31,7 @@ extension Merger {
         let base = try GitSides.base(ByteSource(reading: base), for: git?.operation ?? .merge) {
             try open($0, mayAsk: false)
         }
+        notePurges(in: copy, since: base)
         let before = shared.vault.roster
         let summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
         // The same fork may be merged on another branch before any command has seen this result.
@@ -37,6 +39,12 @@ extension Merger {
             try? LocalState(shared.setup).remember(shared.vault.recipients)
         }
         return summary
+    }
+
+    /// After a squash or a pick, history does not show the commit that purged a value of which our side keeps a copy.
+    private func notePurges(in theirs: Vault, since base: MergeBase?) {
+        guard let start = base?.vault, let purges = try? Purge.between(start, and: theirs) else { return }
+        PurgedSecrets(of: shared).add(purges)
     }
 
     /// Consent in a rebase covers the commits that are still to come, so their changes are shown too.

@@ -26,6 +26,23 @@ import Testing
         #expect(try ["a", "k", "mine", "later"].map(box.get) == ["1", "2", "1", "1"])
     }
 
+    /// To that merge, the loss looks like a revert.
+    @Test func aLossIsStillFoundAfterItIsMergedIntoABranchThatHadTheChanges() throws {
+        let careless = try box.colleague("careless", as: "writer")
+        try box.shell("edit both 0; edit old 0").succeed()
+        try careless.shell("git config vault.setup false; git pull -q; edit both theirs").succeed()
+        try box.shell("edit added 1; edit k 2; edit both ours; edit old 1; edit gone 1").succeed()
+        #expect(try careless.pull(from: box).status == 1)
+        try careless.shell("git checkout --ours secrets.vault; save").succeed()
+        try box.shell("edit unpushed 1; vault mv old new; vault rm gone; save").succeed()
+        try box.pull(from: careless).succeed()
+        #expect(try box.vault("ls").succeed().errors.contains("dropped 4 changes"))
+        #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
+        #expect(try ["added", "k", "new", "unpushed"].map(box.get) == ["1", "2", "1", "1"])
+        #expect(try box.vault("get", "both").status == 6 && box.vault("has", "gone").status == 3)
+        try box.shell("vault resolve both --ours; save; vault git check").succeed()
+    }
+
     @Test func aDroppedRevertAndADroppedRemovalAreRepaired() throws {
         try box.shell(
             """

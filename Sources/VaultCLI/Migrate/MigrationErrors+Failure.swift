@@ -69,7 +69,7 @@ extension Encryptor {
         case .firefox: "Export the passwords as CSV from about:logins."
         case .jasypt, .spring, .transit, .fernet, .jenkins: "Decrypt it with that program first."
         case .unknown:
-"Decrypt it with that program, or export it unencrypted. For JSON that only looks so, give --format flat-json."
+            "Decrypt it with that program, or export it unencrypted. For JSON that only looks so, give --format flat-json."
         }
     }
 

@@ -49,10 +49,14 @@ struct ClosedFolders {
     func areMerged(in result: Vault, ours: Vault, theirs: Vault) throws -> Bool {
         try parts.allSatisfy { part in
             let section = result.section(holding: part.folder.bytes)
-            let has = { (side: Side) in
-                try section.descends(from: (side == .ours ? ours : theirs).section(holding: part.folder.bytes))
+            let copy = { (side: Side) in (side == .ours ? ours : theirs).section(holding: part.folder.bytes) }
+            guard part.sufficient.isEmpty else {
+                return try part.sufficient.contains { try section.descends(from: copy($0)) }
             }
-            return try part.sufficient.isEmpty ? has(.ours) && has(.theirs) : part.sufficient.contains(where: has)
+            // In a revert, ours descends from theirs already.
+            return try [copy(.ours), copy(.theirs)].allSatisfy {
+                try section.digest != $0.digest && section.descends(from: $0)
+            }
         }
     }
 }

@@ -102,7 +102,7 @@ package struct Merge: Sendable {
             draft.carried = try Self.sectionsToCarry(
                 from: takesTheirPages ? [(.theirs, theirs), (.ours, ours)] : [(.ours, ours), (.theirs, theirs)],
                 entries: entries, closed: closed, roster: roster, access: draft.access,
-finishers: Finishers(ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster))
+                finishers: Finishers(ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster))
         }
         for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
             if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
@@ -140,7 +140,9 @@ finishers: Finishers(ours: ours, theirs: theirs, base: base?.vault ?? earlier, r
                 blocked.append(folder)
             }
         }
-        guard blocked.isEmpty else { throw VaultError.needsWriter(folders: blocked, members: finishers.names(carried: carried)) }
+        guard blocked.isEmpty else {
+            throw VaultError.needsWriter(folders: blocked, members: finishers.names(carried: carried))
+        }
         return carried
     }
 

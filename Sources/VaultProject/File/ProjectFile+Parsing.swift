@@ -86,7 +86,9 @@ extension ProjectFile {
     private func bindings(of node: YAMLNode?, called what: String) throws(ProjectError) -> [Binding] {
         try pairs(of: node, called: what).map { pair throws(ProjectError) in
             guard !pair.value.followsNoColon else {
-                throw fault("between braces, write `NAME: value`, with quotes around a value that holds a comma", line: pair.line)
+                throw fault(
+                    "between braces, write `NAME: value`, with quotes around a value that holds a comma",
+                    line: pair.line)
             }
             try checkVariableName(pair.key, line: pair.line)
             let text = try scalar(pair.value, called: pair.key)

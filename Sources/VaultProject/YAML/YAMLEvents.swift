@@ -45,7 +45,9 @@ final class YAMLEvents {
             let scalar = event.data.scalar
             let text = String(decoding: UnsafeBufferPointer(start: scalar.value, count: scalar.length), as: UTF8.self)
             let kind = Event.Kind.scalar(text, isPlain: scalar.style == YAML_PLAIN_SCALAR_STYLE && scalar.tag == nil)
-            return Event(kind: kind, line: line, anchor: Self.text(scalar.anchor), tag: Self.text(scalar.tag), followsNoColon: followsNoColon)
+            return Event(
+                kind: kind, line: line, anchor: Self.text(scalar.anchor), tag: Self.text(scalar.tag),
+                followsNoColon: followsNoColon)
         case YAML_SEQUENCE_START_EVENT:
             let start = event.data.sequence_start
             return Event(kind: .listStart, line: line, anchor: Self.text(start.anchor), tag: Self.text(start.tag))

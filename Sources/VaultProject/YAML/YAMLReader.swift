@@ -87,7 +87,8 @@ package struct YAMLReader {
         case .alias(let name): return try alias(name, depth: depth, line: event.line)
         case .scalar(let text, let isPlain):
             try grow(by: text.utf8.count + 1, to: depth, line: event.line)
-            node = YAMLNode(value: .scalar(text), line: event.line, isPlain: isPlain, followsNoColon: event.followsNoColon)
+            node = YAMLNode(
+                value: .scalar(text), line: event.line, isPlain: isPlain, followsNoColon: event.followsNoColon)
         case .listStart:
             try grow(by: 1, to: depth + 1, line: event.line)
             var items: [YAMLNode] = []

@@ -65,6 +65,26 @@ import Testing
         #expect(try team.edited() == ["dev/a", "dev/b", "prod/db"])
     }
 
+    @Test func aRevertInAClosedFolderWaitsForOneOfItsWriters() throws {
+        let team = try Exchange(by: .merge)
+        let dev = try team.join("dev", "dev/")
+        for name in ["prod/db", "prod/new"] { try team.edit(name, on: team.owner) }
+        for box in [team.owner, dev] { try team.share(box).succeed() }
+        #expect(try dev.shell("git revert -n HEAD~").status == 1)
+        let merge = try dev.vault("merge")
+        #expect(merge.status == 7 && merge.errors.contains("needs someone who writes"))
+    }
+
+    @Test func aPurgeThatCannotFollowAMoveToAnotherFolderIsWarnedOf() throws {
+        let owner = try Sandbox.withVault()
+        try owner.fillForTeam()
+        let prod = try owner.join("prod", only: "prod/=writer")
+        try prod.vault("rm", "prod/db", "--purge").succeed()
+        try owner.vault("mv", "prod/db", "dev/copy").succeed()
+        #expect(try owner.merge(from: prod).succeed().errors.contains("its value is still readable there"))
+        #expect(try owner.get("dev/copy") == "first value of prod/db")
+    }
+
     @Test func aReviewShowsOnlyThatAClosedFolderChanged() throws {
         let team = try Exchange(by: .merge)
         let dev = try team.join("dev", "dev/")

@@ -43,6 +43,18 @@ import Testing
         try box.shell("vault resolve both --ours; save; vault git check").succeed()
     }
 
+    @Test func aPickedCopyOfAPurgedValueIsNamedOnceAndKept() throws {
+        try box.shell(
+            """
+            git branch topic; edit db 0; edit db LEAKED; git switch -q topic; edit db other
+            git cherry-pick main || vault resolve db --theirs; save; vault mv db copy; save
+            git switch -q main; vault rm db --purge; save; git switch -q topic
+            """
+        ).succeed()
+        #expect(try box.vault("ls").succeed().errors.contains("'copy' keeps a copy of a value that was purged"))
+        #expect(try box.vault("ls").succeed().errors == "" && box.get("copy") == "LEAKED")
+    }
+
     @Test func aDroppedRevertAndADroppedRemovalAreRepaired() throws {
         try box.shell(
             """

@@ -20,7 +20,8 @@ import Testing
             let fenced = section.split(separator: "```").enumerated().filter { $0.offset % 2 == 1 }
             blocks[String(section.prefix { $0 != "\n" })] = fenced.map { String($0.element.drop { $0 != "\n" }) }
         }
-        try ana.shell("git init -q --bare -b main ../origin; git init -qb main; git remote add origin ../origin").succeed()
+        try ana.shell("git init -q --bare -b main ../origin; git init -qb main; git remote add origin ../origin")
+            .succeed()
         try run("Start", on: ana).succeed()
         try ana.shell("edit prod/db one; git push -qu origin main").succeed()
         try ben.shell("git clone -q '\(ana.root)/origin' .").succeed()

@@ -27,7 +27,7 @@ enum Edit {
         case .addMember(let name, let key, let rights): ["member", "add", name, key] + rights.options
         case .removeMember(let name): ["member", "rm", name]
         case .setRights(let name, let rights):
- ["member", "access", name] + rights.options + (rights.grants.isEmpty ? ["--all"] : [])
+            ["member", "access", name] + rights.options + (rights.grants.isEmpty ? ["--all"] : [])
         case .repair: ["git", "repair"]
         case .closeFork: ["merge"]
         }

@@ -28,7 +28,9 @@ struct Ledger {
         }
     }
 
-    mutating func choose(_ marks: some Sequence<Mark>) { for mark in marks { choices[mark, default: []].insert(Choice()) } }
+    mutating func choose(_ marks: some Sequence<Mark>) {
+        for mark in marks { choices[mark, default: []].insert(Choice()) }
+    }
 
     func hasChosen(_ mark: Mark, since bases: [Ledger]) -> Bool {
         !choices[mark, default: []].isSubset(of: bases.flatMap { $0.choices[mark] ?? [] })

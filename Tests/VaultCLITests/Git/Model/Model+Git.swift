@@ -88,7 +88,9 @@ extension Model {
         let onto = someBranch(for: person)
         let start: Commit = person.head
         let count = start.ancestry.subtracting(onto.ancestry).count
-        guard (1...Self.longestRebase).contains(count), !start.descends(from: onto) else { return try merge(by: person) }
+        guard (1...Self.longestRebase).contains(count), !start.descends(from: onto) else {
+            return try merge(by: person)
+        }
         let stop = try rebase(onto: onto, by: person)
         try handOver(after: stop.ending, from: person) { helper in
             // A later commit can need someone else again.
@@ -113,7 +115,7 @@ extension Model {
             guard ending.isFinished else {
                 try git(["rebase", "--abort"], by: person).succeed()
                 try checkOut(start, by: person)
-return (ending, done.count)
+                return (ending, done.count)
             }
             if isStopped {
                 try commit(by: person)
@@ -221,7 +223,9 @@ return (ending, done.count)
     private func requireCause(toStop step: Integration, by person: Person) throws {
         let base = step.bases[0].file
         let sides = [person.ledger.file, step.theirs.file]
-        guard step.bases.count == 1, try person.knownPin == base.pin, sides.allSatisfy({ $0.pin == base.pin }) else { return }
+        guard step.bases.count == 1, try person.knownPin == base.pin, sides.allSatisfy({ $0.pin == base.pin }) else {
+            return
+        }
         let hasCause = Area.all.contains { area in
             let start = base.section(holding: area)
             let changed = sides.map { $0.section(holding: area) }.filter { $0.digest != start.digest }

@@ -76,11 +76,14 @@ extension Model {
 
     /// Such a refusal is right only if an owner has, on some branch, kept the person from writing that.
     func isRefusedForRole(_ outcome: Outcome, of person: Person, writing names: [String] = []) throws -> Bool {
-        guard [Hint.askForRole, .askForFolder].contains(where: { outcome.errors.contains($0.rawValue) }) else { return false }
+        guard [Hint.askForRole, .askForFolder].contains(where: { outcome.errors.contains($0.rawValue) }) else {
+            return false
+        }
         let needsOwner = outcome.errors.contains("the role owner")
         let isRight = snapshots.values.contains { file in
             let role = file.rights[person.name]?.role
-            return role == .reader || (needsOwner && role != .owner) || names.contains { !file.writes($0, as: person.name) }
+            return role == .reader || (needsOwner && role != .owner)
+                || names.contains { !file.writes($0, as: person.name) }
         }
         try require(isRight, "\(person.name) is refused, yet may write")
         tally["refused for the role", default: 0] += 1
@@ -96,8 +99,13 @@ extension Model {
         person.knownRemovals.formUnion(person.head.ledger.removedMembers)
         person.knownNarrowings.formUnion(person.ledger.narrowings)
         if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
+        if case .move(let name, let target) = edit {
+            person.warnedOf[target, default: []].formUnion(person.warnedOf[name] ?? [])
+        }
         guard after.bytes != before.file.bytes, !isClosingFork(edit) else { return true }
         try oracle.requireShutOut(by: person, of: after)
+        // The other side's commits are not history yet. `requireWarnings` asks once they are.
+        guard !person.hasGitFile("MERGE_HEAD") else { return true }
         let purged = unannouncedPurges(for: person).filter { after.writes($0.name, as: person.name) }
         try require(purged.isEmpty, "a write left the purged \(purged) readable")
         return true
@@ -110,9 +118,9 @@ extension Model {
         try outcome.succeed()
         // They were told, and took the other side all the same.
         if outcome.errors.contains("undoes the removal") {
-person.knownRemovals = []
-person.knownNarrowings = []
-}
+            person.knownRemovals = []
+            person.knownNarrowings = []
+        }
     }
 
     /// Has each colleague in turn try `work` on the person's commit. The person takes the result of the first who can.

@@ -2,8 +2,10 @@ import VaultCore
 
 extension Model {
     private static let grants: [[Area: Role]] = [
-        ["dev/": .writer], ["prod/": .writer], ["dev/db/": .writer], ["dev/": .reader], ["dev/": .writer, "prod/": .reader],
-        ["dev/": .reader, "dev/db/": .writer], ["dev/db/": .reader, "prod/": .writer], ["dev/": .writer, "prod/": .writer],
+        ["dev/": .writer], ["prod/": .writer], ["dev/db/": .writer], ["dev/": .reader],
+        ["dev/": .writer, "prod/": .reader],
+        ["dev/": .reader, "dev/db/": .writer], ["dev/db/": .reader, "prod/": .writer],
+        ["dev/": .writer, "prod/": .writer],
     ]
 
     func changeMembers(by _: Person) throws {

@@ -35,7 +35,8 @@ final class Model {
         try vault(["init", "secrets.vault"], by: founder).succeed()
         let writers = ["dev/", "prod/"].map { seed.isMultiple(of: 4) ? Rights(only: [$0: .writer]) : Rights(.writer) }
         for (person, rights) in zip(people.dropFirst(), [Rights(.owner)] + writers) {
-            try vault(Edit.addMember(person.name, key: person.key.publicKey.text, rights).arguments, by: founder).succeed()
+            try vault(Edit.addMember(person.name, key: person.key.publicKey.text, rights).arguments, by: founder)
+                .succeed()
         }
         for (index, name) in Self.names.prefix(3).enumerated() {
             try vault(["set", name], input: "v0\(index)", by: founder).succeed()
@@ -119,10 +120,13 @@ final class Model {
         let revived = (before?.reverted ?? []).filter {
             $0.isClearValue && file.current.contains($0) && !file.isInConflict($0) && isSeen($0)
         }
-        if !unannouncedPurges(for: person).isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person), read.status == 0 {
+        if !unannouncedPurges(for: person).isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person),
+            read.status == 0
+        {
             let warnings = said + read.errors
             let readable = unannouncedPurges(for: person)
-            try require(readable.isEmpty || read.errors.contains("the next write purges it"), "purged \(readable) is readable")
+            try require(
+                readable.isEmpty || read.errors.contains("the next write purges it"), "purged \(readable) is readable")
             try require(revived.isEmpty || warnings.contains("was reverted"), "reverted \(revived.sorted()) is back")
             tally["warning", default: 0] += 1
         }
@@ -133,7 +137,8 @@ final class Model {
             try require(
                 !owed.contains(where: isSeen) && check.errors.contains("could not be checked"),
                 "git check does not report \(owed.sorted())")
-            return tally["loss in a closed folder", default: 0] += 1
+            tally["loss in a closed folder", default: 0] += 1
+            return
         }
         tally["reported loss", default: 0] += 1
     }
@@ -141,7 +146,8 @@ final class Model {
     /// A purge that git undid must be done again. Only a copy in another version may stay, once it has been named.
     func unannouncedPurges(for person: Person) -> [(name: String, mark: Mark)] {
         person.ledger.readablePurges.filter { name, mark in
-            let isAnnounced = person.warnedOf[name]?.contains(mark) == true && oracle.holders[mark, default: []].count > 1
+            let isAnnounced =
+                person.warnedOf[name]?.contains(mark) == true && oracle.holders[mark, default: []].count > 1
             return !isAnnounced && !oracle.isHidden(mark, from: person)
         }
     }
@@ -172,7 +178,8 @@ final class Model {
     @discardableResult
     func git(_ arguments: [String], by person: Person) throws -> Outcome { try run(["git"] + arguments, by: person) }
 
-    func checkOut(_ commit: Commit, by person: Person, with command: [String] = ["checkout", "-qf", "--detach"]) throws {
+    func checkOut(_ commit: Commit, by person: Person, with command: [String] = ["checkout", "-qf", "--detach"]) throws
+    {
         try git(command + [commit.id], by: person).succeed()
         person.head = commit
         person.ledger = commit.ledger
@@ -209,7 +216,8 @@ final class Model {
         try require(outcome.signal == nil && !outcome.errors.contains("Fatal error"), "\(words) crashed")
         for warning in outcome.errors.matches(of: /'(\S+)' keeps a copy of a value that was purged/) {
             let name = String(warning.1)
-            person.warnedOf[name, default: []].formUnion(try person.ledger.file[name].kept.union(file(of: person)[name].kept))
+            person.warnedOf[name, default: []].formUnion(
+                try person.ledger.file[name].kept.union(file(of: person)[name].kept))
             tally["copy of a purged value named", default: 0] += 1
         }
         return outcome

@@ -42,7 +42,8 @@ extension Oracle {
         for mark in marks {
             let names = homes[mark] ?? []
             hiddenFrom[mark, default: []].formUnion(
-                keys.keys.filter { member in files.contains { file in names.contains { !file.reads($0, as: member) } } })
+                keys.keys.filter { member in files.contains { file in names.contains { !file.reads($0, as: member) } } }
+            )
         }
     }
 
@@ -56,7 +57,8 @@ extension Oracle {
     ) throws {
         for name in after.rights.keys.sorted() {
             for area in Area.all where after.level(of: name, in: area) > old.level(of: name, in: area) {
-                try require(isMeant(name, area) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
+                try require(
+                    isMeant(name, area) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
             }
         }
     }

@@ -169,7 +169,8 @@ struct Oracle {
                 theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.rights[$0] == nil })
         }
         if step.kind != .merge {
-            ledger.choose(result.current.filter { !ours.file.current.contains($0) || theirs.hasChosen($0, since: step.bases) })
+            ledger.choose(
+                result.current.filter { !ours.file.current.contains($0) || theirs.hasChosen($0, since: step.bases) })
         }
         if step.kind != .merge { ledger.retired.formUnion(ours.file.current) }
         ledger.move(to: result)

@@ -33,7 +33,8 @@ struct Rights: Equatable, CustomStringConvertible {
     var options: [String] { ["--role", role.name] + sorted.flatMap { ["--only", "\($0.key)=\($0.value.name)"] } }
 
     var description: String {
-        grants.isEmpty ? "\(role.name.prefix(1))" : sorted.map { "\($0.key)\($0.value.name.prefix(1))" }.joined(separator: ",")
+        grants.isEmpty
+            ? "\(role.name.prefix(1))" : sorted.map { "\($0.key)\($0.value.name.prefix(1))" }.joined(separator: ",")
     }
 
     private var sorted: [(key: Area, value: Role)] { grants.sorted { $0.key < $1.key } }

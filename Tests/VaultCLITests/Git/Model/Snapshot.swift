@@ -46,7 +46,7 @@ struct Snapshot: CustomStringConvertible {
         id = vault.id.hex
         records = Set(vault.roster.links.flatMap { [$0.record.hash] + $0.record.closes }.map(\.hex))
         rights = Dictionary(uniqueKeysWithValues: vault.roster.members.map { ($0.name, Rights($0.access)) })
-        try vault.forEach { encoded in
+        try vault.forEach(prefix: "") { encoded in
             let entry = try encoded.decoded()
             let item = Item(heads: entry.heads.map(Self.marks), kept: Set(entry.versions.flatMap(Self.marks)))
             items[entry.name.text] = item
@@ -97,7 +97,8 @@ struct Snapshot: CustomStringConvertible {
     private static func marks(of version: Version) -> [Mark] {
         guard let content = version.content, let value = content["value"] else { return [] }
         let mark =
-            content.protection == nil ? String(decoding: value, as: UTF8.self) : "s" + Hex.encode(Bytes(value.prefix(4)))
+            content.protection == nil
+            ? String(decoding: value, as: UTF8.self) : "s" + Hex.encode(Bytes(value.prefix(4)))
         return [mark] + (content.metadata.note.isEmpty ? [] : [content.metadata.note])
     }
 }

@@ -47,7 +47,8 @@ struct EntryEditor {
         if kind == .secret, arguments.has(SetCheck.option) { throw arguments.usage("--check needs --r2 or --s3") }
         try gather(into: &options, kind: kind, stored: stored)
         let tried = arguments.has(SetCheck.option) ? try tryOut(options, on: stored, in: store) : nil
-        try save(options, tried: tried, in: store)
+        let needsEntry = stored != nil && !options.fields.contains { $0.name == kind.mainField }
+        try save(options, tried: tried, needsEntry: needsEntry, in: store)
         return .done
     }
 
@@ -103,13 +104,15 @@ struct EntryEditor {
 
     private var hasPipedInput: Bool { [.pipe, .regular, .socket].contains(try? File.standardInput.status().kind) }
 
-    private func save(_ options: EntryOptions, tried: Content?, in store: Store) throws {
+    /// `needsEntry` is for a change that brings no value, and so cannot stand in for an entry that has gone meanwhile.
+    private func save(_ options: EntryOptions, tried: Content?, needsEntry: Bool, in store: Store) throws {
         var result: Content?
         let isChanged = try store.transact(in: arguments.scope) { transaction in
             // Metadata lies outside a protected entry's own seal, so changing only that needs no passphrase.
             let isSealedEnough = protection == .keep && !options.changesFields
             let stored = isSealedEnough ? try transaction.entry(name)?.current() : try transaction.content(name)
             try check(stored)
+            if needsEntry, stored == nil { throw VaultError.noEntry(name) }
             let content = try options.applied(to: stored, of: name)
             // Another writer may have changed a field during the check, and that set was never tried.
             if let tried, content.protection == nil, content.fields != tried.fields {

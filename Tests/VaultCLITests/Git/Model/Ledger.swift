@@ -14,6 +14,9 @@ struct Ledger {
     /// Each time that someone made a mark current again, by settling a conflict or through git.
     private var choices: [Mark: Set<Choice>] = [:]
 
+    /// Each time that someone replaced or removed a mark.
+    private var retirements: [Mark: Set<Choice>] = [:]
+
     private final class Choice: Hashable {
         static func == (left: Choice, right: Choice) -> Bool { left === right }
         func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
@@ -36,6 +39,17 @@ struct Ledger {
         !choices[mark, default: []].isSubset(of: bases.flatMap { $0.choices[mark] ?? [] })
     }
 
+    mutating func retire(_ marks: Set<Mark>) {
+        retired.formUnion(marks)
+        for mark in marks { retirements[mark, default: []].insert(Choice()) }
+    }
+
+    func hasRetired(_ mark: Mark, since bases: [Ledger]) -> Bool {
+        !retirements[mark, default: []].isSubset(of: bases.flatMap { $0.retirements[mark] ?? [] })
+    }
+
+    func hasPurged(since bases: [Ledger]) -> Bool { !purged.isSubset(of: bases.flatMap(\.purged)) }
+
     /// Takes in the history of a merge's other parent.
     mutating func join(_ other: Ledger) {
         retired.formUnion(other.retired)
@@ -43,6 +57,7 @@ struct Ledger {
         purged.formUnion(other.purged)
         owed.formUnion(other.owed)
         choices.merge(other.choices) { $0.union($1) }
+        retirements.merge(other.retirements) { $0.union($1) }
         removedMembers.formUnion(other.removedMembers)
         narrowings.formUnion(other.narrowings)
         hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge

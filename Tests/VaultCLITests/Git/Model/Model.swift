@@ -119,6 +119,7 @@ final class Model {
         let isSeen = { (mark: Mark) in !self.oracle.isHidden(mark, from: person) }
         let revived = (before?.reverted ?? []).filter {
             $0.isClearValue && file.current.contains($0) && !file.isInConflict($0) && isSeen($0)
+                && !ledger.hasChosen($0, since: before.map { [$0] } ?? [])
         }
         if !unannouncedPurges(for: person).isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person),
             read.status == 0

@@ -65,7 +65,7 @@ struct Oracle {
         try requireNamed(gainingIn: after, over: old, said: said) { name, _ in name == edit.member }
         // A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
         erased.formUnion(old.kept.subtracting(after.kept))
-        ledger.retired.formUnion(old.current)
+        ledger.retire(old.current.subtracting(after.current))
         ledger.move(to: after)
         return ledger
     }
@@ -148,6 +148,14 @@ struct Oracle {
         // A side may have had a mark by another way than through the base, and have replaced it.
         let added = { (side: Ledger, other: Ledger) in
             side.file.current.subtracting(before).subtracting(other.retired.subtracting(isWhole ? retiredBefore : []))
+                .filter { !(other.retired.contains($0) && other.hasRetired($0, since: step.bases)) }
+                // One of those who disagreed has replaced it, which a purge of what they began with can bring to light.
+                .filter {
+                    !(side.file.isInConflict($0) && side.hasRetired($0, since: step.bases)
+                        && other.hasPurged(since: step.bases))
+                }
+                // A loss that the other side has not repaired stays owed, and `git check` must go on reporting it.
+                .subtracting(step.kind == .merge ? other.owed : [])
         }
         let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
         return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(erased)

@@ -1,8 +1,15 @@
 /// One parent of a merge commit, whose changes that commit lacks.
 package struct DroppedSide: Sendable {
+    struct Change {
+        let entry: Entry
+        let before: Entry?
+    }
+
     package let side: Vault
     /// For merging just what was dropped.
-    package private(set) var base: MergeBase
+    package internal(set) var base: MergeBase
+    /// By each id that the dropped changes made, also after a move.
+    private(set) var changes: [VersionID: Change] = [:]
     private let isRosterDropped: Bool
 
     /// Nil if `result` has all that `side` changed since `base`. `inherited` are names that `side` had lost itself.
@@ -10,12 +17,14 @@ package struct DroppedSide: Sendable {
         self.side = side
         self.base = MergeBase(base, for: .merge)
         let kept = try SideChanges(of: result, since: base).entries
-        let missing = try SideChanges(of: side, since: base).entries.filter { name, change in
+        let made = try SideChanges(of: side, since: base)
+        let missing = try made.entries.filter { name, change in
             try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
         }
         self.base.only = Set(missing.keys).subtracting(inherited)
         isRosterDropped = base?.roster.covers(side.roster) != true && !result.roster.covers(side.roster)
         guard try !entries(lostIn: result).isEmpty || isRosterDropped else { return nil }
+        note(made)
     }
 
     /// The sections of `side` that `result` has in an older copy, although its signer may not write them. Nil if there is
@@ -35,36 +44,15 @@ package struct DroppedSide: Sendable {
         base.only = Set(
             try side.names(differingIn: result).filter { folders.contains(side.roster.layout.folder(holding: $0)) })
         isRosterDropped = false
+        note(try SideChanges(of: side, since: result))
     }
 
-    /// Follows the loss through a later merge of `loser`, which lacks these changes, with `holder`, which has them. To that
-    /// merge the loss looks like a revert, so it files the changes under history, where they would pass for replaced.
-    /// Returns the names of the changes that `start`, its base, has and `loser` lacks.
-    package mutating func follow(from loser: Vault, into holder: Vault, since start: Vault) throws -> Set<EntryName> {
-        let undone = try SideChanges(of: loser, since: start)
-        let pairs = undone.pairs.filter { !$0.rightContainsLeft && base.only?.contains($0.name) == true }
-        guard !pairs.isEmpty else { return [] }
-        var later = MergeBase(start, for: .merge)
-        later.only = Set(pairs.map(\.name))
-        // Whoever settled a conflict saw both sides.
-        let unseen = Set(
-            try MergedEntries(ours: holder, theirs: loser, base: later).items
-                .filter { $0.changesState && $0.merged?.status != .conflict }.map(\.name))
-        let trail = MoveTrail(try SideChanges(of: holder, since: start).entries)
-        let dropped = try SideChanges(of: side, since: base.vault)
-        let before = dropped.pairs.lefts
-        var names = Set<EntryName>()
-        for pair in pairs {
-            guard let change = dropped.entries[pair.name], pair.right?.contains(change) != true,
-                let undo = undone.entries[pair.name], undo.contains(change), let head = pair.left?.versions.last
-            else { continue }
-            names.insert(pair.name)
-            guard unseen.contains(trail.whereabouts(of: head.id, in: pair.name).name),
-                let redone = MergedEntries.applyingContent(of: change, since: before[pair.name], to: undo)
-            else { continue }
-            base.redone.merge([pair.name: redone]) { .merged(ours: $0, theirs: $1) }
+    private mutating func note(_ made: SideChanges) {
+        for pair in made.pairs where base.only?.contains(pair.name) == true {
+            guard let entry = made.entries[pair.name] else { continue }
+            let ids = Set(entry.versions.map(\.id)).subtracting(pair.left?.knownIDs ?? [])
+            for id in ids.flatMap(\.family) { changes[id] = Change(entry: entry, before: pair.left) }
         }
-        return names
     }
 
     /// Those that would read differently in `current` had nothing been dropped.

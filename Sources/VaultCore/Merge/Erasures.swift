@@ -46,9 +46,6 @@ struct Erasures {
 /// What it takes to do one purge again: the ids that it erased, and the tombstone or protected version that it left.
 /// It holds no value in the clear.
 package struct Purge: Sendable {
-    /// How many renames apart a copy of an erased version is still recognised.
-    private static let renames = 3
-
     package let entry: Entry
     /// Those of the erased versions that the change kept nowhere. A recorded purge has none.
     package private(set) var secrets: Set<Bytes32> = []
@@ -77,11 +74,12 @@ package struct Purge: Sendable {
         let erasures = Erasures(pairs)
         lazy var kept = Set(pairs.flatMap { $0.left?.secrets ?? [] })
         return pairs.compactMap { pair in
-            guard let after = pair.left, let ids = pair.right.map(erasures.erased(of:)), !ids.isEmpty else {
-                return nil
-            }
-            var purge = Purge(of: ids, leaving: after, time: later.time)
-            let versions = pair.right?.versions.filter { ids.contains($0.id) } ?? []
+            guard let after = pair.left, let before = pair.right else { return nil }
+            let erased = erasures.erased(of: before)
+            // Doing that again would hide nothing, and could take the current value from an older branch.
+            let versions = before.versions.filter { erased.contains($0.id) && !after.keepsAll(of: $0) }
+            guard !versions.isEmpty else { return nil }
+            var purge = Purge(of: versions.map(\.id), leaving: after, time: later.time)
             purge.secrets = Set(versions.flatMap(\.secrets)).subtracting(kept)
             return purge
         }
@@ -98,7 +96,7 @@ package struct Purge: Sendable {
         var erased: [Folder: [VersionID: Int]] = [:]
         for (index, purge) in purges.enumerated() {
             let folder = layout.folder(holding: purge.entry.name)
-            for id in purge.entry.purged.flatMap(family) { erased[folder, default: [:]][id] = index }
+            for id in purge.entry.purged.flatMap(\.family) { erased[folder, default: [:]][id] = index }
         }
         var results: [(entry: Entry, purge: Int)] = []
         try vault.forEach(prefix: "") { encoded in
@@ -106,17 +104,13 @@ package struct Purge: Sendable {
             var entry = try encoded.decoded()
             var found: [Int: [VersionID]] = [:]
             for version in entry.versions where version.content != nil {
-                guard let index = family(of: version.id).lazy.compactMap({ erased[$0] }).first else { continue }
+                guard let index = version.id.family.lazy.compactMap({ erased[$0] }).first else { continue }
                 found[index, default: []].append(version.id)
             }
             for (index, ids) in found.sorted(by: { $0.key < $1.key }) { purges[index].erase(ids, in: &entry) }
             if let index = found.keys.min() { results.append((entry, index)) }
         }
         return results
-    }
-
-    private static func family(of id: VersionID) -> [VersionID] {
-        Array(sequence(first: id, next: \.moved).prefix(renames + 1))
     }
 
     private func erase(_ ids: [VersionID], in holder: inout Entry) {
@@ -159,6 +153,14 @@ extension Version {
 }
 
 extension Entry {
+    /// Whether each field of `version`, and its metadata, is in one of this entry's versions.
+    fileprivate func keepsAll(of version: Version) -> Bool {
+        guard let content = version.content else { return false }
+        let kept = versions.compactMap(\.content)
+        return content.fields.allSatisfy { field in kept.contains { $0.field(field.name) == field } }
+            && (content.metadata == Metadata() || kept.contains { $0.metadata == content.metadata })
+    }
+
     /// What tells this entry's secrets, those of history too, wherever they have been copied to.
     package var secrets: Set<Bytes32> { Set(versions.flatMap(\.secrets)) }
 }

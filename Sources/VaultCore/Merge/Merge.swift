@@ -170,7 +170,7 @@ package struct Merge: Sendable {
     private mutating func noteSideEffects(of ours: Roster, _ theirs: Roster, base: MergeBase?, result: Roster) {
         let gaining = result.members(gainingOver: ours)
         let isPartial = base.map { $0.operation != .merge } ?? false
-        let meant = theirs.members(gainingOver: isPartial ? base?.vault?.roster ?? ours : ours)
+        let meant = theirs.members(gainingOver: base?.vault?.roster ?? ours)
         sideEffectMembers = gaining.filter { member in !meant.contains { $0.origin == member.origin } }
         skipsMemberChanges = isPartial && !meant.isEmpty && sideEffectMembers.contains(where: theirs.members.contains)
     }

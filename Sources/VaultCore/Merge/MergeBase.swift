@@ -27,7 +27,7 @@ package struct MergeBase: Sendable {
     func recipients(ours: Recipients, theirs: Recipients) -> (ours: Recipients, theirs: Recipients) {
         guard let roster = vault?.roster else { return (ours, theirs) }
         if theirs.roster.head == roster.head, !roster.hasRevocations(unknownTo: ours.roster) { return (ours, ours) }
-        if ours.roster.head == roster.head, !roster.hasRevocations(unknownTo: theirs.roster),
+        if only == nil, ours.roster.head == roster.head, !roster.hasRevocations(unknownTo: theirs.roster),
             roster.supersedes(theirs.roster)
         {
             return (theirs, theirs)

@@ -64,8 +64,10 @@ struct MergedEntries {
     private mutating func threeWays(ours: Vault, theirs: Vault, base: MergeBase) throws -> ChangedEntries {
         let theirChanges = try SideChanges(of: theirs, since: base.vault)
         let before = theirChanges.pairs.lefts
-        let incoming = theirChanges.entries.merging(base.redone) { _, redone in redone }
-            .filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
+        let incoming = theirChanges.entries.merging(base.redone) {
+            $1.contains($0) ? $1 : .merged(ours: $1, theirs: $0)
+        }
+        .filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
         keptErased = theirChanges.keptErased
         if base.operation == .merge {
             let ourChanges = try SideChanges(of: ours, since: base.vault)
@@ -76,14 +78,28 @@ struct MergedEntries {
         var byContent = ChangedEntries()
         for (name, change) in incoming {
             let own = try ours.entry(name)
-            if Self.appliesByHistory(change, since: before[name], to: own, base.operation) {
+            if let trimmed = Self.erasingHistory(as: change, since: before[name], in: own) {
+                byContent[name] = trimmed
+            } else if Self.appliesByHistory(change, since: before[name], to: own, base.operation) {
                 byHistory[name] = change
             } else {
                 byContent[name] = Self.applyingContent(of: change, since: before[name], to: own)
             }
         }
         return union(try Difference(base.vault, ours).pairs.rights, byHistory, base: before)
-            .merging(byContent) { _, picked in picked }
+            .merging(byContent) { joined, picked in
+                // A change to another name may have followed a move to this one.
+                picked.contains(joined) ? picked : .merged(ours: picked, theirs: joined)
+            }
+    }
+
+    /// For a change that only erased earlier values: `own` without them, and with no value that it had not seen.
+    private static func erasingHistory(as change: Entry, since base: Entry?, in own: Entry?) -> Entry? {
+        guard let base, var own, !own.contains(base), change.heads.map(\.id) == base.heads.map(\.id) else { return nil }
+        let erased = Set(change.purged).subtracting(base.purged)
+        guard !own.heads.contains(where: { erased.contains($0.id) }) else { return nil }
+        own.purgeHistory { erased.contains($0.id) }
+        return own
     }
 
     /// Whether joining the histories brings in this one change, and no other.
@@ -139,15 +155,19 @@ struct MergedEntries {
         escapedPurges = Set(escapedPurges).sorted()
     }
 
+    /// The same move gives the same ids under any new name.
     private mutating func findSplitMoves() {
-        let arrived = items.filter { $0.ours == nil && $0.merged != nil }
-        guard !arrived.isEmpty else { return }
-        var ourNames: [VersionID: EntryName] = [:]
-        for item in items where item.theirs == nil {
-            for id in item.ours?.knownIDs ?? [] { ourNames[id] = item.name }
+        let live = items.filter { $0.merged?.status ?? .removed != .removed }
+        let ids = { (side: Entry?, other: Entry?) in
+            Set(side?.knownIDs ?? []).subtracting(side?.purged ?? []).subtracting(other?.knownIDs ?? []).sorted()
         }
-        for item in arrived {
-            guard let other = item.theirs?.knownIDs.lazy.compactMap({ ourNames[$0] }).first else { continue }
+        var ourNames: [VersionID: EntryName] = [:]
+        for item in live where !item.isTheirs {
+            for id in ids(item.ours, item.theirs) { ourNames[id] = item.name }
+        }
+        guard !ourNames.isEmpty else { return }
+        for item in live {
+            guard let other = ids(item.theirs, item.ours).lazy.compactMap({ ourNames[$0] }).first else { continue }
             splitMoves.append((other, item.name))
         }
     }

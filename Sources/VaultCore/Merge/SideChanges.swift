@@ -55,7 +55,9 @@ struct SideChanges {
         let depth = Version.depth(after: result.heads)
         for head in held.heads {
             let id = result.unused(VersionID("undo", from: undoneIDs + [head.id]))
-            result.versions.append(head.repeated(as: id, depth: depth, parents: [head.id]))
+            // Later edits of the winner build on it. A loser with a parent would seem to have given way to them.
+            let parents = head.content == undone.content ? [undone.id] : []
+            result.versions.append(head.repeated(as: id, depth: depth, parents: parents))
         }
         result.headCount = held.headCount
         result.tidy()

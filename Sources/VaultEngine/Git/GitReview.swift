@@ -60,6 +60,7 @@ package final class GitReview {
         guard !report.findings.isEmpty else {
             return (report, try merger.closeFork(consent: consent).map { [$0] } ?? [])
         }
+        let before = shared.vault.roster
         let finish = { (vault: Vault) in try self.redoing(found, in: vault) }
         let merges = try merger.write(consent: consent, finish: finish) {
             var steps: [Merge] = []
@@ -74,6 +75,10 @@ package final class GitReview {
             }
             return steps
         }
+        // Taking over a removal takes over the changes of members that came before it.
+        let told = report.findings.flatMap(\.members) + merges.flatMap(\.sideEffectMembers).map(\.name)
+        let gaining = shared.vault.roster.members(gainingOver: before).filter { !told.contains($0.name) }
+        if !gaining.isEmpty { shared.notifier.tell(.caughtUpOnMembers(gaining: gaining)) }
         return (report, merges)
     }
 

@@ -45,8 +45,14 @@ final class GitWatch {
         var stamp = record.stamp
         let needsHistory =
             isNewHistory && (isReplaced || !isOnlyCommits(reflog, from: stamp.reflogSize, to: reflogSize))
-        // A repository that git cannot read must not keep anyone from their secrets. `git check` reports it.
-        if needsHistory, git.indexListing() != .absent { try? readHistory() }
+        if needsHistory, git.indexListing() != .absent {
+            do { try readHistory() } catch VaultError.untrusted(let reason) {
+                // History has shown that the file's own signer was removed.
+                throw VaultError.untrusted(reason)
+            } catch {
+                // A repository that git cannot read must not keep anyone from their secrets. `git check` reports it.
+            }
+        }
         if isReplaced || needsHistory { stamp.undoesPurge = try lookForPurged(namingCopies: true) }
         stamp.file = shared.vault.digest
         stamp.reflogSize = reflogSize
@@ -119,6 +125,7 @@ final class GitWatch {
             in: history, of: shared.opened, known: record.tips.isEmpty ? nil : shared.rosterKnownEarlier,
             reverted: record.reverted)
         log(found.purges.map(\.purge))
+        PurgedSecrets(of: shared).add(found.distrustedPurges)
         for (_, recipients) in found.revocations where !shared.recipients.roster.covers(recipients.roster) {
             if recipients.roster.supersedes(shared.recipients.roster) {
                 try shared.learn(recipients)

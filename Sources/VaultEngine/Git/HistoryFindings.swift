@@ -4,6 +4,8 @@ import VaultCore
 struct HistoryFindings {
     private(set) var dropped: [(commit: String, side: DroppedSide)] = []
     private(set) var purges: [(commit: String, purge: Purge)] = []
+    /// Those whose signer may no longer write. They are not done again, but what they erased is still watched for.
+    private(set) var distrustedPurges: [Purge] = []
     /// The members after each commit that removed or demoted someone.
     private(set) var revocations: [(commit: String, recipients: Recipients)] = []
     /// Current values that a commit took out by putting an older file in place.
@@ -44,12 +46,14 @@ struct HistoryFindings {
         let isSignerRevoked =
             newest.map { $0.covers(vault.roster) && !$0.allows(vault.signer.key, as: .writer) } ?? false
         guard let parent = parents.first else { return }
-        if step.parents.count == 1, let side = try DroppedSide(parent, rolledBackIn: vault) {
-            dropped.append((step.commit, side))
+        if step.parents.count == 1 {
+            for index in dropped.indices { try dropped[index].side.follow(from: parent, to: vault) }
+            if let side = try DroppedSide(parent, rolledBackIn: vault) { dropped.append((step.commit, side)) }
         }
         let changes = try VaultChanges(from: parent, to: vault)
-        if !isSignerRevoked, changes.entries.contains(where: \.erasesHistory) {
-            purges += try Purge.between(parent, and: vault).map { (step.commit, $0) }
+        if changes.entries.contains(where: \.erasesHistory) {
+            let found = try Purge.between(parent, and: vault)
+            if isSignerRevoked { distrustedPurges += found } else { purges += found.map { (step.commit, $0) } }
         }
         if !reverted.isEmpty {
             let ids = Set(reverted)
@@ -86,7 +90,9 @@ struct HistoryFindings {
         for index in dropped.indices {
             for holder in sides where holder.digest != loser.digest {
                 for base in bases {
-                    try names.formUnion(dropped[index].side.follow(from: loser, into: holder, since: base))
+                    try names.formUnion(
+                        dropped[index].side.follow(from: loser, into: holder, since: base, isOnlyBase: bases.count == 1)
+                    )
                 }
             }
         }

@@ -11,7 +11,12 @@ extension Merger {
     package func mergeGitSides(consent: Consent) throws -> [MergeSummary]? {
         guard let git = shared.git, let conflict = try git.conflict(listing: git.indexListing()) else { return nil }
         let sides = try GitSides(conflict, in: git) { try open($0) }
-        guard try !sides.areMerged(in: shared.vault) else { return try closeFork(consent: consent).map { [$0] } ?? [] }
+        guard try !sides.areMerged(in: shared.vault) else {
+            if let closed = try closeFork(consent: consent) { return [closed] }
+            // Our side can be enough only because git may not undo a purge, and that must be said.
+            let merge = try? merged(sides.ours, sides.theirs, base: sides.base)
+            return merge.flatMap { $0.outcome == .ours ? [MergeSummary($0)] : nil } ?? []
+        }
         notePurges(in: sides.theirs, since: sides.base)
         return try write { summary in
             try ask(summary, onceIn: git, applying: sides.theirs, consent)

@@ -5,9 +5,15 @@ extension Store {
 
     /// Adds one record to the roster, and seals every page anew in the same write.
     private func apply(_ change: MemberChange, lock: PassphraseLock? = nil, successor: (any MemberKey)? = nil) throws {
-        try transact { transaction in
+        try adopt(successor: successor) {
             // Building on the newest known roster keeps an old branch from forking it.
-            let next = try shared.recipients.applying(change, lock: lock, signer: shared.key, time: setup.now())
+            try shared.recipients.applying(change, lock: lock, signer: shared.key, time: setup.now())
+        }
+    }
+
+    private func adopt(successor: (any MemberKey)? = nil, _ recipients: () throws -> Recipients) throws {
+        try transact { transaction in
+            let next = try recipients()
             let strangers = shared.membersAheadOfFile.filter(next.roster.members.contains)
             if !strangers.isEmpty { try admit(strangers) }
             try transaction.adopt(next, successor: successor)
@@ -46,7 +52,12 @@ extension Store {
     /// Replaces what a member has. Returns the entries to rotate, or nil if they read no less than before.
     package func setAccess(_ access: Access, ofMember name: String) throws -> [EntryName]? {
         let member = try ownedMember(named: name)
-        if member.access != access { try apply(member.change(to: access)) }
+        if member.access != access {
+            try apply(member.change(to: access))
+        } else if shared.vault.roster.member(member.key)?.access != access {
+            // Another branch has made this change, and this copy must get it too.
+            try adopt { shared.recipients }
+        }
         guard !access.readsAll(of: member.access) else { return nil }
         return try exposedNames().filter {
             member.access.role(in: $0.text.utf8) != nil && access.role(in: $0.text.utf8) == nil

@@ -43,6 +43,18 @@ import Testing
         try box.shell("vault resolve both --ours; save; vault git check").succeed()
     }
 
+    @Test func aLossIsStillFoundAfterASquashOfTheBranchThatHadTheChange() throws {
+        try box.shell(
+            """
+            git switch -qc topic; edit k 2; git switch -q main; edit a 1; git merge -s ours topic
+            git switch -q topic; edit b 1; git switch -q main; git merge --squash topic; save
+            """
+        ).succeed()
+        #expect(try box.get("k") == "good" && box.vault("git", "check").status == 10)
+        try box.shell("vault git repair; save; vault git check").succeed()
+        #expect(try box.get("k") == "2")
+    }
+
     @Test func aPickedCopyOfAPurgedValueIsNamedOnceAndKept() throws {
         try box.shell(
             """
@@ -65,6 +77,36 @@ import Testing
         #expect(try box.vault("ls").succeed().errors.contains("undid the removal or demotion of 'leaver'"))
         try box.shell("vault git repair; save; vault git check").succeed()
         #expect(try box.get("k") == "good" && box.memberRoles().keys.sorted() == ["other", "tester"])
+    }
+
+    @Test func theFirstCommandRefusesAFileWhoseSignerHistoryShowsRemoved() throws {
+        let leaver = try box.colleague("leaver", as: "writer")
+        let colleague = try box.colleague("colleague", as: "writer")
+        try leaver.shell("git pull -q; edit a 1").succeed()
+        try box.pull(from: leaver).succeed()
+        try box.shell("vault member rm leaver; save; git checkout HEAD~ secrets.vault; save").succeed()
+        try colleague.pull(from: box).succeed()
+        let before = try colleague.read("secrets.vault")
+        #expect(try colleague.shell("edit new 1").status == 7 && colleague.vaultIs(before))
+    }
+
+    @Test func aDemotionThatAnotherBranchHasIsWrittenToThisOneToo() throws {
+        try box.shell(
+            """
+            vault member add ben --new-key --role writer; save; git switch -qc topic; vault member role ben reader; save
+            git switch -q main; vault member role ben reader
+            """
+        ).succeed()
+        #expect(try box.shell("git diff --quiet").status == 1)
+    }
+
+    @Test func forgettingAVersionThatHidNothingLeavesItCurrentOnAnOldBranch() throws {
+        try box.shell(
+            """
+            git branch old; vault set k --note later; save; vault forget k --yes; save; git switch -q old; edit other 1
+            """
+        ).succeed()
+        #expect(try box.get("k") == "good")
     }
 
     @Test func onlyTheFirstCommandAfterAPullStartsGit() throws {

@@ -10,6 +10,8 @@ struct Ledger {
     var removedMembers: Set<String> = []
     var narrowings: Set<Narrowing> = []
     var hasCarelessMerge = false
+    /// Git had the driver make a base out of several.
+    var hasCrossedMerge = false
 
     /// Each time that someone made a mark current again, by settling a conflict or through git.
     private var choices: [Mark: Set<Choice>] = [:]
@@ -61,6 +63,7 @@ struct Ledger {
         removedMembers.formUnion(other.removedMembers)
         narrowings.formUnion(other.narrowings)
         hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge
+        hasCrossedMerge = hasCrossedMerge || other.hasCrossedMerge
     }
 
     mutating func move(to next: Snapshot) {

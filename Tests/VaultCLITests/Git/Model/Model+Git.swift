@@ -207,7 +207,15 @@ extension Model {
         }
         let result = try file(of: person)
         note("    judging \(step.kind) of \(step.theirs.file)" + step.bases.map { "\n      base \($0.file)" }.joined())
-        person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said)
+        do { person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said) } catch {
+            let files =
+                [("ours", person.ledger.file), ("theirs", step.theirs.file), ("result", result)]
+                + step.bases.map { ("base", $0.file) }
+            for name in Self.names {
+                for (role, file) in files { note("    graph \(name) \(role): \(file.graphs[name] ?? "")") }
+            }
+            throw error
+        }
         tally["\(step.kind)", default: 0] += 1
         // Now and then a conflict is committed as it stands, with both versions in it.
         let conflicts = result.conflicts.filter { result.writes($0, as: person.name) }

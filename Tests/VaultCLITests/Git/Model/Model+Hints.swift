@@ -76,6 +76,8 @@ extension Model {
 
     /// Such a refusal is right only if an owner has, on some branch, kept the person from writing that.
     func isRefusedForRole(_ outcome: Outcome, of person: Person, writing names: [String] = []) throws -> Bool {
+        // Two narrowings that have no folder in common merge into a removal.
+        if outcome.status == 4, snapshots.values.contains(where: { $0.rights[person.name] == nil }) { return true }
         guard [Hint.askForRole, .askForFolder].contains(where: { outcome.errors.contains($0.rawValue) }) else {
             return false
         }
@@ -94,7 +96,7 @@ extension Model {
         let before: Ledger = person.ledger
         let after = try file(of: person)
         // With --yes, a change of members was refused first, with the names of those whom it lets in.
-        let said = edit.member == nil ? outcome.errors : isAsked ? transcript.suffix(6).joined() : ""
+        let said = edit.member == nil ? outcome.errors + outcome.text : isAsked ? transcript.suffix(6).joined() : ""
         person.ledger = try oracle.judge(edit, by: person, to: after, said: said)
         person.knownRemovals.formUnion(person.head.ledger.removedMembers)
         person.knownNarrowings.formUnion(person.ledger.narrowings)
@@ -103,7 +105,9 @@ extension Model {
             person.warnedOf[target, default: []].formUnion(person.warnedOf[name] ?? [])
         }
         guard after.bytes != before.file.bytes, !isClosingFork(edit) else { return true }
-        try oracle.requireShutOut(by: person, of: after)
+        let pin = try person.knownPin
+        try oracle.requireShutOut(
+            by: person, knowing: snapshots.values.first { $0.pin == pin }?.records ?? [], of: after)
         // The other side's commits are not history yet. `requireWarnings` asks once they are.
         guard !person.hasGitFile("MERGE_HEAD") else { return true }
         let purged = unannouncedPurges(for: person).filter { after.writes($0.name, as: person.name) }
@@ -118,8 +122,8 @@ extension Model {
         try outcome.succeed()
         // They were told, and took the other side all the same.
         if outcome.errors.contains("undoes the removal") {
-            person.knownRemovals = []
-            person.knownNarrowings = []
+            person.waivedRemovals.formUnion(person.knownRemovals.union(person.ledger.removedMembers))
+            person.waivedNarrowings.formUnion(person.knownNarrowings.union(person.ledger.narrowings))
         }
     }
 

@@ -104,8 +104,13 @@ final class Model {
 
     private func checkAndRepair(by person: Person) throws {
         let check = try vault(["git", "check"], by: person)
+        if try isRefusedForRole(check, of: person) { return }
         try require(check.status == 0 || check.status == 10, "git check failed")
-        try require(person.ledger.hasCarelessMerge || !check.text.contains("dropped"), "a sound merge is a finding")
+        let dropped = check.text.matches(of: /dropped changes to\n((?:  .*\n?)+)/).flatMap {
+            $0.1.split(separator: "\n")
+        }
+        let isExcused = person.ledger.hasCrossedMerge && dropped.allSatisfy { $0.hasPrefix("  member ") }
+        try require(person.ledger.hasCarelessMerge || dropped.isEmpty || isExcused, "a sound merge is a finding")
         guard check.status == 10, try perform(.repair, by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
@@ -134,9 +139,10 @@ final class Model {
         let owed = oracle.stillOwed(in: ledger)
         guard !owed.isEmpty else { return }
         let check = try vault(["git", "check"], by: person)
+        if try isRefusedForRole(check, of: person) { return }
         guard check.status == 10, check.text.contains("dropped") else {
             try require(
-                !owed.contains(where: isSeen) && check.errors.contains("could not be checked"),
+                !owed.contains(where: isSeen) && check.errors.contains(/could not be (checked|read)/),
                 "git check does not report \(owed.sorted())")
             tally["loss in a closed folder", default: 0] += 1
             return
@@ -202,6 +208,10 @@ final class Model {
         let erased = parents.reduce(commit.ledger.purged) { $0.subtracting($1.ledger.purged) }
         let undone = parents.reduce(commit.ledger.reverted) { $0.subtracting($1.ledger.reverted) }
         oracle.noteHidden(erased.union(undone), in: ([commit] + parents).map(\.ledger.file))
+        // A squash or a pick that brings a purge and keeps a copy erases nothing that history could show to others.
+        for mark in erased.intersection(commit.ledger.file.kept) where parents.count == 1 {
+            oracle.witnesses[mark, default: []].append(person)
+        }
         commits.append(commit)
         person.head = commit
         return commit

@@ -13,11 +13,13 @@ extension Oracle {
         }
     }
 
-    func requireShutOut(by writer: Person, of file: Snapshot) throws {
-        for name in writer.knownRemovals.sorted() {
+    /// `records` are those of the newest members that the writer's machine knows.
+    func requireShutOut(by writer: Person, knowing records: Set<String>, of file: Snapshot) throws {
+        for name in writer.knownRemovals.subtracting(writer.waivedRemovals).sorted() {
             try require(keys[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
         }
-        for lost in writer.knownNarrowings where file.records.isDisjoint(with: widenings[lost] ?? []) {
+        for lost in writer.knownNarrowings.subtracting(writer.waivedNarrowings)
+        where lost.member != writer.name && file.records.union(records).isDisjoint(with: widenings[lost] ?? []) {
             try require(
                 keys[lost.member].map { file.opens(lost.area, with: $0) } != true,
                 "the narrowed key of \(lost.member) opens '\(lost.area)' in a later write")
@@ -48,7 +50,8 @@ extension Oracle {
     }
 
     func isHidden(_ mark: Mark, from person: Person) -> Bool {
-        hiddenFrom[mark]?.contains(person.name) == true
+        person.isGuest || hiddenFrom[mark]?.contains(person.name) == true
+            || witnesses[mark]?.contains { $0 === person } == false
             || homes[mark, default: []].contains { !person.ledger.file.reads($0, as: person.name) }
     }
 
@@ -58,7 +61,8 @@ extension Oracle {
         for name in after.rights.keys.sorted() {
             for area in Area.all where after.level(of: name, in: area) > old.level(of: name, in: area) {
                 try require(
-                    isMeant(name, area) || said.contains("'\(name)'"), "\(name) gained access, and nobody was told")
+                    isMeant(name, area) || said.contains("'\(name)'") || said.contains("  member \(name)\n"),
+                    "\(name) gained access, and nobody was told")
             }
         }
     }

@@ -16,6 +16,10 @@ struct Oracle {
     var hiddenFrom: [Mark: Set<String>] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private var erased: Set<Mark> = []
+    /// The protected forms of each value.
+    private var protections: [Mark: [Mark]] = [:]
+    /// For a purge that no commit shows, the machines that saw it.
+    var witnesses: [Mark: [Person]] = [:]
 
     // MARK: Commands
 
@@ -35,10 +39,12 @@ struct Oracle {
         case .purge(let name):
             meant[name] = []
             erase(old[name].kept, from: name, in: &ledger)
+            erased.formUnion(old[name].kept.flatMap { protections[$0] ?? [] })
         case .protect(let name):
             let value = after[name].heads[0].first ?? ""
             try require(value.isProtectedValue, "\(name) is not protected")
             meant[name] = [value] + old[name].heads[0].dropFirst()
+            protections[old[name].heads[0][0], default: []].append(value)
             erase(old[name].kept, from: name, in: &ledger)
         case .move(let name, let target):
             meant[name] = []
@@ -48,6 +54,7 @@ struct Oracle {
                 let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
                 meant[name] = chosen
                 ledger.choose(chosen)
+                erased.formUnion(old[name].kept.subtracting(after[name].kept))
             }
         case .addMember(let name, _, let rights), .setRights(let name, let rights):
             try require(after.rights[name] == rights, "\(name) is not \(rights)")
@@ -63,9 +70,10 @@ struct Oracle {
         }
         if case .repair = edit {} else { try requireEntries(meant, in: after, otherwiseAsIn: old) }
         try requireNamed(gainingIn: after, over: old, said: said) { name, _ in name == edit.member }
-        // A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
         erased.formUnion(old.kept.subtracting(after.kept))
-        ledger.retire(old.current.subtracting(after.current))
+        noteErased(byProtectionFrom: old, to: after)
+        // A purge that is done again can bring a protected value, which the same command replaces.
+        ledger.retire(old.current.union(after.kept.subtracting(old.kept)).subtracting(after.current))
         ledger.move(to: after)
         return ledger
     }
@@ -88,6 +96,13 @@ struct Oracle {
         ledger.purged.formUnion(marks.filter(\.isClearValue).filter { !copies.contains($0) })
     }
 
+    /// A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
+    private mutating func noteErased(byProtectionFrom old: Snapshot, to after: Snapshot) {
+        for (name, item) in after.items where !item.isConflict && item.heads[0].first?.isProtectedValue == true {
+            erased.formUnion(old[name].kept.subtracting(item.kept).filter(\.isClearValue))
+        }
+    }
+
     private func requireEntries(_ meant: [String: [Mark]], in after: Snapshot, otherwiseAsIn old: Snapshot) throws {
         for name in Set(old.items.keys).union(after.items.keys).union(meant.keys).sorted() {
             let wanted = meant[name].map { [$0] } ?? old[name].heads
@@ -100,10 +115,13 @@ struct Oracle {
 
     // MARK: Git
 
-    func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
+    mutating func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
         let theirs = step.theirs
         let isNewConflict = result.conflicts.contains { result[$0].heads != ours.file[$0].heads }
-        let lost = due(after: step, on: ours).subtracting(result.current)
+        let lost = due(after: step, on: ours).subtracting(result.current).filter { mark in
+            let names = ours.file.places[mark, default: []] + theirs.file.places[mark, default: []]
+            return !names.contains { said.contains("so '\($0)' stays as it is") }
+        }
         try require(lost.isEmpty, "\(lost.sorted()) got lost")
         let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
@@ -123,11 +141,17 @@ struct Oracle {
             try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
         }
         try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
-            let given = theirs.file.level(of: name, in: area)
-            return given >= result.level(of: name, in: area)
-                && step.bases.contains { $0.file.level(of: name, in: area) < given }
+            // An owner states all of a member's rights at once, so one gain vouches for the rest.
+            theirs.file.level(of: name, in: area) >= result.level(of: name, in: area)
+                && step.bases.contains { base in
+                    Area.all.contains { base.file.level(of: name, in: $0) < theirs.file.level(of: name, in: $0) }
+                }
         }
-        return ledger(after: step, on: ours, holding: result)
+        for side in [ours, theirs] { noteErased(byProtectionFrom: side.file, to: result) }
+        var ledger = ledger(after: step, on: ours, holding: result)
+        ledger.retire(ours.file.current.union(theirs.file.current).subtracting(result.current).subtracting(ledger.owed))
+        ledger.hasCrossedMerge = ledger.hasCrossedMerge || step.bases.count > 1
+        return ledger
     }
 
     /// A merge that was committed with one side's file, as it stood.
@@ -170,7 +194,8 @@ struct Oracle {
         case .revert: ledger.reverted.formUnion(ours.file.current)
         case .squash, .rebase, .pick:
             ledger.retired.formUnion(theirs.retired)
-            ledger.purged.formUnion(theirs.purged.subtracting(base.purged).intersection(ours.file.kept))
+            ledger.purged.formUnion(
+                theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(theirs.file.kept))
             ledger.narrowings.formUnion(
                 theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
             ledger.removedMembers.formUnion(

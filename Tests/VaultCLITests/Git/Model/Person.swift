@@ -10,14 +10,17 @@ final class Person {
     let key: KeyPair
     let hasDriver: Bool
     let box: Sandbox
-    var head: Commit!
-    var otherBranch: Commit!
+    lazy var head: Commit = Self.beforeFirstCheckout()
+    lazy var otherBranch: Commit = Self.beforeFirstCheckout()
     var stash: Commit?
     /// The work tree.
-    var ledger: Ledger!
+    lazy var ledger: Ledger = Self.beforeFirstCheckout()
     /// Removals that were in HEAD's history when they ran a command.
     var knownRemovals: Set<String> = []
     var knownNarrowings: Set<Narrowing> = []
+    /// Those that they set aside with `vault trust`, against its warning.
+    var waivedRemovals: Set<String> = []
+    var waivedNarrowings: Set<Narrowing> = []
     /// For each entry, what it kept when they were told that it has a copy of a purged value.
     var warnedOf: [String: Set<Mark>] = [:]
 
@@ -50,8 +53,13 @@ final class Person {
         try box.shell("ln -sf '\(Self.program)' ../bin/vault; git init -q --template=").succeed()
     }
 
+    private static func beforeFirstCheckout<Value>() -> Value { preconditionFailure("nothing is checked out") }
+
     private static let program: String =
         Variables.process["VAULT_MODEL_PROGRAM"] ?? Project.root + "/.build/debug/SeededVault"
+
+    /// They joined on the way, so their key opens no commit from before.
+    var isGuest: Bool { name.hasPrefix("g") }
 
     var headID: String { get throws { try box.text(".git/HEAD").trimmed } }
 

@@ -36,6 +36,8 @@ struct Snapshot: CustomStringConvertible {
     private(set) var places: [Mark: [String]] = [:]
     /// The versions that hold each mark.
     private(set) var holders: [Mark: Set<VersionID>] = [:]
+    /// Each entry's versions with their ids and parents, for the transcript of a failure.
+    private(set) var graphs: [String: String] = [:]
     private(set) var current: Set<Mark> = []
     private(set) var kept: Set<Mark> = []
 
@@ -52,6 +54,12 @@ struct Snapshot: CustomStringConvertible {
             items[entry.name.text] = item
             for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
             kept.formUnion(item.kept)
+            let short = { (ids: [VersionID]) in ids.map { Hex.encode(Bytes($0.bytes.prefix(2))) }.joined(separator: ",")
+            }
+            let versions = entry.versions.map {
+                "\(short([$0.id]))<\(short($0.parents)) \(Self.marks(of: $0).joined(separator: "+"))"
+            }
+            graphs[entry.name.text] = "\(versions) pruned \(short(entry.pruned)) purged \(short(entry.purged))"
             for version in entry.versions {
                 for mark in Self.marks(of: version) { holders[mark, default: []].insert(version.id) }
             }

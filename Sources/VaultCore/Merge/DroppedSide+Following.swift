@@ -1,0 +1,57 @@
+/// To a later merge whose base has the dropped changes, their loss looks like a revert. It files them under history, where
+/// they would pass for replaced, so they are set up to be made again.
+extension DroppedSide {
+    /// Follows the loss through a merge commit of `loser`, which lacks these changes, with `holder`, which has them. Returns
+    /// the names of those that `start`, its base, has and `loser` lacks. `isOnlyBase` is false where git made a base out of
+    /// several, so that nobody can tell which conflicts that merge showed.
+    package mutating func follow(from loser: Vault, into holder: Vault, since start: Vault, isOnlyBase: Bool) throws
+        -> Set<EntryName>
+    {
+        let undone = try SideChanges(of: loser, since: start)
+        let losses = undone.pairs.compactMap { pair in change(in: pair.left, unknownTo: pair.right).map { (pair, $0) } }
+        guard !losses.isEmpty else { return [] }
+        var later = MergeBase(start, for: .merge)
+        later.only = Set(losses.map(\.0.name))
+        // Whoever settled a conflict saw both sides.
+        let unseen = Set(
+            try MergedEntries(ours: holder, theirs: loser, base: later).items
+                .filter { $0.changesState && $0.merged?.status != .conflict }.map(\.name))
+        let trail = MoveTrail(try SideChanges(of: holder, since: start).entries)
+        for (pair, change) in losses {
+            guard let head = pair.left?.versions.last, let undo = undone.entries[pair.name],
+                !isOnlyBase || unseen.contains(trail.whereabouts(of: head.id, in: pair.name).name)
+            else { continue }
+            redo(change, on: undo)
+        }
+        return later.only ?? []
+    }
+
+    /// Follows the loss through a commit with one parent, such as a squash. Its base is unknown, but the id of a revert
+    /// shows what it was made from.
+    package mutating func follow(from loser: Vault, to result: Vault) throws {
+        let pairs = try Difference(result, loser).pairs
+        let arrivals = pairs.lefts
+        let trail = MoveTrail(arrivals)
+        for pair in pairs {
+            guard let change = change(in: pair.left, unknownTo: pair.right) else { continue }
+            let new = Set(pair.left?.knownIDs ?? []).subtracting(pair.right?.knownIDs ?? [])
+            let kept = pair.right?.versions.suffix(1).map(\.id) ?? []
+            guard let undo = new.sorted().lazy.map({ VersionID("undo", from: [$0] + kept) }).first(where: new.contains),
+                let buried = arrivals[trail.whereabouts(of: undo, in: pair.name).name]
+            else { continue }
+            redo(change, on: buried)
+        }
+    }
+
+    private func change(in entry: Entry?, unknownTo other: Entry?) -> Change? {
+        Set(entry?.knownIDs ?? []).subtracting(other?.knownIDs ?? []).sorted().lazy.compactMap { changes[$0] }.first
+    }
+
+    private mutating func redo(_ change: Change, on buried: Entry) {
+        guard let redone = MergedEntries.applyingContent(of: change.entry, since: change.before, to: buried) else {
+            return
+        }
+        base.redone.merge([buried.name: redone]) { .merged(ours: $0, theirs: $1) }
+        base.only?.insert(buried.name)
+    }
+}

@@ -44,17 +44,26 @@ extension VaultError: Explainable {
         case .newerFormat: (.damaged, "Install a newer release of vault.")
         case .entryExists(let name): (.conflict, "Choose another name, or change it with `vault set \(name.word)`.")
         case .fileExists: (.conflict, "Nothing was overwritten. Choose another path.")
-        case .memberExists: (.conflict, "`vault member ls` lists the members.")
+        case .memberExists:
+            (
+                .conflict,
+                "`vault member ls` lists the members. One whom only another copy has goes with `vault member rm` too."
+            )
         case .inConflict(let name):
             (.conflict, "`vault resolve \(name.word)` shows both sides, and with --ours or --theirs picks one.")
         case .ambiguousReference: (.conflict, "Add the field, as in NAME:value, or rename one with `vault mv`.")
         case .unfinishedGitMerge: (.conflict, "Run `vault merge` first, or abort the merge in git.")
         case .untrusted(let reason): (.untrusted, reason.hint)
-        case .roleTooLow: (.untrusted, "An owner can change that with `vault member role` or `vault member access`.")
+        case .roleTooLow:
+            (
+                .untrusted,
+                "An owner can change that with `vault member role` or `vault member access`. `vault member ls` shows each folder's role."
+            )
         case .invalid(.selfRemoval): (.untrusted, "Another owner has to do it.")
         case .invalid(.notAPassphraseMember): (.usage, "Add one with `vault member add NAME --passphrase`.")
         case .invalid(.publicKey(.ssh(let fault))): (.badInput, fault.hint)
-        case .invalid(.publicKey): (.badInput, "The new member gets theirs from `vault pubkey`.")
+        case .invalid(.publicKey):
+            (.badInput, "The new member gets theirs from `vault pubkey`. For the file of an SSH key, use --ssh.")
         case .invalid(.pin): (.badInput, "`vault info` prints both on a machine that trusts the vault.")
         case .invalid(.noFields): (.badInput, "To remove the entry, use `vault rm`.")
         case .invalid, .pastLimit: (.badInput, "Nothing was changed.")
@@ -65,8 +74,10 @@ extension VaultError: Explainable {
 extension LockReason {
     fileprivate var hint: String {
         switch self {
-        case .noKey: "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal."
-        case .notAMember: "Check which key is set, or send an owner the output of `vault pubkey`."
+        case .noKey:
+            "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal. A default key file that is no member's is passed over."
+        case .notAMember:
+            "Check which key is set, or send an owner the output of `vault pubkey`. If they have added you, pull or clone again."
         case .notAMemberOfCopy:
             "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise leave this to a member of both copies."
         case .wrongPassphrase: "Try again. VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE come before the prompt."
@@ -89,13 +100,13 @@ extension LockReason {
 extension Distrust {
     fileprivate var hint: String {
         switch self {
-        case .unknownVault: "Get its id from an owner, and run `vault trust ID`. In CI, set VAULT_ID."
+        case .unknownVault: "Get its id or a pin from an owner, and run `vault trust ID`. In CI, set VAULT_ID."
         case .pinMissing: "Check VAULT_ID and which key is set, or fetch the current copy of the vault."
         case .otherVaultAtPath: "If you replaced it on purpose, run `vault trust`."
         case .forkedRoster: "An owner closes the fork with `vault merge`. To take this side instead, run `vault trust`."
         case .signerNotAWriter: "Do not use this file. Restore it from git, the remote or a backup."
         case .signerRemoved:
-            "If it is an old copy that you know to be good, `vault trust` accepts this one file. `vault git check` says whether git undid the removal."
+            "On an old branch, merge the newer one. If it is an old copy that you know to be good, `vault trust` accepts this one file. `vault git check` says whether git undid the removal."
         case .differentVaults: "To bring entries over, pipe `vault export` into `vault import -`."
         case .forkNeedsOwner:
             "Leave the merge to an owner. If nobody owns both sides, an owner of one runs `vault merge --my-members`."

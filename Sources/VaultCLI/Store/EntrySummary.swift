@@ -30,7 +30,10 @@ struct EntrySummary {
     var author: String { shown?.author ?? "" }
     var isInConflict: Bool { entry.status == .conflict }
 
-    func marks(_ style: Style) -> String {
+    func marks(_ style: Style) -> String { marks(style, of: content) }
+
+    /// `content` is one side's, in a conflict.
+    func marks(_ style: Style, of content: Content) -> String {
         let marks = [
             (isLocal, "local"), (content.protection != nil, "protected"), (isExposed, style.yellow("exposed")),
             (isInConflict, style.red("conflict")),

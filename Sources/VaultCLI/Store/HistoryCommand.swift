@@ -29,7 +29,9 @@ enum HistoryCommand: Command {
             let isHead = index >= firstHead
             let change = change(from: earlier, to: version, number: number)
             let isProtected = version.content?.protection != nil
-            let marks = isHead ? ["current", summary.marks(style)] : [isProtected ? "protected" : ""]
+            let marks =
+                isHead
+                ? ["current", summary.marks(style, of: version.content ?? Content())] : [isProtected ? "protected" : ""]
             rows.append([
                 String(number), version.time.iso, version.author.printable, change.printable,
                 marks.filter { !$0.isEmpty }.joined(separator: ", "),

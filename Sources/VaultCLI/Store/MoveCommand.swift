@@ -9,7 +9,10 @@ enum MoveCommand: Command {
         Help(
             summary: "Rename an entry or a folder",
             examples: ["vault mv token github/token", "vault mv staging/ test/"],
-            details: "History moves with the entry. Exits 6, and moves nothing, if a new name exists.")
+            details: """
+                History moves with the entry, except to a folder with other readers, where it is erased. Exits 6, and moves
+                nothing, if a new name exists.
+                """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {

@@ -32,10 +32,13 @@ enum AccessOptions {
         let (removed, versions) = try context.store().history(openTo: access, beyond: earlier)
         guard removed + versions > 0 else { return }
         let folders = access.grants.map { " " + ShellQuoting.word($0.folder.text) }.joined()
+        let parts = [
+            (removed, counted(removed, "removed entry", "removed entries")),
+            (versions, counted(versions, "earlier version")),
+        ]
         context.note(
-            "'\(name)' can also read \(counted(removed, "removed entry", "removed entries")) and "
-                + "\(counted(versions, "earlier version")). To erase them first, run `vault forget\(folders)` before you share the file."
-        )
+            "'\(name)' can also read \(parts.filter { $0.0 > 0 }.map(\.1).joined(separator: " and ")). "
+                + "To erase them first, run `vault forget\(folders)` before you share the file.")
     }
 
     static func tellOfFormat(since format: Int, _ context: Context) throws {
@@ -54,6 +57,9 @@ enum AccessOptions {
         let rest = text.utf8[end...]
         guard folder.utf8.count > 1, rest.isEmpty || rest.first == .equalsSign else {
             throw arguments.usage("--only takes a folder that ends in /, such as dev/ or dev/=writer")
+        }
+        guard !["/,", "=reader,", "=writer,"].contains(where: { folder.contains($0) }) else {
+            throw arguments.usage("--only takes one folder, so give it once for each")
         }
         let named = String(decoding: rest.dropFirst(), as: UTF8.self)
         let valid = try Folder(folder)

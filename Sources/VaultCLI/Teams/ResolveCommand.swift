@@ -19,7 +19,8 @@ enum ResolveCommand: Command {
             ],
             details: """
                 Without a choice it shows each side's version, author and time; `vault get NAME --version N` reads one.
-                The side that loses stays in history. In a rebase, as in git, ours is the branch that you rebase onto.
+                The side that loses stays in history, unless a purge or a protection wins. In a rebase, as in git, ours is the
+                branch that you rebase onto.
                 """)
     }
 
@@ -40,12 +41,18 @@ enum ResolveCommand: Command {
         if names.isEmpty, let text = try arguments.text(0) {
             throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }
+        let entries = try names.compactMap { try store.find($0, in: .shared)?.entry }
         guard let choice, !names.isEmpty else {
-            try show(names.compactMap { try store.find($0, in: .shared)?.entry }, asJSON: arguments.has(.json), context)
+            show(entries, asJSON: arguments.has(.json), context)
             return .done
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
         try store.resolve(names, with: choice)
+        for entry in entries {
+            if let content = try store.find(entry.name, in: .shared)?.entry.current() {
+                warnOfLoser(in: entry, to: content, context)
+            }
+        }
         let left = try store.info.conflictCount
         let settled = isOneName ? "'\(names[0])'" : counted(names.count, "conflict")
         context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
@@ -53,12 +60,23 @@ enum ResolveCommand: Command {
         return .done
     }
 
+    private static func warnOfLoser(in entry: Entry, to winner: Content, _ context: Context) {
+        let changes = entry.heads.map(entry.change)
+        if changes.contains(.moved) {
+            context.warn("one side had moved '\(entry.name)', and the new name keeps the value from before")
+        }
+        if winner.protection == nil, let lost = changes.first(where: { $0 == .purged || $0 == .protected }) {
+            context.warn("one side had \(lost.rawValue) '\(entry.name)', and this choice keeps it readable")
+        }
+    }
+
     private static func show(_ entries: [Entry], asJSON: Bool, _ context: Context) {
         let sides = entries.flatMap { entry in
             entry.heads.enumerated().map { index, head in
                 let side = index == 0 ? "ours" : index == entry.headCount - 1 ? "theirs" : "other"
                 return (
-                    name: entry.name.text, side: side, number: entry.number - entry.headCount + 1 + index, head: head
+                    name: entry.name.text, side: side, number: entry.number - entry.headCount + 1 + index, head: head,
+                    change: entry.change(madeBy: head).rawValue
                 )
             }
         }
@@ -67,7 +85,7 @@ enum ResolveCommand: Command {
                 JSON.object([
                     ("name", .string(side.name)), ("side", .string(side.side)), ("version", .integer(side.number)),
                     ("author", .string(side.head.author)), ("time", .string(side.head.time.iso)),
-                    ("removed", .bool(side.head.content == nil)),
+                    ("removed", .bool(side.head.content == nil)), ("change", .string(side.change)),
                 ])
             }
             return context.write(.array(objects))
@@ -77,7 +95,7 @@ enum ResolveCommand: Command {
             [
                 side.name.printable, side.side, "version \(side.number)", side.head.time.iso,
                 side.head.author.printable,
-                side.head.content == nil ? "removed" : "changed",
+                side.change,
             ]
         }
         context.write(Table(rows).text)

@@ -67,8 +67,11 @@ package struct Entry: Equatable, Sendable {
     /// Whether `version` is a tombstone that erased what came before it, and did not just move it.
     func isPurge(_ version: Version) -> Bool {
         version.content == nil && !version.parents.isEmpty && version.parents.allSatisfy(purged.contains)
-            && version.parents.first?.departure != version.id
+            && !isDeparture(version)
     }
+
+    /// Whether `version` is the tombstone of a move.
+    func isDeparture(_ version: Version) -> Bool { version.parents.first?.departure == version.id }
 
     /// What the heads hold. Two entries with the same state read the same, whatever their history.
     var state: [Content?] { status == .removed ? [] : heads.map(\.content) }

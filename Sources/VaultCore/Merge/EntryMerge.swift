@@ -78,7 +78,10 @@ extension Entry {
         let graph = VersionGraph(Dictionary(uniqueKeysWithValues: versions.map { ($0.id, $0) }))
         let winning = graph.ancestry(of: [chosen.id])
         let losing = graph.ancestry(of: heads.map(\.id).filter { $0 != chosen.id })
-        let winnerPurged = versions.contains { winning.contains($0.id) && !losing.contains($0.id) && isPurge($0) }
+        let won = versions.filter { winning.contains($0.id) && !losing.contains($0.id) }
+        let winnerPurged = won.contains(where: isPurge)
+        // A move purges the old name too, but hides nothing, and the edit may be in no other place.
+        if won.contains(where: isDeparture), !won.contains(where: erasesParents) { return [] }
         let edits = versions.filter { losing.contains($0.id) && !winning.contains($0.id) && $0.content != nil }
         // A protected version whose parent is purged is itself what purged it.
         let roots = edits.filter {

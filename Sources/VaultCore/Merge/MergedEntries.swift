@@ -74,19 +74,28 @@ struct MergedEntries {
             keptErased += ourChanges.keptErased
             return union(ourChanges.entries, incoming, base: before)
         }
+        let ourChanges = try Difference(base.vault, ours).pairs.rights
+        let trail = MoveTrail(ourChanges)
         var byHistory = ChangedEntries()
         var byContent = ChangedEntries()
         for (name, change) in incoming {
             let own = try ours.entry(name)
             if let trimmed = Self.erasingHistory(as: change, since: before[name], in: own) {
                 byContent[name] = trimmed
-            } else if Self.appliesByHistory(change, since: before[name], to: own, base.operation) {
+            } else if own?.contains(change) == true, base.operation == .pick {
+                // Ours has had this change and gone on. A user who names the commit wants it again, but never a purged value.
+                let isErased = change.heads.contains {
+                    $0.content != nil && trail.whereabouts(of: $0.id, in: name).isErased
+                }
+                if isErased { keptErased.append(name) }
+                byContent[name] = isErased ? own : Self.applyingContent(of: change, since: before[name], to: own)
+            } else if Self.appliesByHistory(change, since: before[name], to: own) {
                 byHistory[name] = change
             } else {
                 byContent[name] = Self.applyingContent(of: change, since: before[name], to: own)
             }
         }
-        return union(try Difference(base.vault, ours).pairs.rights, byHistory, base: before)
+        return union(ourChanges, byHistory, base: before)
             .merging(byContent) { joined, picked in
                 // A change to another name may have followed a move to this one.
                 picked.contains(joined) ? picked : .merged(ours: picked, theirs: joined)
@@ -95,22 +104,16 @@ struct MergedEntries {
 
     /// For a change that only erased earlier values: `own` without them, and with no value that it had not seen.
     private static func erasingHistory(as change: Entry, since base: Entry?, in own: Entry?) -> Entry? {
-        guard let base, var own, !own.contains(base), change.heads.map(\.id) == base.heads.map(\.id) else { return nil }
+        guard let base, var own, !own.contains(base), change.state == base.state else { return nil }
         let erased = Set(change.purged).subtracting(base.purged)
-        guard !own.heads.contains(where: { erased.contains($0.id) }) else { return nil }
+        guard !erased.isEmpty, !own.heads.contains(where: { erased.contains($0.id) }) else { return nil }
         own.purgeHistory { erased.contains($0.id) }
         return own
     }
 
     /// Whether joining the histories brings in this one change, and no other.
-    private static func appliesByHistory(
-        _ change: Entry, since base: Entry?, to own: Entry?, _ operation: MergeBase.Operation
-    ) -> Bool {
-        if let own, own.contains(change) {
-            // Ours has had this change and gone on. Only a user who names the commit wants it again, and never a purged value.
-            return operation != .pick || change.heads.contains { own.purged.contains($0.id) }
-        }
-        guard let base, own?.contains(base) != true else { return true }
+    private static func appliesByHistory(_ change: Entry, since base: Entry?, to own: Entry?) -> Bool {
+        guard let base, own?.contains(change) != true, own?.contains(base) != true else { return true }
         let purges = change.purged.count > base.purged.count && change.moves.count == base.moves.count
         return purges || change.status == .conflict
     }
@@ -121,20 +124,24 @@ struct MergedEntries {
         let before = base?.state ?? []
         guard let head = change.versions.last, change.state != mine, change.state != before else { return own }
         var result = own ?? Entry(name: change.name)
-        let id = VersionID("pick", from: result.heads.map(\.id) + [head.id])
-        if mine == before {
-            result.append(head.content, by: head.stamp, id: id, rotation: head.rotation)
-        } else if mine.count == 1, before.count == 1, let left = mine[0], let right = head.content,
+        let ownHeads = result.heads.map(\.id)
+        let id = { (head: Version) in VersionID("pick", from: ownHeads + [head.id]) }
+        let isSettled = change.status != .conflict
+        if isSettled, mine == before {
+            result.append(head.content, by: head.stamp, id: id(head), rotation: head.rotation)
+        } else if isSettled, mine.count == 1, before.count == 1, let left = mine[0], let right = head.content,
             let content = before[0].flatMap({ Content.merged(left, right, base: $0) })
         {
             guard content != left else { return own }
             let rotation = head.hasSameSecret(as: content) ? head.rotation : result.versions.last?.rotation
-            result.append(content, by: head.stamp, id: id, rotation: rotation)
+            result.append(content, by: head.stamp, id: id(head), rotation: rotation)
         } else {
             if own == nil { result.append(nil, by: head.stamp, id: VersionID("absent", from: [head.id])) }
             let depth = result.versions.last?.depth ?? 1
-            result.versions.append(head.repeated(as: result.unused(id), depth: depth, parents: []))
-            result.headCount += 1
+            for side in change.heads where !result.heads.contains(where: { $0.content == side.content }) {
+                result.versions.append(side.repeated(as: result.unused(id(side)), depth: depth, parents: []))
+                result.headCount += 1
+            }
             result.tidy()
         }
         return result

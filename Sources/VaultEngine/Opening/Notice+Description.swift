@@ -23,7 +23,7 @@ extension Notice: CustomStringConvertible {
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
         case .purgeUndone: "this copy holds a value that was purged; the next write purges it again"
         case .purgedAgain(let names):
-            "git had brought back what was purged from \(Self.some(of: names)); it is purged again"
+            "what another commit or branch purged was still in \(Self.some(of: names)); it is purged again"
         case .holdsPurgedSecret(let name):
             "'\(name)' keeps a copy of a value that was purged or protected; `vault rm --purge` erases the entry, and "
                 + "`vault forget` its earlier values"

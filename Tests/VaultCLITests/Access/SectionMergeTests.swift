@@ -85,6 +85,35 @@ import Testing
         #expect(try owner.get("dev/copy") == "first value of prod/db")
     }
 
+    @Test func anEditThatCrossesAMoveToAnotherFolderIsShownAndKept() throws {
+        let owner = try Sandbox.withVault()
+        try owner.fillForTeam()
+        let prod = try owner.join("prod", only: "prod/=writer")
+        try prod.put("prod/db", "edited")
+        try owner.vault("mv", "prod/db", "dev/copy").succeed()
+        #expect(try owner.merge(from: prod).status == 6)
+        #expect(try owner.vault("resolve").lines.map { $0.split(separator: " ").last } == ["moved", "changed"])
+        try owner.shell("vault resolve prod/db --ours; vault restore prod/db").succeed()
+        #expect(try owner.get("prod/db") == "edited")
+    }
+
+    @Test func aConflictShowsWhichSideIsProtected() throws {
+        let owner = try Sandbox.withVault()
+        try owner.fillForTeam()
+        let prod = try owner.join("prod", only: "prod/=writer")
+        try prod.put("prod/db", "edited")
+        try owner.shell("VAULT_PROTECT_PASSPHRASE=made-up vault set prod/db --protect </dev/null").succeed()
+        #expect(try owner.merge(from: prod).status == 6)
+        #expect(try owner.vault("resolve").lines.map { $0.split(separator: " ").last } == ["protected", "changed"])
+        #expect(try owner.vault("history", "prod/db").lines.count { $0.contains("protected") } == 1)
+        #expect(try owner.vault("resolve", "prod/db", "--theirs").succeed().errors.contains("keeps it readable"))
+    }
+
+    @Test(arguments: ["dev/,prod/", "dev/=writer,prod/"])
+    func aListOfFoldersIsNotTakenForOne(list: String) throws {
+        #expect(try Sandbox.withVault().vault("member", "add", "ben", "--new-key", "--only", list).status == 2)
+    }
+
     @Test func aReviewShowsOnlyThatAClosedFolderChanged() throws {
         let team = try Exchange(by: .merge)
         let dev = try team.join("dev", "dev/")

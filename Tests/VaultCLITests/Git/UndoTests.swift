@@ -62,6 +62,21 @@ import Testing
         #expect(try ["k", "a"].map(box.get) == ["skipped", "1"])
     }
 
+    @Test func aMoveThatWasTakenBackCanBePickedAgain() throws {
+        try box.shell("vault mv k new; save; git tag it; vault mv new k; save; git cherry-pick it").succeed()
+        #expect(try box.vault("ls").lines == ["new"] && box.get("new") == "good")
+    }
+
+    @Test func aPickedPurgeOfHistoryBringsNoOtherValue() throws {
+        try box.shell(
+            """
+            edit k 1; git branch topic; edit k mine; git switch -q topic; edit k skipped; vault forget k --yes; save
+            git switch -q main; git cherry-pick topic
+            """
+        ).succeed()
+        #expect(try box.keptValues("k") == ["mine"])
+    }
+
     @Test func aStashComesBackOnAnotherBranch() throws {
         try box.shell(
             "git branch old; edit a 1; echo 2 | vault set b; git stash -q; git switch -q old; edit c 3; git stash pop"

@@ -108,8 +108,8 @@ extension Model {
         let pin = try person.knownPin
         try oracle.requireShutOut(
             by: person, knowing: snapshots.values.first { $0.pin == pin }?.records ?? [], of: after)
-        // The other side's commits are not history yet. `requireWarnings` asks once they are.
-        guard !person.hasGitFile("MERGE_HEAD") else { return true }
+        // These do not look at history first, so `requireWarnings` asks afterwards.
+        guard !person.hasGitFile("MERGE_HEAD"), !edit.isMerge else { return true }
         let purged = unannouncedPurges(for: person).filter { after.writes($0.name, as: person.name) }
         try require(purged.isEmpty, "a write left the purged \(purged) readable")
         return true

@@ -114,6 +114,7 @@ final class Model {
         guard check.status == 10, try perform(.repair, by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
+        try requireWarnings(for: person, since: nil, said: "")
         tally["repair", default: 0] += 1
     }
 
@@ -141,8 +142,14 @@ final class Model {
         let check = try vault(["git", "check"], by: person)
         if try isRefusedForRole(check, of: person) { return }
         guard check.status == 10, check.text.contains("dropped") else {
+            let history = commits.filter(person.head.descends).map(\.ledger.file)
+            let wasOpen = { (mark: Mark) in
+                self.oracle.homes[mark, default: []].allSatisfy { name in
+                    history.allSatisfy { $0.reads(name, as: person.name) }
+                }
+            }
             try require(
-                !owed.contains(where: isSeen) && check.errors.contains(/could not be (checked|read)/),
+                !owed.contains { isSeen($0) && wasOpen($0) } && check.errors.contains(/could not be (checked|read)/),
                 "git check does not report \(owed.sorted())")
             tally["loss in a closed folder", default: 0] += 1
             return

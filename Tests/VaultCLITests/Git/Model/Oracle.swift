@@ -71,7 +71,7 @@ struct Oracle {
         if case .repair = edit {} else { try requireEntries(meant, in: after, otherwiseAsIn: old) }
         try requireNamed(gainingIn: after, over: old, said: said) { name, _ in name == edit.member }
         erased.formUnion(old.kept.subtracting(after.kept))
-        noteErased(byProtectionFrom: old, to: after)
+        noteErased(from: old, to: after)
         // A purge that is done again can bring a protected value, which the same command replaces.
         ledger.retire(old.current.union(after.kept.subtracting(old.kept)).subtracting(after.current))
         ledger.move(to: after)
@@ -96,8 +96,10 @@ struct Oracle {
         ledger.purged.formUnion(marks.filter(\.isClearValue).filter { !copies.contains($0) })
     }
 
-    /// A protected value erases the history in the clear, also when it wins a conflict or is moved onto it.
-    private mutating func noteErased(byProtectionFrom old: Snapshot, to after: Snapshot) {
+    /// A merge can widen a purge, and a protected value erases the history in the clear when it wins or is moved onto it.
+    private mutating func noteErased(from old: Snapshot, to after: Snapshot) {
+        erased.formUnion(
+            old.kept.subtracting(after.kept).filter { old.holders[$0]?.isDisjoint(with: after.purgedIDs) == false })
         for (name, item) in after.items where !item.isConflict && item.heads[0].first?.isProtectedValue == true {
             erased.formUnion(old[name].kept.subtracting(item.kept).filter(\.isClearValue))
         }
@@ -124,6 +126,11 @@ struct Oracle {
         }
         try require(lost.isEmpty, "\(lost.sorted()) got lost")
         let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
+            // A base that git made out of several can hold a conflict of its own.
+            .filter { mark in
+                !(result.isInConflict(mark) && step.bases.count > 1
+                    && step.bases.contains { $0.file.current.contains(mark) })
+            }
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
         for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
@@ -136,6 +143,8 @@ struct Oracle {
             else { continue }
             // Choosing a value again is an edit of its own.
             if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
+            // So is a move that is applied alone.
+            if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
             try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
             guard step.bases.count == 1, mine == before || other == before else { continue }
             try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
@@ -147,7 +156,7 @@ struct Oracle {
                     Area.all.contains { base.file.level(of: name, in: $0) < theirs.file.level(of: name, in: $0) }
                 }
         }
-        for side in [ours, theirs] { noteErased(byProtectionFrom: side.file, to: result) }
+        for side in [ours, theirs] { noteErased(from: side.file, to: result) }
         var ledger = ledger(after: step, on: ours, holding: result)
         ledger.retire(ours.file.current.union(theirs.file.current).subtracting(result.current).subtracting(ledger.owed))
         ledger.hasCrossedMerge = ledger.hasCrossedMerge || step.bases.count > 1
@@ -182,6 +191,12 @@ struct Oracle {
                 .subtracting(step.kind == .merge ? other.owed : [])
         }
         let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
+            .filter { mark in
+                // Where git has copied a mark, each side may have replaced the other's copy.
+                let places = [ours, step.theirs].map { Set($0.file.places[mark] ?? []) }
+                return !places[0].isDisjoint(with: places[1])
+                    || ![ours, step.theirs].contains { $0.file.isInConflict(mark) }
+            }
         return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(erased)
     }
 

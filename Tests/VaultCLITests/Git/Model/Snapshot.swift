@@ -38,6 +38,7 @@ struct Snapshot: CustomStringConvertible {
     private(set) var holders: [Mark: Set<VersionID>] = [:]
     /// Each entry's versions with their ids and parents, for the transcript of a failure.
     private(set) var graphs: [String: String] = [:]
+    private(set) var purgedIDs: Set<VersionID> = []
     private(set) var current: Set<Mark> = []
     private(set) var kept: Set<Mark> = []
 
@@ -54,6 +55,7 @@ struct Snapshot: CustomStringConvertible {
             items[entry.name.text] = item
             for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
             kept.formUnion(item.kept)
+            purgedIDs.formUnion(entry.purged)
             let short = { (ids: [VersionID]) in ids.map { Hex.encode(Bytes($0.bytes.prefix(2))) }.joined(separator: ",")
             }
             let versions = entry.versions.map {

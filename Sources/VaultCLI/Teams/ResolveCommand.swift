@@ -37,7 +37,13 @@ enum ResolveCommand: Command {
         let isOneName = if case .name = selector { true } else { false }
         guard isOneName || !arguments.has(version) else { throw arguments.usage("--version needs one NAME") }
         let store = try context.store()
-        let names = try store.conflicts(selector)
+        var names = try store.conflicts(selector)
+        if choice != nil, case let own = names.filter({ (try? store.requireWriting($0, in: .shared)) != nil }),
+            !own.isEmpty
+        {
+            // Those in a folder that this member only reads are counted as left.
+            names = own
+        }
         if names.isEmpty, let text = try arguments.text(0) {
             throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }

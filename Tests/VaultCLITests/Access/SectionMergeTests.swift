@@ -97,6 +97,22 @@ import Testing
         #expect(try owner.get("prod/db") == "edited")
     }
 
+    @Test func resolvingAllLeavesWhatTheMemberOnlyReads() throws {
+        let owner = try Sandbox.withVault()
+        try owner.fillForTeam()
+        let dev = try owner.join("dev", only: "dev/=writer", "prod/")
+        try owner.shell(
+            """
+            cp secrets.vault other.vault
+            for name in dev/db prod/db; do vault set $name --generate; vault --vault other.vault set $name --generate; done
+            vault merge other.vault || true
+            """
+        ).succeed()
+        try owner.send(to: dev)
+        #expect(try dev.vault("resolve", "--all", "--ours").succeed().errors.contains("1 conflict left"))
+        #expect(try dev.vault("resolve", "--all", "--ours").status == 7)
+    }
+
     @Test func aConflictShowsWhichSideIsProtected() throws {
         let owner = try Sandbox.withVault()
         try owner.fillForTeam()

@@ -19,6 +19,8 @@ struct Ledger {
     /// Each time that someone replaced or removed a mark.
     private var retirements: [Mark: Set<Choice>] = [:]
 
+    private var formerNames: [Mark: Set<String>] = [:]
+
     private final class Choice: Hashable {
         static func == (left: Choice, right: Choice) -> Bool { left === right }
         func hash(into hasher: inout Hasher) { hasher.combine(ObjectIdentifier(self)) }
@@ -50,16 +52,26 @@ struct Ledger {
         !retirements[mark, default: []].isSubset(of: bases.flatMap { $0.retirements[mark] ?? [] })
     }
 
-    func hasPurged(since bases: [Ledger]) -> Bool { !purged.isSubset(of: bases.flatMap(\.purged)) }
+    /// Takes in what was replaced on a line whose changes are made again here.
+    mutating func takeRetirements(of other: Ledger) {
+        retired.formUnion(other.retired)
+        retirements.merge(other.retirements) { $0.union($1) }
+    }
+
+    /// Moving a mark back makes it current under that name again.
+    mutating func noteMove(of marks: [Mark], from name: String, to target: String) {
+        choose(marks.filter { formerNames[$0]?.contains(target) == true })
+        for mark in marks { formerNames[mark, default: []].insert(name) }
+    }
 
     /// Takes in the history of a merge's other parent.
     mutating func join(_ other: Ledger) {
-        retired.formUnion(other.retired)
+        takeRetirements(of: other)
+        formerNames.merge(other.formerNames) { $0.union($1) }
         reverted.formUnion(other.reverted)
         purged.formUnion(other.purged)
         owed.formUnion(other.owed)
         choices.merge(other.choices) { $0.union($1) }
-        retirements.merge(other.retirements) { $0.union($1) }
         removedMembers.formUnion(other.removedMembers)
         narrowings.formUnion(other.narrowings)
         hasCarelessMerge = hasCarelessMerge || other.hasCarelessMerge

@@ -157,11 +157,15 @@ final class Model {
         tally["reported loss", default: 0] += 1
     }
 
-    /// A purge that git undid must be done again. Only a copy in another version may stay, once it has been named.
+    /// A purge that git undid must be done again. Only a copy in another version may stay, once it has been named, or
+    /// what was purged by someone who has lost the right to.
     func unannouncedPurges(for person: Person) -> [(name: String, mark: Mark)] {
         person.ledger.readablePurges.filter { name, mark in
-            let isAnnounced =
-                person.warnedOf[name]?.contains(mark) == true && oracle.holders[mark, default: []].count > 1
+            let isDistrusted = oracle.purgers[mark, default: []].contains { purger in
+                snapshots.values.contains { !$0.writes(name, as: purger) }
+            }
+            let mayStay = isDistrusted || oracle.holders[mark, default: []].count > 1
+            let isAnnounced = mayStay && person.warnedOf[name]?.contains(mark) == true
             return !isAnnounced && !oracle.isHidden(mark, from: person)
         }
     }

@@ -1,6 +1,7 @@
 import TestSupport
-import VaultCore
 import VaultCrypto
+
+@testable import VaultCore
 
 /// Judges each change of a work tree by its marks alone. It shares no rule with the product's merge.
 struct Oracle {
@@ -16,6 +17,8 @@ struct Oracle {
     var hiddenFrom: [Mark: Set<String>] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private var erased: Set<Mark> = []
+    /// Who purged each mark.
+    private(set) var purgers: [Mark: Set<String>] = [:]
     /// The protected forms of each value.
     private var protections: [Mark: [Mark]] = [:]
     /// For a purge that no commit shows, the machines that saw it.
@@ -38,17 +41,18 @@ struct Oracle {
         case .remove(let name): meant[name] = []
         case .purge(let name):
             meant[name] = []
-            erase(old[name].kept, from: name, in: &ledger)
+            erase(old[name].kept, from: name, by: person, in: &ledger)
             erased.formUnion(old[name].kept.flatMap { protections[$0] ?? [] })
         case .protect(let name):
             let value = after[name].heads[0].first ?? ""
             try require(value.isProtectedValue, "\(name) is not protected")
             meant[name] = [value] + old[name].heads[0].dropFirst()
             protections[old[name].heads[0][0], default: []].append(value)
-            erase(old[name].kept, from: name, in: &ledger)
+            erase(old[name].kept, from: name, by: person, in: &ledger)
         case .move(let name, let target):
             meant[name] = []
             meant[target] = old[name].heads[0]
+            ledger.noteMove(of: old[name].heads[0], from: name, to: target)
         case .resolve(let ours):
             for name in old.conflicts where after.writes(name, as: person.name) {
                 let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
@@ -89,8 +93,9 @@ struct Oracle {
 
     func stillOwed(in ledger: Ledger) -> Set<Mark> { ledger.owed.subtracting(erased).subtracting(ledger.retired) }
 
-    private mutating func erase(_ marks: Set<Mark>, from name: String, in ledger: inout Ledger) {
+    private mutating func erase(_ marks: Set<Mark>, from name: String, by person: Person, in ledger: inout Ledger) {
         erased.formUnion(marks)
+        for mark in marks { purgers[mark, default: []].insert(person.name) }
         // A purge is of one entry, and git can have copied a value to another.
         let copies = ledger.file.items.filter { $0.key != name }.flatMap(\.value.kept)
         ledger.purged.formUnion(marks.filter(\.isClearValue).filter { !copies.contains($0) })
@@ -98,8 +103,14 @@ struct Oracle {
 
     /// A merge can widen a purge, and a protected value erases the history in the clear when it wins or is moved onto it.
     private mutating func noteErased(from old: Snapshot, to after: Snapshot) {
-        erased.formUnion(
-            old.kept.subtracting(after.kept).filter { old.holders[$0]?.isDisjoint(with: after.purgedIDs) == false })
+        let remaining = Set(after.holders.values.joined())
+        for (mark, ids) in old.holders where !after.current.contains(mark) {
+            guard ids.contains(where: { after.purgedIDs.contains($0) && remaining.isDisjoint(with: $0.family) }) else {
+                continue
+            }
+            erased.insert(mark)
+            erased.formUnion(protections[mark, default: []].filter { !after.kept.contains($0) })
+        }
         for (name, item) in after.items where !item.isConflict && item.heads[0].first?.isProtectedValue == true {
             erased.formUnion(old[name].kept.subtracting(item.kept).filter(\.isClearValue))
         }
@@ -110,7 +121,8 @@ struct Oracle {
             let wanted = meant[name].map { [$0] } ?? old[name].heads
             let found = after[name].heads
             let isPurgedAgain = (wanted + old[name].heads).joined().contains { erased.contains($0) }
-            let missing = Set(wanted.joined()).subtracting(found.joined()).subtracting(erased)
+            // What shared a version with an erased mark must at least stay in history.
+            let missing = Set(wanted.joined()).subtracting(after[name].kept).subtracting(erased)
             try require(found == wanted || (isPurgedAgain && missing.isEmpty), "\(name) is \(found), not \(wanted)")
         }
     }
@@ -126,10 +138,9 @@ struct Oracle {
         }
         try require(lost.isEmpty, "\(lost.sorted()) got lost")
         let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
-            // A base that git made out of several can hold a conflict of its own.
+            // A side of a conflict may fall back on the base.
             .filter { mark in
-                !(result.isInConflict(mark) && step.bases.count > 1
-                    && step.bases.contains { $0.file.current.contains(mark) })
+                !(result.isInConflict(mark) && step.bases.contains { $0.file.current.contains(mark) })
             }
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
@@ -182,13 +193,10 @@ struct Oracle {
         let added = { (side: Ledger, other: Ledger) in
             side.file.current.subtracting(before).subtracting(other.retired.subtracting(isWhole ? retiredBefore : []))
                 .filter { !(other.retired.contains($0) && other.hasRetired($0, since: step.bases)) }
-                // One of those who disagreed has replaced it, which a purge of what they began with can bring to light.
-                .filter {
-                    !(side.file.isInConflict($0) && side.hasRetired($0, since: step.bases)
-                        && other.hasPurged(since: step.bases))
-                }
+                // One of those who disagreed has replaced it, which the other side's history can bring to light.
+                .filter { !(side.file.isInConflict($0) && side.hasRetired($0, since: step.bases)) }
                 // A loss that the other side has not repaired stays owed, and `git check` must go on reporting it.
-                .subtracting(step.kind == .merge ? other.owed : [])
+                .subtracting(step.kind == .merge ? other.owed : ours.owed.subtracting(side.owed))
         }
         let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
             .filter { mark in
@@ -206,9 +214,11 @@ struct Oracle {
         let base = step.bases[0]
         switch step.kind {
         case .merge: ledger.join(theirs)
-        case .revert: ledger.reverted.formUnion(ours.file.current)
+        case .revert:
+            ledger.reverted.formUnion(ours.file.current)
+            ledger.choose(result.current.filter { result.places[$0] != ours.file.places[$0] })
         case .squash, .rebase, .pick:
-            ledger.retired.formUnion(theirs.retired)
+            ledger.takeRetirements(of: theirs)
             ledger.purged.formUnion(
                 theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(theirs.file.kept))
             ledger.narrowings.formUnion(

@@ -80,8 +80,10 @@ def included_by(name: str) -> list[str]:
 def check_c(module: Module, work: Path) -> list[str]:
     faults = []
     for target, system in C_TARGETS.items():
-        command = [ZIG / "zig", "cc", "-target", target, "-shared", "-Wall", "-Wextra", "-Werror"]
-        command += ["-Wl,-z,defs", "-I", module.folder / "include"]
+        command = [ZIG / "zig", "cc", "-target", target, "-Wall", "-Wextra", "-Werror", "-I", module.folder / "include"]
+        # No library is here in its form for macOS, so C that needs one is only compiled.
+        command += ["-c"] if module.dependencies else ["-shared", "-Wl,-z,defs"]
+        command += [f"-I{work}/headers/{name}" for name in module.dependencies]
         command += [*module.files("*.c", system), "-o", work / f"{module.name}-{target}"]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode != 0:

@@ -86,7 +86,14 @@ package struct Purge: Sendable {
     }
 
     /// Both purges of one name, as one.
-    package func joined(with other: Purge) -> Purge { Purge(recorded: .merged(ours: entry, theirs: other.entry)) }
+    package func joined(with other: Purge) -> Purge {
+        var record = Entry.merged(ours: entry, theirs: other.entry)
+        // That merge may erase what one of them left, which nobody purged.
+        let erased = Set(entry.purged + other.entry.purged)
+        record.pruned = (record.pruned + record.purged.filter { !erased.contains($0) }).sorted()
+        record.purged = erased.sorted()
+        return Purge(recorded: record)
+    }
 
     /// The entries of `vault` that hold a value which one of `purges` erased, each with that purge done again.
     package static func redone(_ purges: [Purge], in vault: Vault) throws -> [(entry: Entry, purge: Int)] {

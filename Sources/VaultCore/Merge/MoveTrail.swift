@@ -34,11 +34,13 @@ struct MoveTrail {
     func applied(to other: ChangedEntries, within layout: Layout) -> ChangedEntries {
         guard !holders.isEmpty else { return other }
         var result = ChangedEntries()
+        let sources = Self.sources(ofMovesIn: other)
         // One name can be the target of one move and the source of another, so entries are joined only at the end.
         var pending = other.values.sorted { $0.name > $1.name }
         var steps = 0
         while var entry = pending.popLast() {
             if let mover = entries[entry.name], steps <= holders.count + other.count,
+                !Self.isReplaced(entry, unknownTo: mover, sources: sources),
                 case let arrivals = targets(of: entry, movedBy: mover).filter({
                     layout.folder(holding: $0.name) == layout.folder(holding: entry.name)
                 }).compactMap({
@@ -53,6 +55,18 @@ struct MoveTrail {
             result[entry.name] = result[entry.name].map { .merged(ours: $0, theirs: entry) } ?? entry
         }
         return result
+    }
+
+    /// The old name of each version that has moved, by its new id.
+    private static func sources(ofMovesIn entries: ChangedEntries) -> [VersionID: EntryName] {
+        let moved = entries.values.filter { !$0.moves.isEmpty }.sorted { $0.name < $1.name }
+        return Dictionary(moved.flatMap { entry in entry.purged.map { ($0.moved, entry.name) } }) { first, _ in first }
+    }
+
+    /// Whether another entry has been moved onto this name. To follow `mover` would put it under a name that nobody gave it.
+    private static func isReplaced(_ entry: Entry, unknownTo mover: Entry, sources: [VersionID: EntryName]) -> Bool {
+        let arrived = Set(entry.versions.compactMap { sources[$0.id] })
+        return !arrived.isEmpty && !arrived.isSubset(of: mover.knownIDs.compactMap { sources[$0] })
     }
 
     private func targets(of entry: Entry, movedBy mover: Entry) -> [Entry] {

@@ -77,6 +77,18 @@ import Testing
         #expect(try box.keptValues("k") == ["mine"])
     }
 
+    @Test func anEntryMovedOntoANameDoesNotFollowTheOneThatLeftIt() throws {
+        try box.shell(
+            """
+            edit dev other; git switch -qc topic; vault rm k; vault mv dev k; save
+            git switch -q main; vault mv k prod; save
+            """
+        ).succeed()
+        #expect(try box.shell("git merge topic").status == 1)
+        try box.shell("vault resolve k --theirs").succeed()
+        #expect(try ["k", "prod"].map(box.get) == ["other", "good"])
+    }
+
     @Test func aStashComesBackOnAnotherBranch() throws {
         try box.shell(
             "git branch old; edit a 1; echo 2 | vault set b; git stash -q; git switch -q old; edit c 3; git stash pop"

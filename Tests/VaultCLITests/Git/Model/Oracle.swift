@@ -217,6 +217,12 @@ struct Oracle {
         case .revert:
             ledger.reverted.formUnion(ours.file.current)
             ledger.choose(result.current.filter { result.places[$0] != ours.file.places[$0] })
+        case .squash where step.bases.count > 1:
+            // Only the squashed commits may show what their purges erased, so a copy can go unnamed.
+            var unseen = theirs
+            unseen.purged = []
+            return self.ledger(
+                after: Integration(kind: .squash, bases: [base], theirs: unseen), on: ours, holding: result)
         case .squash, .rebase, .pick:
             ledger.takeRetirements(of: theirs)
             ledger.purged.formUnion(

@@ -89,8 +89,8 @@ package struct Purge: Sendable {
     package func joined(with other: Purge) -> Purge {
         var record = Entry.merged(ours: entry, theirs: other.entry)
         // That merge may erase what one of them left, which nobody purged.
-        let erased = Set(entry.purged + other.entry.purged)
-        record.pruned = (record.pruned + record.purged.filter { !erased.contains($0) }).sorted()
+        let erased = Set(entry.purged + other.entry.purged).subtracting(record.versions.map(\.id))
+        record.pruned = Set(record.pruned + record.purged).subtracting(erased).sorted()
         record.purged = erased.sorted()
         return Purge(recorded: record)
     }

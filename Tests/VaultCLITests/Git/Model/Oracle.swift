@@ -217,16 +217,18 @@ struct Oracle {
         case .revert:
             ledger.reverted.formUnion(ours.file.current)
             ledger.choose(result.current.filter { result.places[$0] != ours.file.places[$0] })
-        case .squash where step.bases.count > 1:
-            // Only the squashed commits may show what their purges erased, so a copy can go unnamed.
-            var unseen = theirs
-            unseen.purged = []
-            return self.ledger(
-                after: Integration(kind: .squash, bases: [base], theirs: unseen), on: ours, holding: result)
         case .squash, .rebase, .pick:
             ledger.takeRetirements(of: theirs)
+            let purged = theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(
+                theirs.file.kept)
+            // A squash leaves its commits out of history, so it shows only the purges of versions that its base had.
             ledger.purged.formUnion(
-                theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(theirs.file.kept))
+                purged.filter { mark in
+                    step.kind != .squash
+                        || step.bases.allSatisfy {
+                            $0.file.holders[mark]?.isDisjoint(with: theirs.file.purgedIDs) == false
+                        } && step.bases.count == 1
+                })
             ledger.narrowings.formUnion(
                 theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
             ledger.removedMembers.formUnion(

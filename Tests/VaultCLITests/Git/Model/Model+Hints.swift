@@ -40,7 +40,8 @@ extension Model {
             // The entry was just purged again, or the newest members differ from those of this copy.
             if outcome.status == 3, after.bytes != before.file.bytes || edit.member != nil { return false }
             if case .closeFork = edit, outcome.status == 2 { return false }
-            if try isRefusedForRole(outcome, of: person, writing: edit.names) { return false }
+            let names = if case .resolve = edit { after.conflicts } else { edit.names }
+            if try isRefusedForRole(outcome, of: person, writing: names) { return false }
             let hint = try Hint(in: outcome)
             try require(!followed.contains(hint), "the hint \(hint) leads back to itself")
             followed.append(hint)

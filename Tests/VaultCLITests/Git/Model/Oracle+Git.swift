@@ -1,0 +1,116 @@
+/// Judges what git brings into a work tree.
+extension Oracle {
+    mutating func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
+        let theirs = step.theirs
+        let isNewConflict = result.conflicts.contains { result[$0].heads != ours.file[$0].heads }
+        let lost = due(after: step, on: ours).subtracting(result.current).filter { mark in
+            let names = ours.file.places[mark, default: []] + theirs.file.places[mark, default: []]
+            return !names.contains { said.contains("so '\($0)' stays as it is") }
+        }
+        try require(lost.isEmpty, "\(lost.sorted()) got lost")
+        let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
+            // A side of a conflict may fall back on the base.
+            .filter { mark in
+                !(result.isInConflict(mark) && step.bases.contains { $0.file.current.contains(mark) })
+            }
+        try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
+
+        for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
+            let before = step.bases[0].file.places[mark] ?? []
+            let mine = ours.file.places[mark] ?? []
+            let other = theirs.file.places[mark] ?? []
+            guard !isNewConflict, !result.isInConflict(mark), !said.contains("both are kept"),
+                !said.contains("cannot undo a purge"), !erased.contains(mark),
+                [before, mine, other].allSatisfy({ $0.count < 2 })
+            else { continue }
+            // Choosing a value again is an edit of its own.
+            if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
+            // So is a move that is applied alone.
+            if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
+            try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
+            guard step.bases.count == 1, mine == before || other == before else { continue }
+            try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
+        }
+        try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
+            // An owner states all of a member's rights at once, so one gain vouches for the rest.
+            theirs.file.level(of: name, in: area) >= result.level(of: name, in: area)
+                && step.bases.contains { base in
+                    Area.all.contains { base.file.level(of: name, in: $0) < theirs.file.level(of: name, in: $0) }
+                }
+        }
+        for side in [ours, theirs] { noteErased(from: side.file, to: result) }
+        var ledger = ledger(after: step, on: ours, holding: result)
+        ledger.retire(ours.file.current.union(theirs.file.current).subtracting(result.current).subtracting(ledger.owed))
+        ledger.hasCrossedMerge = ledger.hasCrossedMerge || step.bases.count > 1
+        return ledger
+    }
+
+    /// A merge that was committed with one side's file, as it stood.
+    mutating func judgeCareless(_ step: Integration, from ours: Ledger, to result: Snapshot) -> Ledger {
+        var ledger = ledger(after: step, on: ours, holding: result)
+        let dropped = due(after: step, on: ours).subtracting(result.current)
+        ledger.owed.formUnion(dropped)
+        noteHidden(dropped, in: ([ours, step.theirs] + step.bases).map(\.file))
+        ledger.hasCarelessMerge = true
+        return ledger
+    }
+
+    /// What must be current afterwards, if only as one side of a conflict.
+    private func due(after step: Integration, on ours: Ledger) -> Set<Mark> {
+        let isWhole = step.kind == .merge || step.kind == .squash
+        let before = Set(step.bases.flatMap(\.file.current))
+        let retiredBefore = step.bases.dropFirst().reduce(step.bases[0].retired) { $0.intersection($1.retired) }
+        // A side may have had a mark by another way than through the base, and have replaced it.
+        let added = { (side: Ledger, other: Ledger) in
+            side.file.current.subtracting(before).subtracting(other.retired.subtracting(isWhole ? retiredBefore : []))
+                .filter { !(other.retired.contains($0) && other.hasRetired($0, since: step.bases)) }
+                // One of those who disagreed has replaced it, which the other side's history can bring to light.
+                .filter { !(side.file.isInConflict($0) && side.hasRetired($0, since: step.bases)) }
+                // A loss that the other side has not repaired stays owed, and `git check` must go on reporting it.
+                .subtracting(step.kind == .merge ? other.owed : ours.owed.subtracting(side.owed))
+        }
+        let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
+            .filter { mark in
+                // Where git has copied a mark, each side may have replaced the other's copy.
+                let places = [ours, step.theirs].map { Set($0.file.places[mark] ?? []) }
+                return !places[0].isDisjoint(with: places[1])
+                    || ![ours, step.theirs].contains { $0.file.isInConflict(mark) }
+            }
+        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(erased)
+    }
+
+    private func ledger(after step: Integration, on ours: Ledger, holding result: Snapshot) -> Ledger {
+        var ledger = ours
+        let theirs = step.theirs
+        let base = step.bases[0]
+        switch step.kind {
+        case .merge: ledger.join(theirs)
+        case .revert:
+            ledger.reverted.formUnion(ours.file.current)
+            ledger.choose(result.current.filter { result.places[$0] != ours.file.places[$0] })
+        case .squash, .rebase, .pick:
+            ledger.takeRetirements(of: theirs)
+            let purged = theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(
+                theirs.file.kept)
+            // A squash leaves its commits out of history, so it shows only the purges of versions that its base had.
+            ledger.purged.formUnion(
+                purged.filter { mark in
+                    step.kind != .squash
+                        || step.bases.allSatisfy {
+                            $0.file.holders[mark]?.isDisjoint(with: theirs.file.purgedIDs) == false
+                        } && step.bases.count == 1
+                })
+            ledger.narrowings.formUnion(
+                theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
+            ledger.removedMembers.formUnion(
+                theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.rights[$0] == nil })
+        }
+        if step.kind != .merge {
+            ledger.choose(
+                result.current.filter { !ours.file.current.contains($0) || theirs.hasChosen($0, since: step.bases) })
+        }
+        if step.kind != .merge { ledger.retired.formUnion(ours.file.current) }
+        ledger.move(to: result)
+        return ledger
+    }
+}

@@ -12,10 +12,12 @@ extension DroppedSide {
         guard !losses.isEmpty else { return [] }
         var later = MergeBase(start, for: .merge)
         later.only = Set(losses.map(\.0.name))
-        // Whoever settled a conflict saw both sides.
+        // Whoever settled a conflict saw its sides, though not a value that gave way to them.
         let unseen = Set(
-            try MergedEntries(ours: holder, theirs: loser, base: later).items
-                .filter { $0.changesState && $0.merged?.status != .conflict }.map(\.name))
+            try MergedEntries(ours: holder, theirs: loser, base: later).items.filter { item in
+                guard let merged = item.merged, merged.status == .conflict else { return item.changesState }
+                return item.ours?.state.allSatisfy(merged.state.contains) == false
+            }.map(\.name))
         let trail = MoveTrail(try SideChanges(of: holder, since: start).entries)
         for (pair, change) in losses {
             guard let head = pair.left?.versions.last, let undo = undone.entries[pair.name],

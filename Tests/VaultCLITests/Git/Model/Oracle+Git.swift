@@ -27,6 +27,8 @@ extension Oracle {
             if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
             // So is a move that is applied alone.
             if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
+            // A choice against one side of a conflict does not reach a name where the other branch has moved that value.
+            if step.bases[0].file.isInConflict(mark), !Set(mine + other).isSubset(of: before) { continue }
             try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
             guard step.bases.count == 1, mine == before || other == before else { continue }
             try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")

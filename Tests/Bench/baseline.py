@@ -50,7 +50,7 @@ def run(bench: Bench) -> None:
     for count in (1_000, 10_000):
         compare(f"`set`, {count:,} sets", on_copy(count, "outside"), runs=200)
     in_work_tree = on_copy(1_000, "inside")
-    bench.shell("git -C inside add .")
+    bench.shell("cd inside; git add .; git -c user.name=bench -c user.email=bench@example.com commit -qm start")
     compare("`set`, 1,000 sets, in a git work tree", in_work_tree, runs=200)
     compare("`ls`, 100,000 sets", on(100_000, "ls"), runs=20)
     compare("`run`, 20 of 10,000 secrets, in one folder", lambda program: run_commands(bench, program)[0])

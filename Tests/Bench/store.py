@@ -15,9 +15,12 @@ def run(bench: Bench) -> None:
     peak = bench.peak_mebibytes(f"vault --vault {large} {GET}")
     bench.row("`get`, 100,000 sets, memory", f"{peak:.1f} MiB", "16 MiB", peak <= 16)
 
-    bench.shell(f"git init -q work; cp {small} work/secrets.vault; git -C work add secrets.vault")
+    for folder in ("work", "new"):
+        bench.shell(f"git init -q {folder}; cp {small} {folder}/secrets.vault; git -C {folder} add secrets.vault")
+    bench.shell("git -C work -c user.name=bench -c user.email=bench@example.com commit -qm start")
     bench.shell(f"mkdir plain; cp {small} plain/secrets.vault; sync")
-    changes = (f"vault --vault {folder}/secrets.vault {CHANGE}" for folder in ("plain", "work"))
-    outside, inside, age = bench.time(*changes, bench.age)
+    changes = (f"vault --vault {folder}/secrets.vault {CHANGE}" for folder in ("plain", "work", "new"))
+    outside, inside, uncommitted, age = bench.time(*changes, bench.age)
     bench.ratio("`set`, 1,000 sets", outside, "`age -d`", age, 1.5)
     bench.ratio("`set`, 1,000 sets, in a git work tree", inside, "outside one", outside, 1.15)
+    bench.ratio("`set`, 1,000 sets, in a repository with no commit yet", uncommitted, "outside one", outside, 1.15)

@@ -45,8 +45,13 @@ extension DroppedSide {
         }
     }
 
+    /// An entry's history can hold others that were moved onto it, so its own name and its newest versions come first.
     private func change(in entry: Entry?, unknownTo other: Entry?) -> Change? {
-        Set(entry?.knownIDs ?? []).subtracting(other?.knownIDs ?? []).sorted().lazy.compactMap { changes[$0] }.first
+        guard let entry else { return nil }
+        let known = Set(other?.knownIDs ?? [])
+        let ids = entry.versions.reversed().map(\.id) + entry.pruned + entry.purged
+        let found = ids.filter { !known.contains($0) }.compactMap { changes[$0] }
+        return found.first { $0.entry.name == entry.name } ?? found.first
     }
 
     private mutating func redo(_ change: Change, on buried: Entry) {

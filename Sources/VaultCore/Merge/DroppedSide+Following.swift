@@ -50,7 +50,8 @@ extension DroppedSide {
         guard let entry else { return nil }
         let known = Set(other?.knownIDs ?? [])
         let ids = entry.versions.reversed().map(\.id) + entry.pruned + entry.purged
-        let found = ids.filter { !known.contains($0) }.compactMap { changes[$0] }
+        // The dropped side may have moved the entry after `entry` was taken from it.
+        let found = ids.filter { !known.contains($0) }.flatMap(\.family).compactMap { changes[$0] }
         return found.first { $0.entry.name == entry.name } ?? found.first
     }
 

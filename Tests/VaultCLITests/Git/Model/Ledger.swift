@@ -4,7 +4,10 @@ struct Ledger {
     /// Marks that somebody replaced, removed or reverted, with the mark before their eyes.
     var retired: Set<Mark> = []
     var reverted: Set<Mark> = []
+    /// Values that must not be readable.
     var purged: Set<Mark> = []
+    /// All that a purge took, with notes and protected values, whether or not a copy may stay.
+    var erased: Set<Mark> = []
     /// Marks that a merge commit dropped. `git check` must report them, and `git repair` put them back.
     var owed: Set<Mark> = []
     var removedMembers: Set<String> = []

@@ -15,15 +15,26 @@ extension Oracle {
 
     /// `records` are those of the newest members that the writer's machine knows.
     func requireShutOut(by writer: Person, knowing records: Set<String>, of file: Snapshot) throws {
-        for name in writer.knownRemovals.subtracting(writer.waivedRemovals).sorted() {
+        for name in writer.knownRemovals.subtracting(writer.waivedRemovals).sorted()
+        where revocations[name, default: []].contains(where: { $0.file.rights[name] == nil && hasSay($0, in: file) }) {
             try require(keys[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
         }
         for lost in writer.knownNarrowings.subtracting(writer.waivedNarrowings)
-        where lost.member != writer.name && file.records.union(records).isDisjoint(with: widenings[lost] ?? []) {
+        where lost.member != writer.name && file.records.union(records).isDisjoint(with: widenings[lost] ?? [])
+            && revocations[lost.member, default: []].contains(where: { $0.file.pin == lost.pin && hasSay($0, in: file) }
+            )
+        {
             try require(
                 keys[lost.member].map { file.opens(lost.area, with: $0) } != true,
                 "the narrowed key of \(lost.member) opens '\(lost.area)' in a later write")
         }
+    }
+
+    /// False for a change on the other side of a fork, by an owner whom this side has demoted. Otherwise someone who was
+    /// thrown out could still throw out everybody else.
+    private func hasSay(_ change: (owner: String, file: Snapshot), in file: Snapshot) -> Bool {
+        file.records.contains(change.file.pin)
+            || demotions[change.owner, default: []].isDisjoint(with: file.records.subtracting(change.file.records))
     }
 
     /// Only an owner who builds on a narrowing can take it back.
@@ -41,18 +52,15 @@ extension Oracle {
 
     /// Nobody can be told of a purge or a loss that happened in files where their key did not open the entry.
     mutating func noteHidden(_ marks: Set<Mark>, in files: [Snapshot]) {
-        for mark in marks {
-            let names = homes[mark] ?? []
-            hiddenFrom[mark, default: []].formUnion(
-                keys.keys.filter { member in files.contains { file in names.contains { !file.reads($0, as: member) } } }
-            )
-        }
+        for mark in marks { scenes[mark, default: []].append((homes[mark] ?? [], files)) }
     }
 
     func isHidden(_ mark: Mark, from person: Person) -> Bool {
-        person.isGuest || hiddenFrom[mark]?.contains(person.name) == true
-            || witnesses[mark]?.contains { $0 === person } == false
-            || homes[mark, default: []].contains { !person.ledger.file.reads($0, as: person.name) }
+        let now = (names: homes[mark] ?? [], files: [person.ledger.file])
+        return witnesses[mark]?.contains { $0 === person } == false
+            || (scenes[mark, default: []] + [now]).contains { names, files in
+                files.contains { file in names.contains { !file.reads($0, as: person.name) } }
+            }
     }
 
     func requireNamed(

@@ -2,7 +2,8 @@
 extension Oracle {
     mutating func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
         let theirs = step.theirs
-        let isNewConflict = result.conflicts.contains { result[$0].heads != ours.file[$0].heads }
+        let erased = erased(in: step, on: ours)
+        let newConflicts = result.conflicts.filter { result[$0].heads != ours.file[$0].heads }
         let lost = due(after: step, on: ours).subtracting(result.current).filter { mark in
             let names = ours.file.places[mark, default: []] + theirs.file.places[mark, default: []]
             return !names.contains { said.contains("so '\($0)' stays as it is") }
@@ -19,8 +20,11 @@ extension Oracle {
             let before = step.bases[0].file.places[mark] ?? []
             let mine = ours.file.places[mark] ?? []
             let other = theirs.file.places[mark] ?? []
-            guard !isNewConflict, !result.isInConflict(mark), !said.contains("both are kept"),
-                !said.contains("cannot undo a purge"), !erased.contains(mark),
+            let isShown = homes[mark, default: []].contains { name in
+                newConflicts.contains(name) || said.contains("so '\(name)' stays as it is")
+                    || said.contains("to '\(name)' on") || said.contains("'\(name)' was removed on one side")
+            }
+            guard !isShown, !result.isInConflict(mark), !erased.contains(mark),
                 [before, mine, other].allSatisfy({ $0.count < 2 })
             else { continue }
             // Choosing a value again is an edit of its own.
@@ -40,8 +44,8 @@ extension Oracle {
                     Area.all.contains { base.file.level(of: name, in: $0) < theirs.file.level(of: name, in: $0) }
                 }
         }
-        for side in [ours, theirs] { noteErased(from: side.file, to: result) }
         var ledger = ledger(after: step, on: ours, holding: result)
+        for side in [ours, theirs] { noteErased(from: side.file, to: result, in: &ledger) }
         ledger.retire(ours.file.current.union(theirs.file.current).subtracting(result.current).subtracting(ledger.owed))
         ledger.hasCrossedMerge = ledger.hasCrossedMerge || step.bases.count > 1
         return ledger
@@ -78,13 +82,20 @@ extension Oracle {
                 return !places[0].isDisjoint(with: places[1])
                     || ![ours, step.theirs].contains { $0.file.isInConflict(mark) }
             }
-        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(erased)
+        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(
+            erased(in: step, on: ours))
+    }
+
+    /// What a purge took on the way to one of the copies. A purge elsewhere is no excuse for a merge.
+    private func erased(in step: Integration, on ours: Ledger) -> Set<Mark> {
+        Set(([ours, step.theirs] + step.bases).flatMap(\.erased))
     }
 
     private func ledger(after step: Integration, on ours: Ledger, holding result: Snapshot) -> Ledger {
         var ledger = ours
         let theirs = step.theirs
         let base = step.bases[0]
+        ledger.erased = erased(in: step, on: ours)
         switch step.kind {
         case .merge: ledger.join(theirs)
         case .revert:

@@ -9,12 +9,16 @@ struct Oracle {
     var keys: [String: KeyPair] = [:]
     /// The records that gave back what each narrowing took.
     var widenings: [Narrowing: Set<String>] = [:]
+    /// For each member, who changed or removed them, and the file that came of it.
+    var revocations: [String: [(owner: String, file: Snapshot)]] = [:]
+    /// The records that took the role of owner from each member.
+    var demotions: [String: Set<String>] = [:]
     /// Every name under which each mark has been current.
     var homes: [Mark: Set<String>] = [:]
     /// Every version that has held each mark.
     var holders: [Mark: Set<VersionID>] = [:]
-    /// The members who could not see each mark being purged or dropped.
-    var hiddenFrom: [Mark: Set<String>] = [:]
+    /// The files in which each mark was purged, reverted or dropped, and the names that it had had by then.
+    var scenes: [Mark: [(names: Set<String>, files: [Snapshot])]] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private(set) var erased: Set<Mark> = []
     /// Who purged each mark.
@@ -40,7 +44,7 @@ struct Oracle {
         case .purge(let name):
             meant[name] = []
             erase(old[name].kept, from: name, by: person, in: &ledger)
-            erased.formUnion(old[name].kept.flatMap { protections[$0] ?? [] })
+            noteErased(old[name].kept.flatMap { protections[$0] ?? [] }, in: &ledger)
         case .protect(let name):
             let value = after[name].heads[0].first ?? ""
             try require(value.isProtectedValue, "\(name) is not protected")
@@ -56,9 +60,10 @@ struct Oracle {
                 let chosen = old[name].heads[ours ? 0 : old[name].heads.count - 1]
                 meant[name] = chosen
                 ledger.choose(chosen)
-                erased.formUnion(old[name].kept.subtracting(after[name].kept))
+                noteErased(old[name].kept.subtracting(after[name].kept), in: &ledger)
             }
         case .addMember(let name, _, let rights), .setRights(let name, let rights):
+            if rights.role != .owner { demotions[name, default: []].insert(after.pin) }
             try require(after.rights[name] == rights, "\(name) is not \(rights)")
             noteChange(of: name, in: &ledger, to: after)
         case .removeMember(let name):
@@ -70,10 +75,11 @@ struct Oracle {
             ledger.owed = ledger.owed.filter { isHidden($0, from: person) }
         case .closeFork: break
         }
+        if let name = edit.member { revocations[name, default: []].append((person.name, after)) }
         if case .repair = edit {} else { try requireEntries(meant, in: after, otherwiseAsIn: old) }
         try requireNamed(gainingIn: after, over: old, said: said) { name, _ in name == edit.member }
-        erased.formUnion(old.kept.subtracting(after.kept))
-        noteErased(from: old, to: after)
+        noteErased(old.kept.subtracting(after.kept), in: &ledger)
+        noteErased(from: old, to: after, in: &ledger)
         // A purge that is done again can bring a protected value, which the same command replaces.
         ledger.retire(old.current.union(after.kept.subtracting(old.kept)).subtracting(after.current))
         ledger.move(to: after)
@@ -85,6 +91,7 @@ struct Oracle {
         try requireEntries([:], in: after, otherwiseAsIn: before.file)
         try requireNamed(gainingIn: after, over: before.file, said: said) { _, _ in false }
         var ledger = before
+        ledger.erased.formUnion(before.file.kept.subtracting(after.kept))
         ledger.move(to: after)
         return ledger
     }
@@ -92,25 +99,29 @@ struct Oracle {
     func stillOwed(in ledger: Ledger) -> Set<Mark> { ledger.owed.subtracting(erased).subtracting(ledger.retired) }
 
     private mutating func erase(_ marks: Set<Mark>, from name: String, by person: Person, in ledger: inout Ledger) {
-        erased.formUnion(marks)
+        noteErased(marks, in: &ledger)
         for mark in marks { purgers[mark, default: []].insert(person.name) }
         // A purge is of one entry, and git can have copied a value to another.
         let copies = ledger.file.items.filter { $0.key != name }.flatMap(\.value.kept)
         ledger.purged.formUnion(marks.filter(\.isClearValue).filter { !copies.contains($0) })
     }
 
+    private mutating func noteErased(_ marks: some Collection<Mark>, in ledger: inout Ledger) {
+        erased.formUnion(marks)
+        ledger.erased.formUnion(marks)
+    }
+
     /// A merge can widen a purge, and a protected value erases the history in the clear when it wins or is moved onto it.
-    mutating func noteErased(from old: Snapshot, to after: Snapshot) {
+    mutating func noteErased(from old: Snapshot, to after: Snapshot, in ledger: inout Ledger) {
         let remaining = Set(after.holders.values.joined())
         for (mark, ids) in old.holders where !after.current.contains(mark) {
             guard ids.contains(where: { after.purgedIDs.contains($0) && remaining.isDisjoint(with: $0.family) }) else {
                 continue
             }
-            erased.insert(mark)
-            erased.formUnion(protections[mark, default: []].filter { !after.kept.contains($0) })
+            noteErased([mark] + protections[mark, default: []].filter { !after.kept.contains($0) }, in: &ledger)
         }
         for (name, item) in after.items where !item.isConflict && item.heads[0].first?.isProtectedValue == true {
-            erased.formUnion(old[name].kept.subtracting(item.kept).filter(\.isClearValue))
+            noteErased(old[name].kept.subtracting(item.kept).filter(\.isClearValue), in: &ledger)
         }
     }
 

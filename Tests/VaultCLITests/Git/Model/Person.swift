@@ -58,9 +58,6 @@ final class Person {
     private static let program: String =
         Variables.process["VAULT_MODEL_PROGRAM"] ?? Project.root + "/.build/debug/SeededVault"
 
-    /// They joined on the way, so their key opens no commit from before.
-    var isGuest: Bool { name.hasPrefix("g") }
-
     var headID: String { get throws { try box.text(".git/HEAD").trimmed } }
 
     /// The pin of the newest members that the machine remembers.

@@ -23,6 +23,7 @@ extension VaultError: CustomStringConvertible {
                 + members.prefix(10).map { "'\($0)'" }.joined(separator: " or ")
         case .outsideGrants(let name): "'\(name.withoutAssignedValue)' is outside the folders that you have access to"
         case .locked(let reason): reason.description
+        case .unwritable(let name): "a fault in vault would have spoiled '\(name)', so nothing was written"
         case .damaged(let damage): "the vault is damaged: \(damage.description)"
         case .notAVault: "the file is not a vault"
         case .legacyPlaintext: "the file is plaintext, not a sealed vault"

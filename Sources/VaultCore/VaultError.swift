@@ -6,6 +6,8 @@ package enum VaultError: Error, Equatable, Sendable {
     case outOfMemory
     /// Something that takes no lock, such as git, kept replacing the file during a write.
     case keptChanging(path: String)
+    /// A fault in this program made an entry that no reader would open. Nothing was written.
+    case unwritable(EntryName)
 
     case noEntry(EntryName)
     case noField(String, in: EntryName)

@@ -107,7 +107,7 @@ extension SecretStoreError {
             case .damaged, .notAVault, .legacyPlaintext, .newerFormat: .damaged(reason: reason)
             case .invalid, .pastLimit, .ambiguousReference, .noMember, .memberExists, .emptyFolder, .wouldErase:
                 .invalidInput(reason: reason)
-            case .noHome, .outOfMemory, .keptChanging, .fileExists, .unfinishedGitMerge:
+            case .noHome, .outOfMemory, .keptChanging, .unwritable, .fileExists, .unfinishedGitMerge:
                 .system(reason: reason)
             }
     }

@@ -14,6 +14,7 @@ extension VaultError: Explainable {
         case .noVault: (.failed, "Make one with `vault init`, or name one with --vault or VAULT_FILE.")
         case .noHome: (.failed, "Set HOME.")
         case .outOfMemory: (.failed, "Free some memory, or use a key instead of a passphrase.")
+        case .unwritable: (.failed, "The file is as it was. Please report this, with the command that you ran.")
         case .keptChanging: (.failed, "Nothing was written. Run the command again.")
         case .noEntry: (.notFound, "`vault ls` lists the entries.")
         case .emptyFolder("/"): (.notFound, "Select a folder as PREFIX/.")

@@ -43,10 +43,10 @@ struct MergeReport {
         for name in merge.keptErased {
             context.warn("git cannot undo a purge or a protection, so '\(name)' stays as it is")
         }
-        for name in merge.escapedPurges {
+        for escape in merge.escapes {
             context.warn(
-                "'\(name)' was purged or protected on one side, and moved to a folder with other readers on the other; "
-                    + "its value is still readable there")
+                "'\(escape.name)' was \(escape.wasErased ? "purged or protected" : "removed") on one side, and moved to a "
+                    + "folder with other readers on the other; its value is still readable there")
         }
         for (ours, theirs) in merge.splitMoves {
             context.warn("one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; both are kept")

@@ -37,13 +37,7 @@ enum ResolveCommand: Command {
         let isOneName = if case .name = selector { true } else { false }
         guard isOneName || !arguments.has(version) else { throw arguments.usage("--version needs one NAME") }
         let store = try context.store()
-        var names = try store.conflicts(selector)
-        if choice != nil, case let own = names.filter({ (try? store.requireWriting($0, in: .shared)) != nil }),
-            !own.isEmpty
-        {
-            // Those in a folder that this member only reads are counted as left.
-            names = own
-        }
+        let names = try store.conflicts(selector)
         if names.isEmpty, let text = try arguments.text(0) {
             throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }
@@ -53,14 +47,14 @@ enum ResolveCommand: Command {
             return .done
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
-        try store.resolve(names, with: choice)
-        for entry in entries {
+        let resolved = Set(try store.resolve(names, with: choice))
+        for entry in entries where resolved.contains(entry.name) {
             if let content = try store.find(entry.name, in: .shared)?.entry.current() {
                 warnOfLoser(in: entry, to: content, context)
             }
         }
         let left = try store.info.conflictCount
-        let settled = isOneName ? "'\(names[0])'" : counted(names.count, "conflict")
+        let settled = isOneName ? "'\(names[0])'" : counted(resolved.count, "conflict")
         context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
         if left == 0 { try MergeCommand.stageIfUnmerged(context) }
         return .done

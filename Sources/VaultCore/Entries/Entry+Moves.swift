@@ -22,10 +22,10 @@ extension Entry {
     /// Takes over the history of `source`, which is live, on top of its own.
     mutating func receive(_ source: Entry) {
         let isFree = Set(knownIDs).isDisjoint(with: source.versions.map(\.id.moved))
-        let salt = VersionID.random()
-        let rename = { (id: VersionID) in isFree ? id.moved : VersionID("moved", from: [id, salt]) }
-        let depth = versions.last?.depth ?? 0
         var earlier = heads.map(\.id)
+        let salt = earlier.sorted()
+        let rename = { (id: VersionID) in isFree ? id.moved : VersionID("moved", from: [id] + salt) }
+        let depth = versions.last?.depth ?? 0
         for version in source.versions {
             versions.append(version.renamed(by: rename, deeperBy: depth, alsoAfter: earlier))
             earlier = []

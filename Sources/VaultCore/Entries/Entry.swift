@@ -49,7 +49,7 @@ package struct Entry: Equatable, Sendable {
         _ content: Content?, by stamp: Stamp, id: VersionID? = nil, rotation: Rotation? = nil, purging: Bool = false
     ) {
         var version = Version(
-            id: unused(id), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
+            id: id.map(unused) ?? .random(), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
             parents: heads.map(\.id).sorted(), content: content)
         if let content {
             let earlier = versions.last { $0.hasSameSecret(as: content) }
@@ -61,8 +61,14 @@ package struct Entry: Equatable, Sendable {
         tidy()
     }
 
-    /// `id`, or a random one where there is none or it is taken.
-    func unused(_ id: VersionID?) -> VersionID { id.flatMap { knownIDs.contains($0) ? nil : $0 } ?? .random() }
+    /// `id` or, if that is taken, one that follows from it. Doing a merge again must give the same ids, since that is how a
+    /// finished one is recognised.
+    func unused(_ id: VersionID) -> VersionID {
+        let known = Set(knownIDs)
+        var id = id
+        while known.contains(id) { id = VersionID("again", from: [id]) }
+        return id
+    }
 
     /// Whether `version` is a tombstone that erased what came before it, and did not just move it.
     func isPurge(_ version: Version) -> Bool {

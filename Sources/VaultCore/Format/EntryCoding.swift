@@ -7,7 +7,9 @@ extension Entry {
     func encoded() throws -> EncodedEntry {
         guard versions.count <= UInt16.max else { throw VaultError.pastLimit(.entryBytes) }
         // No reader would open it, so a fault in a merge must stop the write here.
-        guard (1...max(1, versions.count)).contains(headCount), idsAreDistinct else { throw VaultError.damaged(.entry) }
+        guard (1...max(1, versions.count)).contains(headCount), idsAreDistinct else {
+            throw VaultError.unwritable(name)
+        }
         var bytes = Bytes()
         bytes.reserveCapacity(versions.reduce(64) { $0 + 256 + ($1.content?.byteCount ?? 0) })
         bytes.append(label: name.text)

@@ -1,5 +1,5 @@
 /// The entries in which two copies differ, among those that the key opens in both. Pages that both have are never opened.
-struct Difference {
+package struct Difference {
     struct Pair {
         let name: EntryName
         let left: Entry?
@@ -16,10 +16,14 @@ struct Difference {
         }
     }
 
+    let left: Vault?
+    let right: Vault?
     private(set) var pairs: [Pair] = []
 
     /// Nil stands for a copy without entries.
-    init(_ left: Vault?, _ right: Vault?) throws {
+    package init(_ left: Vault?, _ right: Vault?) throws {
+        self.left = left
+        self.right = right
         var mine = try Self.entries(of: left, notIn: right)[...]
         var other = try Self.entries(of: right, notIn: left)[...]
         while !mine.isEmpty || !other.isEmpty {

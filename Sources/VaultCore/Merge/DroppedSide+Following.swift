@@ -29,9 +29,9 @@ extension DroppedSide {
     }
 
     /// Follows the loss through a commit with one parent, such as a squash. Its base is unknown, but the id of a revert
-    /// shows what it was made from.
-    package mutating func follow(from loser: Vault, to result: Vault) throws {
-        let pairs = try Difference(result, loser).pairs
+    /// shows what it was made from. The left side of `difference` is the commit, and the right its parent.
+    package mutating func follow(through difference: Difference) {
+        let pairs = difference.pairs
         let arrivals = pairs.lefts
         let trail = MoveTrail(arrivals)
         for pair in pairs {

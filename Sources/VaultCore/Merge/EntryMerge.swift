@@ -12,6 +12,13 @@ extension Entry {
         isPurge(version) || (version.content?.protection != nil && version.parents.contains(where: purged.contains))
     }
 
+    /// As `merged`, but the side that is believed stays as it is if it has all of the other.
+    static func joined(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {
+        let (believed, other) = preferringOurs ? (ours, theirs) : (theirs, ours)
+        if believed.contains(other) { return believed }
+        return merged(ours: ours, theirs: theirs, preferringOurs: preferringOurs, base: base)
+    }
+
     /// Both sides' versions. Where they disagree on what an id holds, `preferringOurs` says who is believed.
     /// `base` may still keep the version that both began with, when it has aged out of their history.
     static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {

@@ -12,8 +12,7 @@ package struct Merge: Sendable {
     package let incoming: [EntryName]
     /// Entries whose purge a side had undone. They stay purged.
     package let keptErased: [EntryName]
-    /// Entries that one side purged, and the other moved to a section where the purge cannot follow.
-    package let escapedPurges: [EntryName]
+    package let escapes: [Escape]
     /// One entry that the two sides gave different new names. Both stay.
     package let splitMoves: [(ours: EntryName, theirs: EntryName)]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
@@ -64,7 +63,7 @@ package struct Merge: Sendable {
         let outgoing = entries.items.filter { !$0.isTheirs }.map(\.name)
         incoming = entries.items.filter(\.bringsSomething).map(\.name)
         keptErased = entries.keptErased
-        escapedPurges = entries.escapedPurges
+        escapes = entries.escapes
         splitMoves = entries.splitMoves
         vault = ours
         if let base { noteUnrevertedMembers(of: [ours.roster, theirs.roster], base: base, result: roster) }
@@ -156,9 +155,13 @@ package struct Merge: Sendable {
         let closed = try ClosedFolders(
             ours: ours, theirs: theirs, base: base, earlier: nil, result: result.roster.layout)
         guard try closed.areMerged(in: result, ours: ours, theirs: theirs) else { return false }
-        return try MergedEntries(ours: ours, theirs: theirs, base: base).items.allSatisfy { item in
-            try !result.reads(item.name.text)
-                || item.merged.map { try result.entry(item.name)?.contains($0) == true } != false
+        // Which side the merge believed first depended on the members at that time.
+        return try [true, false].contains { believesOurs in
+            try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs).items.allSatisfy {
+                item in
+                try !result.reads(item.name.text)
+                    || item.merged.map { try result.entry(item.name)?.contains($0) == true } != false
+            }
         }
     }
 

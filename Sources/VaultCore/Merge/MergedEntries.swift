@@ -18,8 +18,7 @@ struct MergedEntries {
     private(set) var items: [Item] = []
     /// Entries whose purge one side had undone.
     private(set) var keptErased: [EntryName] = []
-    /// Entries that one side purged, and the other moved to a section where the purge cannot follow.
-    private(set) var escapedPurges: [EntryName] = []
+    private(set) var escapes: [Escape] = []
     /// One entry that the two sides gave different new names.
     private(set) var splitMoves: [(ours: EntryName, theirs: EntryName)] = []
     private let believesOurs: Bool
@@ -47,27 +46,27 @@ struct MergedEntries {
             items.append(Item(name: name, ours: same, theirs: same, merged: merged))
         }
         items.sort { $0.name < $1.name }
+        escapes = Set(escapes).sorted { $0.name < $1.name }
         findSplitMoves()
-        findEscapedPurges(in: pairs)
     }
 
-    private func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:]) -> ChangedEntries {
-        MoveTrail(theirs).applied(to: ours, within: layouts.ours).merging(
-            MoveTrail(ours).applied(to: theirs, within: layouts.theirs)
-        ) { left, right in
-            let (believed, other) = believesOurs ? (left, right) : (right, left)
-            if believed.contains(other) { return believed }
-            return .merged(ours: left, theirs: right, preferringOurs: believesOurs, base: base[left.name])
+    private mutating func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:])
+        -> ChangedEntries
+    {
+        let trails = (ours: MoveTrail(ours), theirs: MoveTrail(theirs))
+        if layouts.ours.folders.count > 1 || layouts.theirs.folders.count > 1 {
+            escapes += trails.ours.escapes(from: theirs) + trails.theirs.escapes(from: ours)
         }
+        return trails.theirs.applied(to: ours, within: layouts.ours).merging(
+            trails.ours.applied(to: theirs, within: layouts.theirs)
+        ) { Entry.joined(ours: $0, theirs: $1, preferringOurs: believesOurs, base: base[$0.name]) }
     }
 
     private mutating func threeWays(ours: Vault, theirs: Vault, base: MergeBase) throws -> ChangedEntries {
         let theirChanges = try SideChanges(of: theirs, since: base.vault)
         let before = theirChanges.pairs.lefts
-        let incoming = theirChanges.entries.merging(base.redone) {
-            $1.contains($0) ? $1 : .merged(ours: $1, theirs: $0)
-        }
-        .filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
+        let incoming = theirChanges.entries.merging(base.redone) { .joined(ours: $1, theirs: $0) }
+            .filter { base.only?.contains($0.key) != false && ours.reads($0.key.text) }
         keptErased = theirChanges.keptErased
         if base.operation == .merge {
             let ourChanges = try SideChanges(of: ours, since: base.vault)
@@ -95,11 +94,8 @@ struct MergedEntries {
                 byContent[name] = Self.applyingContent(of: change, since: before[name], to: own)
             }
         }
-        return union(ourChanges, byHistory, base: before)
-            .merging(byContent) { joined, picked in
-                // A change to another name may have followed a move to this one.
-                picked.contains(joined) ? picked : .merged(ours: picked, theirs: joined)
-            }
+        // A change to another name may have followed a move to one that is picked by its content.
+        return union(ourChanges, byHistory, base: before).merging(byContent) { .joined(ours: $1, theirs: $0) }
     }
 
     /// For a change that only erased earlier values: `own` without them, and with no value that it had not seen.
@@ -145,21 +141,6 @@ struct MergedEntries {
             result.tidy()
         }
         return result
-    }
-
-    private mutating func findEscapedPurges(in pairs: [Difference.Pair]) {
-        guard layouts.ours.folders.count > 1 || layouts.theirs.folders.count > 1 else { return }
-        for (movers, others) in [(pairs.lefts, pairs.rights), (pairs.rights, pairs.lefts)] {
-            let trail = MoveTrail(movers)
-            for (name, mover) in movers {
-                guard let other = others[name], !Set(other.purged).isDisjoint(with: mover.purged) else { continue }
-                let known = Set(other.knownIDs)
-                let hasLeft = mover.moves.contains { !known.contains($0.departure) && trail.endsAt($0) }
-                let isPurged = other.versions.contains { other.erasesParents($0) && !mover.knownIDs.contains($0.id) }
-                if hasLeft, isPurged { escapedPurges.append(name) }
-            }
-        }
-        escapedPurges = Set(escapedPurges).sorted()
     }
 
     /// The same move gives the same ids under any new name.

@@ -1,6 +1,13 @@
 /// The entries in which one side of a merge differs, by name.
 typealias ChangedEntries = [EntryName: Entry]
 
+/// An entry that one side did away with, and the other moved to a section where that cannot follow.
+package struct Escape: Hashable, Sendable {
+    package let name: EntryName
+    /// It was purged or protected, and not just removed.
+    package let wasErased: Bool
+}
+
 /// Where one side's entries have moved to.
 struct MoveTrail {
     private let entries: ChangedEntries
@@ -27,6 +34,22 @@ struct MoveTrail {
             name = next
         }
         return (name, false)
+    }
+
+    /// What `other` did away with, unaware that it had left its section.
+    func escapes(from other: ChangedEntries) -> [Escape] {
+        other.values.compactMap { entry in
+            let known = Set(entry.knownIDs)
+            guard let mover = entries[entry.name], !known.isDisjoint(with: mover.purged),
+                mover.moves.contains(where: { !known.contains($0.departure) && endsAt($0) })
+            else { return nil }
+            let unseen = entry.versions.filter { !mover.knownIDs.contains($0.id) }
+            if unseen.contains(where: entry.erasesParents), !Set(entry.purged).isDisjoint(with: mover.purged) {
+                return Escape(name: entry.name, wasErased: true)
+            }
+            let isRemoved = unseen.contains { $0.content == nil && !entry.isDeparture($0) }
+            return isRemoved && entry.status == .removed ? Escape(name: entry.name, wasErased: false) : nil
+        }
     }
 
     /// `other` with the moves that it has not seen made on it too, so that its edits and purges follow each entry.

@@ -32,8 +32,11 @@ package struct VaultChanges: Sendable {
     package var isEmpty: Bool { entries.isEmpty && members.isEmpty && closedFolders.isEmpty }
 
     /// Nil stands for no file.
-    package init(from earlier: Vault?, to later: Vault?) throws {
-        let pairs = try Difference(later, earlier).pairs
+    package init(from earlier: Vault?, to later: Vault?) throws { self.init(try Difference(later, earlier)) }
+
+    /// The left side of `difference` is the later one.
+    package init(_ difference: Difference) {
+        let (later, earlier, pairs) = (difference.left, difference.right, difference.pairs)
         let erasures = Erasures(pairs)
         let oldNames = Self.oldNames(in: pairs, along: erasures.trail)
         let before = pairs.rights

@@ -46,11 +46,12 @@ struct HistoryFindings {
         let isSignerRevoked =
             newest.map { $0.covers(vault.roster) && !$0.allows(vault.signer.key, as: .writer) } ?? false
         guard let parent = parents.first else { return }
+        let difference = try Difference(vault, parent)
         if step.parents.count == 1 {
-            for index in dropped.indices { try dropped[index].side.follow(from: parent, to: vault) }
+            for index in dropped.indices { dropped[index].side.follow(through: difference) }
             if let side = try DroppedSide(parent, rolledBackIn: vault) { dropped.append((step.commit, side)) }
         }
-        let changes = try VaultChanges(from: parent, to: vault)
+        let changes = VaultChanges(difference)
         if changes.entries.contains(where: \.erasesHistory) {
             let found = try Purge.between(parent, and: vault)
             if isSignerRevoked { distrustedPurges += found } else { purges += found.map { (step.commit, $0) } }

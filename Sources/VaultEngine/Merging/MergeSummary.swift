@@ -22,8 +22,7 @@ package struct MergeSummary: Sendable {
     package var pin: Bytes32 { merge.vault.roster.head }
     /// Entries whose purge a side had undone. They stay purged.
     package var keptErased: [EntryName] { merge.keptErased }
-    /// Entries that one side purged, and the other moved to a section where the purge cannot follow.
-    package var escapedPurges: [EntryName] { merge.escapedPurges }
+    package var escapes: [Escape] { merge.escapes }
     /// One entry that the two sides gave different new names. Both stay.
     package var splitMoves: [(ours: EntryName, theirs: EntryName)] { merge.splitMoves }
     /// Members who gain access although no change that is being merged gave it to them.

@@ -9,8 +9,13 @@ extension Store {
         return all.filter(picked.contains)
     }
 
-    /// Settles all of them in one write.
-    package func resolve(_ names: [EntryName], with resolution: Resolution) throws {
-        try transact { transaction in for name in names { try transaction.resolve(name, with: resolution) } }
+    /// Settles, in one write, those that the member may write, and returns them. With none, it says why they may not.
+    package func resolve(_ names: [EntryName], with resolution: Resolution) throws -> [EntryName] {
+        let access = member?.access
+        let own = names.filter { access?.writes($0.text.utf8) == true }
+        try transact { transaction in
+            for name in own.isEmpty ? names : own { try transaction.resolve(name, with: resolution) }
+        }
+        return own
     }
 }

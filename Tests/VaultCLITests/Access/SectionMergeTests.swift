@@ -75,13 +75,14 @@ import Testing
         #expect(merge.status == 7 && merge.errors.contains("needs someone who writes"))
     }
 
-    @Test func aPurgeThatCannotFollowAMoveToAnotherFolderIsWarnedOf() throws {
+    @Test(arguments: [(["--purge"], "purged or protected"), ([], "removed")])
+    func aRemovalThatCannotFollowAMoveToAnotherFolderIsWarnedOf(options: [String], word: String) throws {
         let owner = try Sandbox.withVault()
         try owner.fillForTeam()
         let prod = try owner.join("prod", only: "prod/=writer")
-        try prod.vault("rm", "prod/db", "--purge").succeed()
+        try prod.run(["vault", "rm", "prod/db"] + options).succeed()
         try owner.vault("mv", "prod/db", "dev/copy").succeed()
-        #expect(try owner.merge(from: prod).succeed().errors.contains("its value is still readable there"))
+        #expect(try owner.merge(from: prod).succeed().errors.contains("'prod/db' was \(word) on one side, and moved"))
         #expect(try owner.get("dev/copy") == "first value of prod/db")
     }
 

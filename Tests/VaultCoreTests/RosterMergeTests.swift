@@ -102,7 +102,7 @@ import VaultText
         private static func demotions(in side: Machine, unknownTo other: Machine) -> [String: Role] {
             let heard = Set(other.vault.roster.links.flatMap { [$0.record.hash] + $0.record.closes })
             var roles: [String: Role] = [:]
-            for link in side.vault.roster.links where !heard.contains(link.record.hash) && link.record.closes.isEmpty {
+            for link in side.vault.roster.links where !heard.contains(link.record.hash) {
                 for case .setRole(let name, let role) in link.record.changes { roles[name] = role }
             }
             // The other side may have taken them down and up again since.

@@ -80,7 +80,8 @@ extension LockReason {
         case .notAMember:
             "Check which key is set, or send an owner the output of `vault pubkey`. If they have added you, pull or clone again."
         case .notAMemberOfCopy:
-            "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise leave this to a member of both copies."
+            "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise leave this to a member of both copies. "
+                + "Where two owners removed each other, one first lets the other back in with `vault member add`."
         case .wrongPassphrase: "Try again. VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE come before the prompt."
         case .needsNewPassphrase(let variable): "Run this on a terminal, or set \(variable)."
         case .noPassphraseMember: "Unset VAULT_PASSPHRASE and VAULT_PASSPHRASE_FILE, or set VAULT_KEY_FILE."
@@ -111,10 +112,12 @@ extension Distrust {
         case .differentVaults: "To bring entries over, pipe `vault export` into `vault import -`."
         case .forkNeedsOwner:
             "Leave the merge to an owner. If nobody owns both sides, an owner of one runs `vault merge --my-members`."
-        case .undoneRemovalNeedsOwner: "Nothing was written. An owner runs `vault git repair`, and you pull the result."
+        case .undoneRemovalNeedsOwner:
+            "Nothing was written. An owner runs `vault git repair` or, if another branch has it, merges that. Then pull the result."
         case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
         case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
-        case .behindRevocation: "Bring in the newer copy first: `git pull`, `vault sync` or `vault merge FILE`."
+        case .behindRevocation:
+            "Bring in the newer copy first: `git pull`, `vault sync` or `vault merge FILE`. If git undid the change, an owner runs `vault git repair`."
         case .damagedState: "Put the newest copy of the vault in place, which mends it. `vault trust` accepts this one."
         case .unreadableState: "Check its permissions, or write it anew with `vault trust`."
         }

@@ -11,11 +11,13 @@ enum GitMergeDriverCommand: Command {
         let paths = try arguments.texts()
         do {
             let merger = try Merger(context.setup.forDriver(on: paths[1]))
-            let summary = try merger.mergeForGit(base: File.reading(paths[0]), theirs: File.reading(paths[2])) {
-                MergeReport($0, context).explainConsent()
-                throw Failure(
-                    .untrusted, "this merge needs your consent",
-                    hint: "If those changes are good, run `vault merge --yes`.")
+            let summary = try MergeReport.explainingRole {
+                try merger.mergeForGit(base: File.reading(paths[0]), theirs: File.reading(paths[2])) {
+                    MergeReport($0, context).explainConsent()
+                    throw Failure(
+                        .untrusted, "this merge needs your consent",
+                        hint: "If those changes are good, run `vault merge --yes`.")
+                }
             }
             MergeReport(summary, context).tell()
             try MergeReport.requireNone(of: merger.conflicts(), context)

@@ -45,13 +45,17 @@ enum ImportCommand: Command {
         let file = try read(arguments, context)
         let policy: ImportPlan.Policy =
             arguments.has(overwrite) ? .overwrite : arguments.has(skipExisting) ? .skip : .refuse
-        let outcome = try context.store().importEntries(
+        let store = try context.store()
+        let outcome = try store.importEntries(
             file.entries, policy: policy, in: arguments.scope, isDryRun: arguments.has(dryRun))
         if outcome.otherMetadata > 0 {
             let amount = counted(outcome.otherMetadata, "unchanged entry", "unchanged entries")
             context.warn("the file has other metadata for \(amount); --overwrite takes it")
         }
         report(outcome, of: file, arguments, context)
+        if try policy == .overwrite && !arguments.has(dryRun) && store.hasSettledGitMerge() {
+            try MergeCommand.stageIfUnmerged(context)
+        }
         return .done
     }
 

@@ -29,6 +29,7 @@ enum RemoveCommand: Command {
         }
         let count = try store.remove(plan)
         context.confirmDone("\(purges ? "Erased" : "Removed") \(counted(count, "entry", "entries")).")
+        if try count > 0 && store.hasSettledGitMerge() { try MergeCommand.stageIfUnmerged(context) }
         return .done
     }
 }

@@ -37,6 +37,9 @@ enum VerifyCommand: Command {
             var failure = VaultError.damaged(isSection ? .section : .page).failure
             if target != nil {
                 failure.hint = "Put the new file in its place, and `vault merge` an older copy for the rest."
+            } else if isSection {
+                failure.hint =
+                    "Restore it from git or a backup. Someone who writes that folder can run `vault verify --salvage NEW`."
             }
             throw failure
         }

@@ -26,9 +26,10 @@ enum MergeCommand: Command {
         let merger = try Merger(context.setup)
         merger.overrulesFork = arguments.has(myMembers)
         let consent = MergeReport.consent(arguments, context)
-        let summaries =
+        let summaries = try MergeReport.explainingRole {
             try given.map { [try merger.merge($0, consent: consent)] } ?? merger.mergeGitSides(consent: consent)
-            ?? merger.closeFork(consent: consent).map { [$0] }
+                ?? merger.closeFork(consent: consent).map { [$0] }
+        }
         for summary in summaries ?? [] { MergeReport(summary, context).tell() }
         if arguments.has(myMembers), let pin = summaries?.last?.pin {
             context.print(pin.hex)

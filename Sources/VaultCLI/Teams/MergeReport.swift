@@ -20,6 +20,15 @@ struct MergeReport {
         }
     }
 
+    /// Someone who may no longer write can still have a change of their own to hand over.
+    static func explainingRole<Value>(_ merge: () throws -> Value) throws -> Value {
+        do { return try merge() } catch VaultError.roleTooLow(needed: .writer) {
+            var failure = VaultError.roleTooLow(needed: .writer).failure
+            failure.hint = "A writer can merge your copy; in git, abort and push your branch. " + (failure.hint ?? "")
+            throw failure
+        }
+    }
+
     func explainConsent() {
         if !merge.suspect.isEmpty {
             context.note(
@@ -61,14 +70,23 @@ struct MergeReport {
         }
         for change in merge.repeatedChanges { context.note("Closed a fork of the members: \(change.summary).") }
         for member in merge.droppedMembers {
-            let only = member.access.grants.map { " --only " + ShellQuoting.word("\($0.folder)=\($0.role.name)") }
-                .joined()
             let key = member.salt == nil ? member.key.text : "--passphrase"
             context.warn(
                 "'\(member.name)' was added on the losing side of a fork, and is not a member. Add them again with "
-                    + "`vault member add \(ShellQuoting.word(member.name)) \(key) --role \(member.role.name)\(only)`; "
-                    + "a pinned key must be made anew.")
+                    + "`vault member add \(ShellQuoting.word(member.name)) \(key) \(Self.options(for: member.access))`; "
+                    + "a pinned key must be made anew. Otherwise rotate what they could read there.")
         }
+        for member in merge.droppedGains {
+            let options = Self.options(for: member.access) + (member.access.isWholeVault ? " --all" : "")
+            context.warn(
+                "'\(member.name)' was made \(member.access) on the losing side of a fork, and has less now. To give it again, run "
+                    + "`vault member access \(ShellQuoting.word(member.name)) \(options)`")
+        }
+    }
+
+    private static func options(for access: Access) -> String {
+        "--role \(access.role.name)"
+            + access.grants.map { " --only " + ShellQuoting.word("\($0.folder)=\($0.role.name)") }.joined()
     }
 
     static func requireNone(of conflicts: [EntryName], _ context: Context) throws {

@@ -67,6 +67,9 @@ enum ResolveCommand: Command {
         }
         if winner.protection == nil, let lost = changes.first(where: { $0 == .purged || $0 == .protected }) {
             context.warn("one side had \(lost.rawValue) '\(entry.name)', and this choice keeps it readable")
+        } else if zip(entry.heads, changes).contains(where: { $1 == .replaced && $0.content != winner }) {
+            context.warn(
+                "one side had purged '\(entry.name)' and set a new value, and this choice keeps the old one readable")
         }
     }
 

@@ -24,6 +24,7 @@ package final class Section: Sendable {
     private let roster: Roster
     let sealed: Sealed?
     private let opened: Mutex<PageTable?>
+    private let isSignatureChecked = Atomic(false)
 
     /// The whole of a file of format 1, which is checked already.
     init(whole table: PageTable, of manifest: Manifest, signer: Member, digest: Bytes32) {
@@ -67,8 +68,9 @@ package final class Section: Sendable {
     }
 
     package func checkSignature() throws {
-        guard let record = sealed?.record, !signer.key.verifies(record.signature, of: digest) else { return }
-        throw VaultError.damaged(.section)
+        guard let record = sealed?.record, !isSignatureChecked.load(ordering: .relaxed) else { return }
+        guard signer.key.verifies(record.signature, of: digest) else { throw VaultError.damaged(.section) }
+        isSignatureChecked.store(true, ordering: .relaxed)
     }
 
     /// Checks every byte as far as someone can who does not read the section.

@@ -19,6 +19,8 @@ struct SectionRecord: Sendable {
     let headHash: Bytes32
     let pagesHash: Bytes32
     var signature = Bytes()
+    /// Of a record that was read, which saves each command from encoding every record again.
+    var signedPartAsRead: Bytes?
 
     /// Of the slots, the lineage and the table.
     var headSize: Int { slotsSize + lineageCount * Self.idSize + tableSize }
@@ -39,6 +41,7 @@ struct SectionRecord: Sendable {
     var encoded: Bytes { signedPart + signature }
 
     private var signedPart: Bytes {
+        if let signedPartAsRead { return signedPartAsRead }
         var bytes = Bytes()
         bytes.reserveCapacity(256 + folder.bytes.count)
         bytes.append(u16: folder.bytes.count)
@@ -57,13 +60,15 @@ struct SectionRecord: Sendable {
 extension SectionRecord {
     /// `folder` is the one that the roster expects here.
     init(from reader: inout ByteReader, of folder: Folder) throws {
+        let start = reader.offset
         try reader.require(reader.take(reader.u16()).elementsEqual(folder.bytes))
         self.init(
             folder: folder, epoch: try reader.bytes32(), revision: try reader.u64(), time: try reader.time(),
             signer: try reader.bytes32(), slotsSize: try reader.u32(), lineageCount: try reader.u16(),
             tableSize: try reader.u32(), pagesSize: try reader.u64(), commitment: try reader.bytes32(),
-            headHash: try reader.bytes32(), pagesHash: try reader.bytes32(),
-            signature: try reader.copy(PublicKey.signatureSize))
+            headHash: try reader.bytes32(), pagesHash: try reader.bytes32())
+        signedPartAsRead = Bytes(reader.taken(since: start))
+        signature = try reader.copy(PublicKey.signatureSize)
         try reader.require(
             revision > 0 && slotsSize <= FileFormat.sections.largestSlots && lineageCount <= Self.longestLineage
                 && tableSize <= SealedFile.largestManifest && pagesSize < 1 << 61)

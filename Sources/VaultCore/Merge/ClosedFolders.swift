@@ -72,10 +72,10 @@ private struct Copies {
     /// Without an operation of git's, the merge is a union of histories.
     func sufficient(for operation: MergeBase.Operation?) throws -> [ClosedFolders.Side] {
         guard mine.digest != other.digest else { return [.ours, .theirs] }
-        // Anyone can put an older copy back, so only someone who reads the section can take that for a revert.
+        // Anyone can put an older copy back. Only a merge keeps the commit that did so, for those who read it to judge.
         let followsStart = { (section: Section) in start.map(section.isLater) ?? false }
         if isOtherUnchanged, operation != nil || followsStart(mine) { return [.ours] }
-        if isMineUnchanged, followsStart(other) { return [.theirs] }
+        if isMineUnchanged, operation == .merge || followsStart(other) { return [.theirs] }
         guard operation != .pick else { return [] }
         // A lineage that names a copy from before the base does not show that a revert to it was taken in.
         let isNoRevert = { (section: Section) in operation == nil || start?.isLater(than: section) != true }

@@ -56,7 +56,10 @@ extension DroppedSide {
     }
 
     private mutating func redo(_ change: Change, on buried: Entry) {
-        guard let redone = MergedEntries.applyingContent(of: change.entry, since: change.before, to: buried) else {
+        // The dropped side's later versions go under history too, or one of them could be joined with what buried it.
+        let whole = buried.name == change.entry.name ? Entry.joined(ours: buried, theirs: change.entry) : buried
+        let start = whole.status == .conflict ? buried : whole
+        guard let redone = MergedEntries.applyingContent(of: change.entry, since: change.before, to: start) else {
             return
         }
         base.redone.merge([buried.name: redone]) { .merged(ours: $0, theirs: $1) }

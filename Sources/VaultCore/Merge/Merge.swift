@@ -22,10 +22,12 @@ package struct Merge: Sendable {
     /// Who signed the side that is believed first, if they may no longer write. What both sides agree on could then be
     /// theirs too.
     package private(set) var revokedSigner: Member?
-    /// Removals and demotions taken over from the losing side of a fork.
+    /// Changes taken over from the losing side of a fork.
     package private(set) var repeatedChanges: [MemberChange] = []
     /// Members whom only the losing side of a fork had added.
     package private(set) var droppedMembers: [Member] = []
+    /// Members who stay, as the losing side of a fork had them, where they end up with less.
+    package private(set) var droppedGains: [Member] = []
     /// Members who gain access although no change that is being merged gave it to them.
     package private(set) var sideEffectMembers: [Member] = []
     /// Members whose addition a side had taken back with git, and whom later changes of members keep in.
@@ -77,6 +79,8 @@ package struct Merge: Sendable {
         let theirsIsEnough = outgoing.isEmpty && closed.isEnough(.theirs) && theirs.roster.head == roster.head
         if oursIsEnough, !theirsIsEnough || (ours.revision, ours.digest) >= (theirs.revision, theirs.digest) { return }
         noteSideEffects(of: ours.roster, theirs.roster, base: base, result: roster)
+        // To keep one's own place is what overruling is for.
+        if overrules { sideEffectMembers.removeAll { $0.key == signer.publicKey } }
         if theirsIsEnough {
             outcome = .theirs
             vault = theirs
@@ -91,6 +95,7 @@ package struct Merge: Sendable {
         isRosterContested = rosters.isContested
         repeatedChanges = rosters.repeated
         droppedMembers = rosters.dropped
+        droppedGains = rosters.droppedGains
         revokedSigner = (believesOurs ? ours : theirs).signer(revokedUnder: roster)
         // A draft cannot forget an entry, so their pages serve only if all that they have stays.
         takesTheirPages = !believesOurs && entries.items.allSatisfy { $0.merged != nil }

@@ -9,6 +9,8 @@ struct RosterMerge {
         let time: Timestamp
         /// Being an owner on the winning side is enough. Other machines then need the new pin.
         var overrules = false
+        /// What the losing side gave to members who stay is taken over too.
+        var keepsGains = true
     }
 
     let recipients: Recipients
@@ -16,6 +18,8 @@ struct RosterMerge {
     var repeated: [MemberChange] = []
     /// Members that only the losing side of a fork had. Their pins are not in the chain, so they must be added again.
     var dropped: [Member] = []
+    /// Members who stay, as the losing side had them, where they end up with less.
+    var droppedGains: [Member] = []
     /// One side's records were signed by an owner whom the other side had removed or demoted.
     var isContested = false
 
@@ -51,6 +55,7 @@ struct RosterMerge {
             try self.init(preferred: known, other: merged.recipients, closer: closer)
             repeated += merged.repeated
             dropped += merged.dropped
+            droppedGains += merged.droppedGains
             isContested = isContested || merged.isContested
         }
     }
@@ -79,15 +84,20 @@ struct RosterMerge {
         }
         let tail = loser.roster.links(unknownTo: winner.roster)
 
-        let changes = Self.repeating(tail.flatMap(\.revocations), on: winner.roster, signer: key.publicKey)
+        let isContested = isPreferredContested || isOtherContested
+        let closing = ForkClosing(
+            of: loser.roster, on: winner.roster, signer: key.publicKey,
+            keepsGains: closer.keepsGains && !isContested && Self.mayClose(loser.roster, on: winner.roster, key: key))
         var roster = winner.roster
         try roster.append(
-            changes, closing: tail.isEmpty ? [loser.roster.head] : tail.flatMap { [$0.record.hash] + $0.record.closes },
+            closing.changes,
+            closing: tail.isEmpty ? [loser.roster.head] : tail.flatMap { [$0.record.hash] + $0.record.closes },
             signer: key, time: closer.time)
         recipients = try Recipients(roster, choosingFrom: winner.locks + loser.locks)
-        repeated = changes.filter { if case .add = $0 { false } else { true } }
+        self.isContested = isContested
+        repeated = closing.repeated
+        droppedGains = closing.droppedGains
         dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
-        isContested = isPreferredContested || isOtherContested
     }
 
     private static func mayClose(_ loser: Roster, on winner: Roster, key: any MemberKey) -> Bool {
@@ -105,59 +115,13 @@ struct RosterMerge {
         }
     }
 
-    /// The losing side's revocations, as changes to the members that the winning side has.
-    private static func repeating(_ revocations: [Revocation], on winner: Roster, signer: PublicKey) -> [MemberChange] {
-        var members = winner.members.filter { $0.key != signer }
-        var changes: [MemberChange] = []
-        for revocation in revocations {
-            let before = revocation.member
-            guard let index = members.firstIndex(where: { $0.origin == before.origin || $0.key == before.key }) else {
-                if case .remove = revocation.change, before.key != signer, !winner.hasRevoked(before.key) {
-                    changes += recordingRemoval(of: before, on: winner)
-                }
-                continue
-            }
-            let name = members[index].name
-            switch revocation.change {
-            case .setRole(_, let role): narrow(&members, at: index, to: Access(wholeVaultAs: role), noting: &changes)
-            case .setAccess(_, let access): narrow(&members, at: index, to: access, noting: &changes)
-            case .replaceKey(_, let key, let salt, let predecessor) where members[index].key == before.key:
-                members[index].key = key
-                changes.append(.replaceKey(name: name, key: key, salt: salt, predecessor: predecessor))
-            case .remove:
-                members.remove(at: index)
-                changes.append(.remove(name: name))
-            default: break
-            }
-        }
-        return changes
-    }
-
-    /// Leaves the member what both sides let them do.
-    private static func narrow(
-        _ members: inout [Member], at index: Int, to other: Access, noting changes: inout [MemberChange]
-    ) {
-        let member = members[index]
-        guard let both = member.access.intersection(other) else {
-            changes.append(.remove(name: members.remove(at: index).name))
-            return
-        }
-        guard both != member.access else { return }
-        members[index].access = both
-        changes.append(member.change(to: both))
-    }
-
-    /// Someone who joined and left on the losing side has read the vault all the same, so the chain must show it.
-    private static func recordingRemoval(of member: Member, on winner: Roster) -> [MemberChange] {
-        let name = winner.member(named: member.name) == nil ? member.name : member.key.fingerprint
-        return [.add(Member(name: name, key: member.key, access: member.access)), .remove(name: name)]
-    }
 }
 
 extension Recipients {
     /// These members, with the removals and demotions of `other` done too. A fork needs an owner on both sides.
     package func takingOverRevocations(of other: Recipients, key: any MemberKey, time: Timestamp) throws -> Recipients {
-        try RosterMerge(preferred: self, other: other, closer: .init(key: key, time: time)).recipients
+        try RosterMerge(preferred: self, other: other, closer: .init(key: key, time: time, keepsGains: false))
+            .recipients
     }
 }
 

@@ -94,7 +94,8 @@ extension Access {
             try reader.require(grants.last.map { $0.folder < folder } != false && grants.count < Limit.folders.maximum)
             grants.append(FolderGrant(folder, try reader.require(Role(rawValue: reader.u8()))))
         }
-        self = grants.isEmpty ? Access(wholeVaultAs: role) : try reader.require(Access(only: grants))
-        try reader.require(self.role == role)
+        try reader.require(grants.isEmpty || (role < .owner && grants.lazy.map(\.role).max() == role))
+        self.role = role
+        self.grants = grants
     }
 }

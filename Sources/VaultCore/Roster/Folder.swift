@@ -35,6 +35,9 @@ package struct Folder: Hashable, Comparable, Sendable, CustomStringConvertible {
     func covers(_ name: some Sequence<UInt8>) -> Bool { name.starts(with: bytes) }
     func covers(_ other: Folder) -> Bool { covers(other.bytes) }
 
+    /// An array would be hashed a byte at a time.
+    package func hash(into hasher: inout Hasher) { bytes.withUnsafeBytes { hasher.combine(bytes: $0) } }
+
     package static func < (left: Folder, right: Folder) -> Bool { left.bytes.lexicographicallyPrecedes(right.bytes) }
 }
 

@@ -13,7 +13,7 @@ extension Roster {
     /// As `supersedes`, for a roster that is trusted already: a fork that it closed counts, whoever closed it.
     package func covers(_ other: Roster) -> Bool { covers(pin: other.head) }
 
-    func covers(pin: Bytes32) -> Bool { contains(pin) || links.contains { $0.record.closes.contains(pin) } }
+    package func covers(pin: Bytes32) -> Bool { contains(pin) || links.contains { $0.record.closes.contains(pin) } }
 
     func hasSameMembers(as other: Roster) -> Bool { !revokesAnything(in: other) && !other.revokesAnything(in: self) }
 
@@ -74,6 +74,11 @@ extension Roster {
     func links(unknownTo other: Roster) -> [RosterLink] {
         let known = other.closedHashes.union(other.links.map(\.record.hash))
         return links.filter { !known.contains($0.record.hash) }
+    }
+
+    func steps(unknownTo other: Roster) -> [MemberStep] {
+        let unknown = Set(links(unknownTo: other).map(\.record.hash))
+        return steps.filter { unknown.contains(links[$0.link].record.hash) }
     }
 
     /// Those whom this roster removed or demoted, and who still hold their place in `fork` or have signed in it.

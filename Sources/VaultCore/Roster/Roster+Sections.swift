@@ -13,7 +13,7 @@ struct MemberStep: Sendable {
     func touches(_ folder: Folder) -> Bool {
         let earlier = before?.access.role(in: folder.bytes).map { min($0, .writer) }
         let later = after?.access.role(in: folder.bytes).map { min($0, .writer) }
-        if folder == .root, before?.salt != after?.salt { return true }
+        if folder.bytes.isEmpty, before?.salt != after?.salt { return true }
         return earlier != later || (later != nil && before?.key != after?.key) || reshaped.contains(folder)
     }
 }
@@ -21,8 +21,8 @@ struct MemberStep: Sendable {
 extension Roster {
     /// The record since which a section has had the same names, readers and writers. In format 1 that is the last.
     func epoch(of folder: Folder) -> Bytes32 {
-        guard hasSections, let step = steps.last(where: { $0.touches(folder) }) else { return head }
-        return links[step.link].record.hash
+        guard hasSections, let last = steps.indices.last(where: { steps[$0].touches(folder) }) else { return head }
+        return links[steps[last].link].record.hash
     }
 
     /// Everyone who was a member at some moment of `period`, once for each access that they had. Times are the signers'

@@ -141,7 +141,9 @@ package struct Roster: Sendable {
         for folder in gained { grantCounts[folder, default: 0] += 1 }
         for folder in lost { grantCounts[folder] = grantCounts[folder].flatMap { $0 > 1 ? $0 - 1 : nil } }
         try Limit.folders.check(grantCounts.count)
-        let changed = Set(made + lost.filter { grantCounts[$0] == nil })
+        let ended = lost.filter { grantCounts[$0] == nil }
+        guard !made.isEmpty || !ended.isEmpty else { return }
+        let changed = Set(made + ended)
         for folder in changed {
             step.reshaped += [
                 folder, folder.enclosing.first { grantCounts[$0] != nil && !changed.contains($0) } ?? .root,

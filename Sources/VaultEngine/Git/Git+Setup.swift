@@ -26,7 +26,15 @@ extension Git {
         let isSetUp =
             configuration.utf8.firstRange(of: "git merge-driver".utf8) != nil
             && attributes.utf8.firstRange(of: attributeLine.utf8) != nil
-        return isSetUp ? nil : configuration
+        return isSetUp && Self.driverPath(in: configuration).map(Path.exists) != false ? nil : configuration
+    }
+
+    /// Nil where the path had to be quoted, or the user has written their own command.
+    private static func driverPath(in configuration: String) -> String? {
+        let bytes = Bytes(configuration.utf8)
+        guard let end = bytes.firstRange(of: " git textconv".utf8)?.lowerBound else { return nil }
+        let words = bytes[..<end].split(separator: .lineFeed).last?.split(separator: .space) ?? []
+        return words.count > 2 && words[2].first == .slash ? String(decoding: words[2], as: UTF8.self) : nil
     }
 
     func isSetupDeclined() throws -> Bool { try line(["config", "--type=bool", "--get", "vault.setup"]) == "false" }

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultSystem
 import VaultText
 
@@ -46,6 +47,11 @@ package struct Git: Sendable {
         }
     }
 
+    /// Tells one cut of a shallow clone's history from another. Zero for a whole history.
+    var shallowMark: Bytes32 {
+        commonFolder.flatMap { Self.text(of: Path.join($0, "shallow")) }.map { Hash.blake2b(Bytes($0.utf8)) } ?? .zero
+    }
+
     /// Git's notes on a rebase that is under way. It deletes them when that ends.
     var rebaseFolder: String? {
         guard let ownFolder else { return nil }
@@ -84,9 +90,13 @@ package struct Git: Sendable {
         }
     }
 
-    /// The vault as `revision` has it. Nil where it has none.
-    func file(at revision: String) throws -> ByteSource? {
-        try run(["cat-file", "blob", "\(revision):./\(name)"]).map(ByteSource.init)
+    /// The file at `path`, from the vault's folder, as `revision` has it. Nil where it has none.
+    func file(_ path: String, at revision: String) throws -> ByteSource? {
+        try run(["cat-file", "blob", "\(revision):./\(path)"]).map(ByteSource.init)
+    }
+
+    func commit(_ later: String, descendsFrom earlier: String) throws -> Bool {
+        try run(["merge-base", "--is-ancestor", earlier, later]) != nil
     }
 
     /// As `run`, for output that is one line.

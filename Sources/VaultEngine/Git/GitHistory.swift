@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultText
 
 /// The commits that touched the vault, oldest first, each with the vault before and after it.
@@ -18,40 +19,54 @@ struct GitHistory {
         let commit: String
         let copy: Copy
         let parents: [Copy]
+        let parentIDs: [String]
         /// For a merge, where its first two parents began. There are several after merges that crossed.
         let bases: [Copy]
+        /// A merge that took the only side which had changed the vault.
+        let isTrivialMerge: Bool
     }
 
     private struct Commit {
         let id: String
         let parents: [String]
         var bases: [String] = []
+        var isTrivialMerge = false
     }
 
     private let git: Git
-    private var commits: [Commit]
+    /// Where the vault is, and where it was before each `git mv`, from its folder.
+    private var paths: [String]
+    private var commits: [Commit] = []
     /// By commit. One without the file has none.
     private var blobs: [String: String] = [:]
 
     /// `revisions` are as for `git rev-list`. Those that no longer exist are passed over.
-    init(_ git: Git, revisions: [String]) throws {
+    init(_ git: Git, of vault: Bytes32, revisions: [String]) throws {
         self.git = git
-        let listing = ["rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents"]
-        guard let rows = try git.rows(listing + revisions + ["--", git.name]) else { throw GitError.unreadableHistory }
-        commits = rows.compactMap { row in row.first.map { Commit(id: $0, parents: Array(row.dropFirst())) } }
-        try findBlobs(of: commits.flatMap { [$0.id] + $0.parents })
+        paths = [git.name]
+        while true {
+            try listCommits(revisions)
+            let arrivals = commits.filter { commit in
+                blobs[commit.id] != nil && (commit.parents.isEmpty || commit.parents.contains { blobs[$0] == nil })
+            }
+            let former = try git.paths(of: vault, deletedBy: arrivals.map(\.id)).filter { !paths.contains($0) }
+            guard !former.isEmpty else { break }
+            paths += former
+        }
         commits.removeAll { commit in
             commit.parents.isEmpty
                 ? blobs[commit.id] == nil : commit.parents.allSatisfy { blobs[$0] == blobs[commit.id] }
         }
         try findBases()
-        // Where only one side changed the vault and the merge took that side, nothing happened.
-        commits.removeAll { commit in
-            !commit.bases.isEmpty
-                && commit.parents.allSatisfy { parent in
-                    blobs[parent] == blobs[commit.id] || commit.bases.allSatisfy { blobs[$0] == blobs[parent] }
-                } && commit.parents.contains { blobs[$0] == blobs[commit.id] }
+        for (index, commit) in commits.enumerated() where isTrivialMerge(commit) {
+            commits[index] = Commit(id: commit.id, parents: commit.parents, isTrivialMerge: true)
         }
+    }
+
+    /// The vault as `revision` has it, under any of the names that these commits show.
+    func file(at revision: String) throws -> ByteSource? {
+        for path in paths { if let file = try git.file(path, at: revision) { return file } }
+        return nil
     }
 
     /// Each file is read once, and held only until the last commit that needs it.
@@ -73,20 +88,36 @@ struct GitHistory {
             try visit(
                 Step(
                     commit: commit.id, copy: copy(commit.id), parents: commit.parents.map(copy),
-                    bases: commit.bases.map(copy)))
+                    parentIDs: commit.parents, bases: commit.bases.map(copy), isTrivialMerge: commit.isTrivialMerge))
             for blob in needs[index] where lastUse[blob] == index { held[blob] = nil }
         }
     }
 
-    private mutating func findBlobs(of ids: [String]) throws {
-        let ids = Array(Set(ids.filter { blobs[$0] == nil }))
-        guard !ids.isEmpty else { return }
-        let requests = ids.flatMap { Bytes("\($0):./\(git.name)\n".utf8) }
-        guard let rows = try git.rows(["cat-file", "--batch-check=%(objectname)"], input: requests),
-            rows.count == ids.count
-        else { throw GitError.unreadableHistory }
-        // An answer of several words says that the file is missing.
-        for (id, row) in zip(ids, rows) where row.count == 1 { blobs[id] = row[0] }
+    private mutating func listCommits(_ revisions: [String]) throws {
+        let listing = ["rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents"]
+        guard let rows = try git.rows(listing + revisions + ["--"] + paths) else { throw GitError.unreadableHistory }
+        commits = rows.compactMap { row in row.first.map { Commit(id: $0, parents: Array(row.dropFirst())) } }
+        try findBlobs(of: commits.flatMap { [$0.id] + $0.parents })
+    }
+
+    private func isTrivialMerge(_ commit: Commit) -> Bool {
+        let result = blobs[commit.id]
+        let sides = commit.parents.map { blobs[$0] }
+        return !commit.bases.isEmpty && sides.contains(result)
+            && sides.allSatisfy { side in side == result || commit.bases.allSatisfy { blobs[$0] == side } }
+    }
+
+    private mutating func findBlobs(of commits: [String]) throws {
+        for path in paths {
+            let ids = Array(Set(commits.filter { blobs[$0] == nil }))
+            guard !ids.isEmpty else { return }
+            let requests = ids.flatMap { Bytes("\($0):./\(path)\n".utf8) }
+            guard let rows = try git.rows(["cat-file", "--batch-check=%(objectname)"], input: requests),
+                rows.count == ids.count
+            else { throw GitError.unreadableHistory }
+            // An answer of several words says that the file is missing.
+            for (id, row) in zip(ids, rows) where row.count == 1 { blobs[id] = row[0] }
+        }
     }
 
     /// For `A...B`, `git rev-parse` prints both commits and then each base after a `^`.

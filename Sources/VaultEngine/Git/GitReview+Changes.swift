@@ -16,16 +16,15 @@ extension GitReview {
     package func diff(_ range: [String]) throws -> Diff {
         let (start, end) = try ends(of: range)
         let open = { (source: ByteSource) in try self.merger.open(source) }
-        let earlier = try start.flatMap(git.file(at:)).map(open)
-        let later = try end.map { try git.file(at: $0).map(open) } ?? shared.vault
+        let history = try start.map { try GitHistory(git, of: shared.vault.id, revisions: [end ?? "HEAD", "^" + $0]) }
+        let earlier = try start.flatMap { try history?.file(at: $0) }.map(open)
+        let later = try end.map { try history?.file(at: $0).map(open) } ?? shared.vault
         var signatures: [Signature] = []
         var newest = earlier?.digest
-        if let start {
-            try GitHistory(git, revisions: [end ?? "HEAD", "^" + start]).walk(opening: open) { step in
-                guard let vault = step.copy.vault else { return }
-                signatures.append(signature(of: vault, in: step.commit))
-                newest = vault.digest
-            }
+        try history?.walk(opening: open) { step in
+            guard let vault = step.copy.vault, !step.isTrivialMerge else { return }
+            signatures.append(signature(of: vault, in: step.commit))
+            newest = vault.digest
         }
         if let later, later.digest != newest, end == nil || signatures.isEmpty {
             signatures.append(signature(of: later, in: end))
@@ -44,7 +43,8 @@ extension GitReview {
         }
         var all: [LogItem] = []
         var report = Report(isShallow: isShallow)
-        try GitHistory(git, revisions: ["HEAD"]).walk(opening: open) { step in
+        try GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]).walk(opening: open) { step in
+            guard !step.isTrivialMerge else { return }
             guard !step.copy.isUnreadable else {
                 report.unreadableCount += 1
                 return

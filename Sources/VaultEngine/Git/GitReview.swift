@@ -44,7 +44,7 @@ package final class GitReview {
     }
 
     var shared: SharedCopy { merger.shared }
-    var isShallow: Bool { git.commonFolder.map { Path.exists(Path.join($0, "shallow")) } ?? false }
+    var isShallow: Bool { git.shallowMark != .zero }
 
     package func check() throws -> Report { try report(on: findings()) }
 
@@ -106,7 +106,8 @@ package final class GitReview {
     }
 
     private func findings() throws -> HistoryFindings {
-        try HistoryFindings(in: GitHistory(git, revisions: ["HEAD"]), of: shared.opened, known: nil)
+        try HistoryFindings(
+            in: GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]), of: shared.opened, known: nil)
     }
 
     private func report(on found: HistoryFindings) throws -> Report {

@@ -35,28 +35,46 @@ final class GitWatch {
     /// Looks at what is new since the last command. Where nothing can be remembered, as on a runner with a read-only
     /// home, every command would have to read all of history, so only a write does.
     func look(beforeWriting: Bool) throws {
-        let reflog = git.ownFolder.flatMap { try? File.reading(Path.join($0, "logs/HEAD")) }
-        let reflogSize = try reflog?.status().size ?? 0
+        try lookAtHead(beforeWriting: beforeWriting)
+        guard beforeWriting, !record.pulled.isEmpty else { return }
+        // A removal binds whoever has pulled it, even if they changed branch before any command saw it.
+        try tolerantOfGit { try takeRevocations(from: findings(upTo: record.pulled)) }
+        record.pulled = []
+        save()
+    }
+
+    private func lookAtHead(beforeWriting: Bool) throws {
+        let reflog = Reflog(of: git)
         let isReplaced = record.stamp.file != shared.vault.digest
-        let isNewHistory = reflog == nil ? isReplaced || beforeWriting : reflogSize != record.stamp.reflogSize
-        guard isReplaced || isNewHistory else { return }
+        let isDeepened = record.stamp.shallowMark != .zero && record.stamp.shallowMark != git.shallowMark
+        let hasMoved = reflog.map { $0.size != record.stamp.reflogSize } ?? (isReplaced || beforeWriting)
+        guard isReplaced || hasMoved || isDeepened else { return }
         if !isStored { save() }
         guard isStored || beforeWriting else { return }
         var stamp = record.stamp
-        let needsHistory =
-            isNewHistory && (isReplaced || !isOnlyCommits(reflog, from: stamp.reflogSize, to: reflogSize))
+        let (moves, areAll) = hasMoved ? reflog?.moves(since: stamp.reflogSize) ?? ([], false) : ([], true)
+        // A pull can bring a purge and its revert at once, and leave the file as it was.
+        let needsHistory = isDeepened || (hasMoved && (isReplaced || !areAll || !moves.allSatisfy(\.isPlainCommit)))
         if needsHistory, git.indexListing() != .absent {
-            do { try readHistory() } catch VaultError.untrusted(let reason) {
-                // History has shown that the file's own signer was removed.
-                throw VaultError.untrusted(reason)
-            } catch {
-                // A repository that git cannot read must not keep anyone from their secrets. `git check` reports it.
-            }
+            if isDeepened { (record.tips, record.reverted) = ([], []) }
+            stamp.shallowMark = git.shallowMark
+            record.pulled += moves.filter(\.takesInCommits).map(\.commit)
+            try tolerantOfGit(readHistory)
+            record.pulled.removeAll(where: record.tips.contains)
+            save()
         }
         if isReplaced || needsHistory { stamp.undoesPurge = try lookForPurged(namingCopies: true) }
         stamp.file = shared.vault.digest
-        stamp.reflogSize = reflogSize
+        stamp.reflogSize = reflog?.size ?? 0
         update(stamp)
+    }
+
+    /// A repository that git cannot read must not keep anyone from their secrets. `git check` reports it.
+    private func tolerantOfGit(_ read: () throws -> Void) throws {
+        do { try read() } catch VaultError.untrusted(let reason) {
+            // History has shown that the file's own signer was removed.
+            throw VaultError.untrusted(reason)
+        } catch {}
     }
 
     /// The entries that hold a purged value, each with the purge done again.
@@ -82,6 +100,10 @@ final class GitWatch {
             log(purges)
             stamp.undoesPurge = (try? lookForPurged(namingCopies: revision.isMerge || !purges.isEmpty)) != false
         }
+        if revision.isMerge, !record.reverted.isEmpty, let changes = try? VaultChanges(from: earlier, to: shared.vault)
+        {
+            try? report(revived: changes.broughtIn.map { ($0.name, $0.id, "HEAD") })
+        }
         stamp.file = shared.vault.digest
         if let (line, file) = git.missingBinaryAttribute() {
             shared.notifier.tell(.gitConvertsLineEnds(add: line, to: file))
@@ -104,28 +126,32 @@ final class GitWatch {
         shared.notifier.tell(.gitWasSetUp)
     }
 
-    /// A plain commit records what this machine has seen already. A pull can bring a purge and its revert at once, and
-    /// leave the file as it was.
-    private func isOnlyCommits(_ reflog: File?, from start: Int, to end: Int) -> Bool {
-        guard start < end, end - start < 1 << 20, let added = try? reflog?.read(at: start, count: end - start) else {
-            return false
-        }
-        return added.split(separator: .lineFeed).allSatisfy { line in
-            let action = line.drop { $0 != .tab }.dropFirst()
-            return action.starts(with: "commit: ".utf8) || action.starts(with: "commit (initial): ".utf8)
-        }
-    }
-
     private func readHistory() throws {
         guard let head = try git.line(["rev-parse", "--verify", "--quiet", "HEAD"]), !record.tips.contains(head) else {
             return
         }
-        let history = try GitHistory(git, revisions: [head] + record.tips.map { "^" + $0 })
-        let found = try HistoryFindings(
-            in: history, of: shared.opened, known: record.tips.isEmpty ? nil : shared.rosterKnownEarlier,
-            reverted: record.reverted)
+        let found = try findings(upTo: [head])
         log(found.purges.map(\.purge))
         PurgedSecrets(of: shared).add(found.distrustedPurges)
+        try takeRevocations(from: found)
+        for (commit, side) in found.dropped {
+            let count = try side.entries(lostIn: shared.vault).count + side.memberChanges(lostIn: shared.vault).count
+            if count > 0 { shared.notifier.tell(.droppedByMerge(commit: commit, count: count)) }
+        }
+        record.reverted = found.reverted
+        try report(revived: found.revived)
+        record.tips.append(head)
+    }
+
+    /// In the commits that have not been looked at.
+    private func findings(upTo heads: [String]) throws -> HistoryFindings {
+        try HistoryFindings(
+            in: GitHistory(git, of: shared.vault.id, revisions: heads + record.tips.map { "^" + $0 }),
+            of: shared.opened,
+            known: record.tips.isEmpty ? nil : shared.rosterKnownEarlier, reverted: record.reverted)
+    }
+
+    private func takeRevocations(from found: HistoryFindings) throws {
         for (_, recipients) in found.revocations where !shared.recipients.roster.covers(recipients.roster) {
             if recipients.roster.supersedes(shared.recipients.roster) {
                 try shared.learn(recipients)
@@ -134,19 +160,15 @@ final class GitWatch {
             }
         }
         record.forks.removeAll { shared.recipients.roster.covers($0.roster) }
-        try report(found)
-        record.reverted = found.reverted
-        record.tips.append(head)
-        save()
     }
 
-    private func report(_ found: HistoryFindings) throws {
-        let vault = shared.vault
-        for (commit, side) in found.dropped {
-            let count = try side.entries(lostIn: vault).count + side.memberChanges(lostIn: vault).count
-            if count > 0 { shared.notifier.tell(.droppedByMerge(commit: commit, count: count)) }
-        }
-        for (name, id) in found.revived where try vault.entry(name)?.heads.contains(where: { $0.id == id }) == true {
+    /// A revert on a branch that has not been merged takes nothing out of this one.
+    private func report(revived: [(name: EntryName, id: VersionID, parent: String)]) throws {
+        for (name, id, parent) in revived
+        where try shared.vault.entry(name)?.heads.contains(where: { $0.id == id }) == true {
+            guard
+                try record.reverted.contains(where: { try $0.id == id && git.commit(parent, descendsFrom: $0.commit) })
+            else { continue }
             shared.notifier.tell(.revertedValueIsBack(name))
         }
     }

@@ -8,10 +8,9 @@ struct HistoryFindings {
     private(set) var distrustedPurges: [Purge] = []
     /// The members after each commit that removed or demoted someone.
     private(set) var revocations: [(commit: String, recipients: Recipients)] = []
-    /// Current values that a commit took out by putting an older file in place.
-    private(set) var reverted: [VersionID]
-    /// Entries to which a later commit brought such a value back.
-    private(set) var revived: [(name: EntryName, id: VersionID)] = []
+    private(set) var reverted: [RevertedValue]
+    /// Such values that a later commit has, each with a parent of that commit which lacks it.
+    private(set) var revived: [(name: EntryName, id: VersionID, parent: String)] = []
     private(set) var unreadableCount = 0
     /// Those that the key does not open in one of the commits.
     private(set) var closedFolders: Set<Folder> = []
@@ -19,7 +18,7 @@ struct HistoryFindings {
     private var newest: Roster?
 
     /// `reverted` is from the history before this stretch.
-    init(in history: GitHistory, of opened: UnlockedFile, known: Roster?, reverted: [VersionID] = []) throws {
+    init(in history: GitHistory, of opened: UnlockedFile, known: Roster?, reverted: [RevertedValue] = []) throws {
         self.reverted = reverted
         newest = known
         var verified: Roster?
@@ -28,7 +27,10 @@ struct HistoryFindings {
             verified = vault.roster
             return vault
         } _: { step in
-            do { try examine(step) } catch is VaultError { unreadableCount += 1 }
+            do {
+                if step.parents.count > 1 { try findRevived(inMerge: step) }
+                if !step.isTrivialMerge { try examine(step) }
+            } catch is VaultError { unreadableCount += 1 }
         }
     }
 
@@ -56,11 +58,22 @@ struct HistoryFindings {
             let found = try Purge.between(parent, and: vault)
             if isSignerRevoked { distrustedPurges += found } else { purges += found.map { (step.commit, $0) } }
         }
-        if !reverted.isEmpty {
-            let ids = Set(reverted)
-            revived += changes.broughtIn.filter { ids.contains($0.id) }
+        guard step.parents.count == 1 else { return }
+        noteRevived(in: changes, since: step.parentIDs[0])
+        reverted += changes.takenOut.map { RevertedValue(id: $0, commit: step.commit) }
+    }
+
+    /// Either parent may be the one with the revert.
+    private mutating func findRevived(inMerge step: GitHistory.Step) throws {
+        guard !reverted.isEmpty, let result = step.copy.vault else { return }
+        for (id, parent) in zip(step.parentIDs, step.parents) {
+            if let parent = parent.vault { noteRevived(in: try VaultChanges(from: parent, to: result), since: id) }
         }
-        if step.parents.count == 1 { reverted += changes.takenOut }
+    }
+
+    private mutating func noteRevived(in changes: VaultChanges, since parent: String) {
+        let ids = Set(reverted.map(\.id))
+        revived += changes.broughtIn.filter { ids.contains($0.id) }.map { ($0.name, $0.id, parent) }
     }
 
     private mutating func findDroppedSides(of step: GitHistory.Step, result: Vault) throws {

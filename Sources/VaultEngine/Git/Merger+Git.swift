@@ -11,6 +11,7 @@ extension Merger {
     package func mergeGitSides(consent: Consent) throws -> [MergeSummary]? {
         guard let git = shared.git, let conflict = try git.conflict(listing: git.indexListing()) else { return nil }
         let sides = try GitSides(conflict, in: git) { try open($0) }
+        if conflict.ours == nil || conflict.theirs == nil { shared.notifier.tell(.fileGoneOnOneSide) }
         guard try !sides.areMerged(in: shared.vault) else {
             if let closed = try closeFork(consent: consent) { return [closed] }
             // Our side can be enough only because git may not undo a purge, and that must be said.
@@ -18,8 +19,11 @@ extension Merger {
             return merge.flatMap { $0.outcome == .ours ? [MergeSummary($0)] : nil } ?? []
         }
         notePurges(in: sides.theirs, since: sides.base)
-        return try write { summary in
-            try ask(summary, onceIn: git, applying: sides.theirs, consent)
+        var coversRebase = false
+        let summaries = try write { summary in
+            let whole = try wholeRebase(of: summary, in: git, applying: sides.theirs)
+            try consent(whole ?? summary)
+            if whole != nil { coversRebase = true }
         } steps: {
             let merge = try merged(sides.ours, sides.theirs, base: sides.base)
             let present = shared.vault
@@ -27,6 +31,10 @@ extension Merger {
             // Someone has changed the file since git stopped, and that must stay too.
             return [merge, try merged(present, merge.vault)]
         }
+        if coversRebase, let folder = git.rebaseFolder, let pin = summaries.last?.pin {
+            try File.appending(to: Path.join(folder, Self.consentFile)).write(Bytes((pin.hex + "\n").utf8))
+        }
+        return summaries
     }
 
     /// Merges as git's driver, into the file that this was opened on.
@@ -52,16 +60,16 @@ extension Merger {
         PurgedSecrets(of: shared).add(purges)
     }
 
-    /// Consent in a rebase covers the commits that are still to come, so their changes are shown too.
-    private func ask(_ summary: MergeSummary, onceIn git: Git, applying theirs: Vault, _ consent: Consent) throws {
-        guard let folder = git.rebaseFolder, !summary.suspect.isEmpty else { return try consent(summary) }
-        guard let tip = Git.text(of: Path.join(folder, "orig-head"))?.trimmed, let source = try git.file(at: tip),
+    /// Consent in a rebase covers the commits that are still to come, so their changes are shown too. Nil elsewhere.
+    private func wholeRebase(of summary: MergeSummary, in git: Git, applying theirs: Vault) throws -> MergeSummary? {
+        guard let folder = git.rebaseFolder, !summary.suspect.isEmpty,
+            let tip = Git.text(of: Path.join(folder, "orig-head"))?.trimmed,
+            let source = try git.file(git.name, at: tip),
             let last = try? open(source, mayAsk: false)
-        else { return try consent(summary) }
+        else { return nil }
         var summary = summary
         summary.suspect = try Set(summary.suspect + VaultChanges(from: theirs, to: last).entries.map(\.name)).sorted()
-        try consent(summary)
-        try File.appending(to: Path.join(folder, Self.consentFile)).write(Bytes((summary.pin.hex + "\n").utf8))
+        return summary
     }
 
     private func isAccepted(_ summary: MergeSummary, in git: Git?) -> Bool {

@@ -17,7 +17,7 @@ package struct MergeSummary: Sendable {
         changesFile = merge.outcome != .ours
     }
 
-    func follows(_ pin: Bytes32) -> Bool { merge.vault.roster.contains(pin) }
+    func follows(_ pin: Bytes32) -> Bool { merge.vault.roster.covers(pin: pin) }
 
     package var pin: Bytes32 { merge.vault.roster.head }
     /// Entries whose purge a side had undone. They stay purged.
@@ -34,8 +34,10 @@ package struct MergeSummary: Sendable {
     package var revokedSigner: Member? { merge.revokedSigner }
     /// The members were changed on one side by an owner whom the other side had removed or demoted.
     package var isRosterContested: Bool { merge.isRosterContested }
-    /// Removals and demotions taken over from the losing side of a fork.
+    /// Changes taken over from the losing side of a fork.
     package var repeatedChanges: [MemberChange] { merge.repeatedChanges }
     /// Members whom only the losing side of a fork had added.
     package var droppedMembers: [Member] { merge.droppedMembers }
+    /// Members who stay, as the losing side of a fork had them, where they end up with less.
+    package var droppedGains: [Member] { merge.droppedGains }
 }

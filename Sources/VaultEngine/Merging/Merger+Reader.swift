@@ -14,6 +14,7 @@ extension Merger {
             guard shared.vault.digest == own.digest else { throw VaultError.keptChanging(path: shared.path) }
             return [try merged(copy, copy)]
         }[0]
+        shared.forgetHigherRevisions()
         summary.incoming = try own.names(differingIn: copy)
         summary.changesFile = true
         shared.notifier.tell(.keptAside(path: aside))

@@ -24,7 +24,9 @@ package final class Merger {
 
     /// Merges another copy in one write. Conflicts are kept in the result.
     package func merge(_ file: File, consent: Consent) throws -> MergeSummary {
-        try merge(open(ByteSource(reading: file)), consent: consent)
+        let copy = try open(ByteSource(reading: file))
+        try shared.learnFromGit()
+        return try merge(copy, consent: consent)
     }
 
     /// Opens another copy of this vault. `mayAsk` allows a prompt for a passphrase that was changed in that copy.

@@ -9,6 +9,8 @@ extension Store {
         return all.filter(picked.contains)
     }
 
+    package func hasSettledGitMerge() throws -> Bool { try shared.hasSettledGitMerge() }
+
     /// Settles, in one write, those that the member may write, and returns them. With none, it says why they may not.
     package func resolve(_ names: [EntryName], with resolution: Resolution) throws -> [EntryName] {
         let access = member?.access

@@ -6,7 +6,8 @@ package enum Notice: Hashable, Sendable {
     case olderRevision(found: Int, seen: Int)
     /// The file is not older than one seen here, but its copy of these folders is.
     case olderSections([Folder])
-    case behindRevocation
+    /// A member with grants cannot catch up by a write.
+    case behindRevocation(hasGrants: Bool)
     /// A write also took over those that this machine saw in another copy. `gaining` have more
     /// access for it.
     case caughtUpOnMembers(gaining: [Member])
@@ -18,7 +19,7 @@ package enum Notice: Hashable, Sendable {
     /// Earlier values went as a side effect.
     case erasedHistory(EntryName, count: Int)
     /// The file holds a value that was purged, and the next write purges it again.
-    case purgeUndone
+    case purgeUndone(hasGrants: Bool)
     case purgedAgain([EntryName])
     /// A purged secret is in a version that the purge did not know.
     case holdsPurgedSecret(EntryName)
@@ -26,6 +27,7 @@ package enum Notice: Hashable, Sendable {
     case removalUndone([String])
     case droppedByMerge(commit: String, count: Int)
     case revertedValueIsBack(EntryName)
+    case fileGoneOnOneSide
     case gitWasSetUp
     case gitConvertsLineEnds(add: String, to: String)
     /// Edits that the member may no longer share were saved there.

@@ -10,8 +10,9 @@ extension Notice: CustomStringConvertible {
             "this file has an older copy of \(Self.some(of: folders)) than was seen before; `vault merge` a newer file, if you have one"
         case .knownBeyondItsFolder(let name, let members):
             "\(Self.some(of: members)) could read '\(name)' where it came from, and their leaving will not mark it as exposed; change its value"
-        case .behindRevocation:
-            "this copy is from before a member was removed, demoted or given a new passphrase; the next write catches up"
+        case .behindRevocation(let hasGrants):
+            "this copy is from before a member was removed, demoted or given a new passphrase; the next write "
+                + (hasGrants ? "by someone with the whole vault catches up" : "catches up")
         case .caughtUpOnMembers(let gaining):
             "as in another copy seen here, this also lets in \(gaining.withRoles); if that is unwanted, run "
                 + "`vault member rm` before you share the file"
@@ -21,24 +22,29 @@ extension Notice: CustomStringConvertible {
         case .erasedHistory(let name, let count):
             "this erased \(count) earlier \(count == 1 ? "value" : "values") of '\(name)'"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
-        case .purgeUndone: "this copy holds a value that was purged; the next write purges it again"
+        case .purgeUndone(let hasGrants):
+            "this copy holds a value that was purged; the next write purges it again"
+                + (hasGrants ? ", if it is by a writer of that folder" : "")
         case .purgedAgain(let names):
             "what another commit or branch purged was still in \(Self.some(of: names)); it is purged again"
         case .holdsPurgedSecret(let name):
             "'\(name)' keeps a copy of a value that was purged or protected; `vault rm --purge` erases the entry, and "
                 + "`vault forget` its earlier values"
         case .removalUndone(let names):
-            "git undid the removal or demotion of \(Self.some(of: names)); an owner's next write, or `vault git repair`, does it again"
+            "git undid the removal or demotion of \(Self.some(of: names)), or has it on another branch; an owner's next write does it again"
         case .droppedByMerge(let commit, let count):
             "the commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
                 + "`vault git check` lists them, and `vault git repair` puts them back"
         case .revertedValueIsBack(let name):
-            "git brought back a value of '\(name)' that was reverted before; `vault restore` takes it out again"
+            "a value of '\(name)' that was reverted before is back; `vault restore` takes it out again"
+        case .fileGoneOnOneSide:
+            "one side deleted or moved this file; if it was moved, run `vault --vault NEW merge` on this one before you `git rm` it"
         case .gitWasSetUp: "Git now merges and diffs the vault in this clone, as after `vault git setup`."
         case .gitConvertsLineEnds(let line, let file):
             "git treats the vault as text, which damages it in commits or fresh clones; add this line to \(file) and commit it: \(line)"
         case .keptAside(let path):
-            "you may no longer write, so your unsynced edits were kept aside in \(path); a writer can `vault merge` that file"
+            "you may not merge all that changed, so your copy, with any unsynced edits, was kept aside in \(path); "
+                + "someone who writes those folders can `vault merge` that file"
         case .madeKeyFile(let path): "made the key \(path); keep a copy, since nothing else opens this vault"
         }
     }

@@ -94,6 +94,12 @@ final class SharedCopy: VaultCopy {
         watch?.didWrite(revision, over: earlier)
     }
 
+    /// After the file was replaced on purpose by one that may be older.
+    func forgetHigherRevisions() {
+        knownPath = nil
+        rememberRevision()
+    }
+
     /// Takes in members from git's history, which follow the newest that were known.
     func learn(_ recipients: Recipients) throws {
         learned = recipients
@@ -123,12 +129,22 @@ final class SharedCopy: VaultCopy {
         if !purged.isEmpty { notifier.tell(.purgedAgain(purged.map(\.name))) }
     }
 
+    /// For a merge of a file, which git has no part in, and which would otherwise not know what git has reverted.
+    func learnFromGit() throws { try watch?.look(beforeWriting: true) }
+
+    /// Whether git waits for a merge of this file that has both sides, and no conflict left.
+    func hasSettledGitMerge() throws -> Bool {
+        guard let git, let conflict = try git.conflict(listing: git.indexListing()) else { return false }
+        return try hasBothSides(of: conflict, in: git) && vault.conflictCount == 0
+    }
+
     private func lookAtGit(beforeWriting: Bool) throws {
         guard !isForMerge else { return }
         try watch?.look(beforeWriting: beforeWriting)
-        if verdict.isBehindRevocation { notifier.tell(.behindRevocation) }
+        var hasGrants: Bool { member?.access.isWholeVault == false }
+        if verdict.isBehindRevocation { notifier.tell(.behindRevocation(hasGrants: hasGrants)) }
         guard let watch else { return }
-        if watch.undoesPurge { notifier.tell(.purgeUndone) }
+        if watch.undoesPurge { notifier.tell(.purgeUndone(hasGrants: hasGrants)) }
         let revived = watch.undoneForks.flatMap { recipients.roster.members(revokedBy: $0.roster) }
         if !revived.isEmpty { notifier.tell(.removalUndone(Set(revived.map(\.name)).sorted())) }
     }
@@ -136,9 +152,13 @@ final class SharedCopy: VaultCopy {
     /// A write on top of one side of a git conflict would look like its resolution, and lose the other side.
     private func requireFinishedMerge(in git: Git) throws {
         guard let conflict = try git.conflict(listing: git.indexListing()) else { return }
+        guard try hasBothSides(of: conflict, in: git) else { throw VaultError.unfinishedGitMerge }
+    }
+
+    private func hasBothSides(of conflict: Git.Conflict, in git: Git) throws -> Bool {
         try refresh()
         let sides = try? GitSides(conflict, in: git) { try opened.open(copy: SealedFile($0), with: key) }
-        guard try sides?.areMerged(in: vault) == true else { throw VaultError.unfinishedGitMerge }
+        return try sides?.areMerged(in: vault) == true
     }
 
     private func accept(_ next: UnlockedFile) throws {
@@ -154,8 +174,10 @@ final class SharedCopy: VaultCopy {
         trust.known = next.known
         verdict = try trust.assess(next.vault, forMerge: isForMerge)
         opened = next
-        // In git, other branches have older copies as a matter of course, and history is looked at instead.
-        if !isForMerge, verdict.isOlderRevision || !verdict.olderSections.isEmpty, let knownPath, git == nil {
+        // Where git tracks it, other branches have older copies as a matter of course, and history is looked at instead.
+        if !isForMerge, verdict.isOlderRevision || !verdict.olderSections.isEmpty, let knownPath,
+            git == nil || git?.indexListing() == .absent
+        {
             notifier.tell(
                 verdict.isOlderRevision
                     ? .olderRevision(found: vault.revision, seen: knownPath.revisions.file)

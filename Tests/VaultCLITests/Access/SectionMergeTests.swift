@@ -65,6 +65,17 @@ import Testing
         #expect(try team.edited() == ["dev/a", "dev/b", "prod/db"])
     }
 
+    @Test func aWritersRevertInAClosedFolderIsPulled() throws {
+        let team = try Exchange(by: .merge)
+        let dev = try team.join("dev", "dev/")
+        try team.edit("prod/db", on: team.owner)
+        for box in [team.owner, dev] { try team.share(box).succeed() }
+        try team.edit("dev/a", on: dev)
+        try team.owner.shell("git revert --no-edit HEAD").succeed()
+        for box in [team.owner, dev, team.owner] { try team.share(box).succeed() }
+        #expect(try team.edited() == ["dev/a"] && team.owner.vault("git", "check").status == 0)
+    }
+
     @Test func aRevertInAClosedFolderWaitsForOneOfItsWriters() throws {
         let team = try Exchange(by: .merge)
         let dev = try team.join("dev", "dev/")

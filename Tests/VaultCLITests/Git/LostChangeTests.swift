@@ -55,6 +55,25 @@ import Testing
         #expect(try box.get("k") == "2")
     }
 
+    /// Which versions a merge joins first depends on their ids.
+    @Test(arguments: 0..<4)
+    func aLostValueThatHadWonAConflictIsStillFoundUnderALaterOne(_: Int) throws {
+        try box.shell(
+            """
+            git branch careless; git branch rival; edit db LOST; git branch holder; git switch -q rival; edit db rival
+            git merge main || vault resolve db --theirs; save
+            git switch -q careless; edit a 1; git merge -s ours rival; edit db later
+            git switch -q holder; edit b 1; git merge careless
+            """
+        ).succeed()
+        #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
+    }
+
+    @Test func aWriteMendsADriverWhoseProgramIsGone() throws {
+        try box.shell("cp ../bin/vault ../old; ../old git setup; rm ../old; git branch topic; edit a 1").succeed()
+        try box.shell("git switch -q topic; edit b 1; git merge main").succeed()
+    }
+
     @Test func aPickedCopyOfAPurgedValueIsNamedOnceAndKept() throws {
         try box.shell(
             """
@@ -120,6 +139,14 @@ import Testing
         #expect(try startsGit("vault get a") && !startsGit("vault get a"))
         try colleague.shell("edit b 1; echo x >other; git add other; save").succeed()
         #expect(try !startsGit("vault get a") && !startsGit("vault set b --note n"))
+    }
+
+    @Test func anOlderCopyOfAVaultThatGitDoesNotTrackIsWarnedOf() throws {
+        try box.shell(
+            "git rm -q --cached secrets.vault; cp secrets.vault ../old; echo 1 | vault set a; cp ../old secrets.vault"
+        )
+        .succeed()
+        #expect(try box.vault("ls").succeed().errors.contains("an older copy"))
     }
 
     @Test func aShallowCloneIsWarnedOf() throws {

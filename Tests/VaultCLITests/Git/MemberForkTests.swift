@@ -34,6 +34,38 @@ import Testing
         #expect(try second.vault("ls").lines == ["k", "later", "ours", "theirs"])
     }
 
+    @Test func ownersWhoRemovedEachOtherGetGoingAgain() throws {
+        let second = try box.colleague("second", as: "owner")
+        try box.shell("vault member rm second; edit mine 1").succeed()
+        try second.shell("vault member rm tester; edit theirs 1").succeed()
+        #expect(try box.pull(from: second).status == 1)
+        #expect(try box.vault("merge", "--my-members").errors.contains("lets the other back in"))
+        try second.shell("vault member add tester \(box.vault("pubkey").text.trimmed); save").succeed()
+        #expect(try box.shell("git merge --abort").status == 0 && box.pull(from: second).status == 1)
+        try box.shell("vault merge --my-members --yes; save; vault git check").succeed()
+        #expect(try box.memberRoles() == ["tester": "owner"] && box.vault("ls").lines == ["k", "mine", "theirs"])
+    }
+
+    @Test func aDemotedWriterIsToldHowToHandOverTheirChange() throws {
+        let writer = try box.colleague("writer", as: "writer")
+        try box.shell("vault member role writer reader; save").succeed()
+        try writer.shell("edit mine 1").succeed()
+        #expect(try writer.pull(from: box).errors.contains("abort and push your branch"))
+        try writer.shell("git merge --abort").succeed()
+        #expect(try box.pull(from: writer).status == 1)
+        #expect(try box.shell("vault merge --yes; vault get mine").succeed().text == "1")
+    }
+
+    @Test func aRebaseWithAChangeOfMembersAsksOnceToo() throws {
+        try box.shell("for name in a b; do vault member add $name --new-key --role writer; done; save").succeed()
+        let second = try box.colleague("second", as: "owner")
+        try box.shell("vault member rm a; save").succeed()
+        try second.shell("edit one 1; vault member rm b; save; edit two 2; edit three 3").succeed()
+        #expect(try second.shell("git pull -q --rebase '\(box.work)' main").status == 1)
+        try second.shell("vault merge --yes; git rebase --continue").succeed()
+        #expect(try second.memberRoles().count == 2 && second.get("three") == "3")
+    }
+
     @Test func aStrangerFromADeletedBranchIsAskedAbout() throws {
         try box.shell(
             "git switch -qc topic; vault member add stranger --new-key; save; git switch -q main; git branch -D topic"

@@ -96,11 +96,48 @@ import Testing
         #expect(try box.vault("ls").lines == ["b", "c", "k"])
     }
 
-    @Test func aValueThatASquashedBranchBringsBackIsAnnounced() throws {
+    @Test(arguments: [
+        "vault ls; git merge -q topic", "git switch -q topic; edit a 1; git switch -q main; git merge -q topic",
+        "git switch -q topic; git merge -q main",
+    ])
+    func aValueThatASquashedBranchBringsBackIsAnnounced(script: String) throws {
         try box.shell(
-            "git switch -qc topic; edit k BAD; git switch -q main; git merge --squash topic; save; git revert HEAD; vault ls"
+            "git switch -qc topic; edit k BAD; git switch -q main; git merge --squash topic; save; git revert HEAD"
+        )
+        .succeed()
+        try box.shell(script).succeed()
+        #expect(try box.vault("ls").succeed().errors.contains("was reverted before"))
+    }
+
+    @Test func aValueThatAnotherFileBringsBackIsAnnounced() throws {
+        try box.shell("edit k BAD; cp secrets.vault ../copy; git revert HEAD").succeed()
+        #expect(try box.vault("merge", "../copy").succeed().errors.contains("was reverted before"))
+    }
+
+    @Test func aRevertOnAnUnmergedBranchEarnsNoWarning() throws {
+        try box.shell(
+            """
+            git branch old; edit k new; git switch -qc trial; git revert HEAD; vault ls
+            git switch -q old; edit a 1; git merge -q main
+            """
         ).succeed()
-        #expect(try box.shell("git merge -q topic; vault ls").succeed().errors.contains("was reverted before"))
+        #expect(try box.vault("ls").succeed().errors == "")
+    }
+
+    @Test func keepingAValueThatTheOtherSidePurgedAndReplacedIsWarnedOf() throws {
+        try box.shell(
+            "git branch topic; vault set k --note mine; save; git switch -q topic; vault rm k --purge; edit k new"
+        )
+        .succeed()
+        #expect(try box.shell("git merge main").status == 1)
+        #expect(try box.vault("resolve").lines.map { $0.split(separator: " ").last } == ["replaced", "changed"])
+        #expect(try box.vault("resolve", "k", "--theirs").succeed().errors.contains("keeps the old one readable"))
+    }
+
+    @Test(arguments: ["vault rm --all --yes", "echo k=3 | vault import - --overwrite"])
+    func whateverSettlesTheLastConflictStagesTheFile(script: String) throws {
+        #expect(try box.shell("git branch topic; edit k 1; git switch -q topic; edit k 2; git merge main").status == 1)
+        try box.shell(script + "; git commit --no-edit").succeed()
     }
 
     @Test func aRevertOfAMoveTakesLaterEditsBack() throws {

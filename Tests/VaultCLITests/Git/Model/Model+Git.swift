@@ -1,6 +1,8 @@
 import TestSupport
 import VaultText
 
+@testable import VaultCore
+
 extension Model {
     private enum Ending {
         case finished, refused, needsOwner
@@ -17,6 +19,7 @@ extension Model {
         if other.descends(from: person.head) {
             tally["fast-forward", default: 0] += 1
             try checkOut(other, by: person, with: ["merge", "-q", "--ff-only"])
+            person.pulled.append(other)
             return try requireWarnings(for: person, since: nil, said: "")
         }
         let ending = try merge(other, by: person, overruling: false)
@@ -205,6 +208,7 @@ extension Model {
                 tally["hint consent", default: 0] += 1
             }
         }
+        let before = person.ledger.file
         let result = try file(of: person)
         note("    judging \(step.kind) of \(step.theirs.file)" + step.bases.map { "\n      base \($0.file)" }.joined())
         do { person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said) } catch {
@@ -215,6 +219,9 @@ extension Model {
                 for (role, file) in files { note("    graph \(name) \(role): \(file.graphs[name] ?? "")") }
             }
             throw error
+        }
+        if step.kind == .squash, Area.all.contains(where: { isRolledBack($0, from: before, to: result) }) {
+            person.ledger.hasCarelessMerge = true
         }
         tally["\(step.kind)", default: 0] += 1
         // Now and then a conflict is committed as it stands, with both versions in it.
@@ -227,6 +234,11 @@ extension Model {
         return try perform(.resolve(ours: toss()), by: person) ? .finished : .refused
     }
 
+    /// A squash leaves out the commit which would show that a writer's revert put the older section there.
+    private func isRolledBack(_ area: Area, from before: Snapshot, to after: Snapshot) -> Bool {
+        after.hasSections && before.section(holding: area).isLater(than: after.section(holding: area))
+    }
+
     /// Under the same members, anyone who writes somewhere can merge sections that only one side has moved on.
     private func requireCause(toStop step: Integration, by person: Person) throws {
         let base = step.bases[0].file
@@ -237,8 +249,9 @@ extension Model {
         let hasCause = Area.all.contains { area in
             let start = base.section(holding: area)
             let changed = sides.map { $0.section(holding: area) }.filter { $0.digest != start.digest }
+            let isRevert = changed.contains { $0.revision <= start.revision }
             return !base.writes(area, as: person.name)
-                && (changed.count == 2 || changed.contains { $0.revision <= start.revision })
+                && (changed.count == 2 || (isRevert && ![.merge, .squash].contains(step.kind)))
         }
         try require(hasCause, "\(person.name) is stopped, though only one side changed each section")
     }

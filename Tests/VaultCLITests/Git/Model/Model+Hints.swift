@@ -7,7 +7,7 @@ enum Hint: String, CaseIterable {
     case closeFork = "closes the fork with `vault merge`"
     case trustFile = "`vault trust` accepts this one file"
     case leaveToOwner = "Leave the merge to an owner"
-    case ownerRepairs = "An owner runs `vault git repair`"
+    case ownerRepairs = "An owner runs `vault git repair` or"
     case askForRole = "An owner can change that"
     case askForFolder = "An owner changes them"
     case leaveToWriter = "Leave it to one of them"
@@ -58,7 +58,10 @@ extension Model {
                 if case .closeFork = edit { return false }
                 guard try askOwners(toRepair: person) else { return false }
                 if case .repair = edit { return false }
-            case .ownerRepairs: guard try askOwners(toRepair: person) else { return false }
+            case .ownerRepairs:
+                // Which branch has the removal is for the person to know.
+                let elsewhere = commits.filter { !person.head.descends(from: $0) && person.visited.contains($0.id) }
+                guard try askOwners(toRepair: person, orMerge: elsewhere) else { return false }
             case .pullFirst:
                 guard try pullNewerMembers(by: person) else { return false }
                 return try edit.input != nil && perform(edit, by: person)
@@ -99,7 +102,9 @@ extension Model {
         // With --yes, a change of members was refused first, with the names of those whom it lets in.
         let said = edit.member == nil ? outcome.errors + outcome.text : isAsked ? transcript.suffix(6).joined() : ""
         person.ledger = try oracle.judge(edit, by: person, to: after, said: said)
-        person.knownRemovals.formUnion(person.head.ledger.removedMembers)
+        // A merge puts together only what its sides had.
+        let seen = [person.head] + (edit.isMerge ? [] : person.pulled)
+        person.knownRemovals.formUnion(seen.flatMap(\.ledger.removedMembers))
         person.knownNarrowings.formUnion(person.ledger.narrowings)
         if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
         if case .move(let name, let target) = edit {
@@ -176,7 +181,7 @@ extension Model {
         return person.head.descends(from: newer)
     }
 
-    private func askOwners(toRepair person: Person) throws -> Bool {
+    private func askOwners(toRepair person: Person, orMerge branches: [Commit] = []) throws -> Bool {
         // In the middle of a git operation, or as a helper, the person gives up.
         guard !isBusy else { return false }
         isBusy = true
@@ -187,6 +192,12 @@ extension Model {
             guard try perform(.repair, by: helper), helper.ledger.file.bytes != before else { return false }
             try commit(by: helper)
             return true
+        }
+        if !isRepaired, let branch = branches.last(where: { !person.ledger.file.records.contains($0.ledger.file.pin) })
+        {
+            try merge(branch, by: person)
+            tally["merged for a removal", default: 0] += 1
+            return false
         }
         try require(isRepaired, "no owner can run the repair that \(person.name) was told to ask for")
         return true

@@ -80,7 +80,8 @@ extension Oracle {
                 // Where git has copied a mark, each side may have replaced the other's copy.
                 let places = [ours, step.theirs].map { Set($0.file.places[mark] ?? []) }
                 return !places[0].isDisjoint(with: places[1])
-                    || ![ours, step.theirs].contains { $0.file.isInConflict(mark) }
+                    || !([ours, step.theirs].contains { $0.file.isInConflict(mark) }
+                        || places.allSatisfy { $0.isSubset(of: step.bases.flatMap { $0.file.places[mark] ?? [] }) })
             }
         return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(
             erased(in: step, on: ours))
@@ -88,7 +89,14 @@ extension Oracle {
 
     /// What a purge took on the way to one of the copies. A purge elsewhere is no excuse for a merge.
     private func erased(in step: Integration, on ours: Ledger) -> Set<Mark> {
-        Set(([ours, step.theirs] + step.bases).flatMap(\.erased))
+        let sides = [ours, step.theirs]
+        // A machine that repeats a purge from another branch writes down all that it erased there.
+        let repeated = erased.filter { mark in
+            sides.contains {
+                !holders[mark, default: []].isDisjoint(with: $0.file.purgedIDs) && !$0.file.kept.contains(mark)
+            }
+        }
+        return repeated.union((sides + step.bases).flatMap(\.erased))
     }
 
     private func ledger(after step: Integration, on ours: Ledger, holding result: Snapshot) -> Ledger {

@@ -11,11 +11,14 @@ final class Person {
     let hasDriver: Bool
     let box: Sandbox
     lazy var head: Commit = Self.beforeFirstCheckout()
+    var visited: Set<String> = []
     lazy var otherBranch: Commit = Self.beforeFirstCheckout()
     var stash: Commit?
     /// The work tree.
     lazy var ledger: Ledger = Self.beforeFirstCheckout()
-    /// Removals that were in HEAD's history when they ran a command.
+    /// Commits to which they have fast-forwarded.
+    var pulled: [Commit] = []
+    /// Removals that they have pulled, or that were in HEAD's history when they ran a command.
     var knownRemovals: Set<String> = []
     var knownNarrowings: Set<Narrowing> = []
     /// Those that they set aside with `vault trust`, against its warning.

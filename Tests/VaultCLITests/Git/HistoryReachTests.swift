@@ -1,0 +1,74 @@
+import TestSupport
+import Testing
+
+/// History that HEAD and the vault's path alone do not show.
+@Suite struct HistoryReachTests {
+    let box: Sandbox
+    let leaver: Sandbox
+    let colleague: Sandbox
+
+    init() throws {
+        box = try Sandbox.withRepository()
+        leaver = try box.colleague("leaver", as: "writer")
+        colleague = try box.colleague("colleague", as: "writer")
+    }
+
+    private func leaverOpens(_ path: String) throws -> Bool {
+        try leaver.vault("--vault", colleague.path(path), "ls").status != 4
+    }
+
+    @Test func aPulledRemovalBindsAWriteOnAnotherBranch() throws {
+        try box.shell("vault member rm leaver; save").succeed()
+        try colleague.shell("git branch topic; git pull -q; git switch -q topic; vault get k").succeed()
+        #expect(try leaverOpens("secrets.vault"))
+        try colleague.shell("edit later 1").succeed()
+        #expect(try !leaverOpens("secrets.vault"))
+    }
+
+    /// As a runner does that deploys an old commit.
+    @Test func aCloneStillReadsAnOldCommitThatALeaverSigned() throws {
+        try leaver.shell("git pull -q; edit k theirs").succeed()
+        try box.pull(from: leaver).succeed()
+        try box.shell("vault member rm leaver; save").succeed()
+        let script = "git clone -q '\(box.work)' ../runner; cd ../runner; git checkout -q HEAD~; vault get k"
+        #expect(try colleague.shell(script).succeed().text == "theirs")
+    }
+
+    @Test func whatUnshallowingBringsIsRead() throws {
+        try box.shell("vault member rm leaver; vault rm k --purge; save; git revert HEAD").succeed()
+        try colleague.shell(
+            "git clone -q --depth 1 'file://\(box.work)' shallow; cd shallow; vault ls; git fetch -q --unshallow"
+        )
+        .succeed()
+        #expect(try colleague.shell("cd shallow; vault ls").succeed().errors.contains("was purged"))
+        #expect(try colleague.shell("cd shallow; edit later 1; vault ls").succeed().lines == ["later"])
+        #expect(try !leaverOpens("shallow/secrets.vault"))
+    }
+
+    @Test func historyIsFollowedThroughMovesOfTheFile() throws {
+        try box.shell(
+            """
+            vault member rm leaver; vault rm k --purge; save; git revert HEAD
+            mkdir -p a/b; git mv secrets.vault a/team.vault; save; git mv a/team.vault a/b/secrets.vault; save
+            """
+        ).succeed()
+        try colleague.pull(from: box).succeed()
+        #expect(try colleague.shell("cd a/b; vault git check").status == 10)
+        try colleague.shell("cd a/b; edit later 1; vault git check").succeed()
+        #expect(try !leaverOpens("a/b/secrets.vault"))
+        #expect(try colleague.shell("cd a/b; vault log k").succeed().lines.count == 4)
+        let diff = try colleague.shell("cd a/b; vault git diff HEAD~3 HEAD~ --json").succeed().text
+        #expect(!diff.contains("added"))
+    }
+
+    @Test func anEditThatCrossesAMoveOfTheFileIsNotLost() throws {
+        try colleague.shell("edit k theirs").succeed()
+        try box.shell("git mv secrets.vault team.vault; vault --vault team.vault rekey; save").succeed()
+        #expect(try box.pull(from: colleague).status == 1)
+        #expect(try box.vault("merge").succeed().errors.contains("deleted or moved this file"))
+        try box.shell("git rm -qf secrets.vault; save").succeed()
+        #expect(try box.vault("--vault", "team.vault", "git", "check").status == 10)
+        #expect(
+            try box.shell("export VAULT_FILE=team.vault; vault git repair >&2; vault get k").succeed().text == "theirs")
+    }
+}

@@ -62,6 +62,8 @@ long shim_copy_range(int source, long *offset, int target, long count) {
     return copy_file_range(source, offset, target, 0, (size_t)count, 0);
 }
 
+void shim_resize_pipe(int pipe, int size) { fcntl(pipe, F_SETPIPE_SZ, size); }
+
 int shim_peer_user(int socket, uid_t *user) {
     struct ucred peer;
     socklen_t size = sizeof peer;

@@ -1,8 +1,9 @@
+import VaultCore
 import VaultEngine
 
 enum GitRepairCommand: Command {
     static var name: String { "git repair" }
-    static var options: [Option] { [.yes] }
+    static var options: [Option] { [.yes, MergeCommand.myMembers] }
     static var help: Help {
         Help(
             summary: "Put back what git has lost from the vault", examples: ["vault git repair"],
@@ -14,7 +15,18 @@ enum GitRepairCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let review = try GitReview(context.setup)
-        let (report, merges) = try review.repair(consent: MergeReport.consent(arguments, context))
+        let overrules = arguments.has(MergeCommand.myMembers)
+        let (report, merges): (GitReview.Report, [MergeSummary])
+        do {
+            (report, merges) = try review.repair(
+                overrulingFork: overrules, consent: MergeReport.consent(arguments, context))
+        } catch VaultError.untrusted(.forkNeedsOwner) {
+            var failure = VaultError.untrusted(.forkNeedsOwner).failure
+            failure.hint =
+                "Leave the merge to an owner. If nobody owns both sides, an owner runs `vault git repair --my-members`."
+            throw failure
+        }
+        if overrules { MergeCommand.announce(review.pin, context) }
         GitCheckCommand.warnOfGaps(in: report, context)
         guard !report.findings.isEmpty || !merges.isEmpty else {
             context.note(GitCheckCommand.verdict(on: report))

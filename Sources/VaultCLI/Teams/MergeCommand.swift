@@ -1,3 +1,4 @@
+import VaultCrypto
 import VaultEngine
 import VaultSystem
 
@@ -31,15 +32,18 @@ enum MergeCommand: Command {
                 ?? merger.closeFork(consent: consent).map { [$0] }
         }
         for summary in summaries ?? [] { MergeReport(summary, context).tell() }
-        if arguments.has(myMembers), let pin = summaries?.last?.pin {
-            context.print(pin.hex)
-            context.note("Send everyone this pin. Those who have seen the other side run `vault trust PIN`.")
-        }
+        if arguments.has(myMembers), let pin = summaries?.last?.pin { announce(pin, context) }
         try MergeReport.requireNone(of: merger.conflicts(), context)
         guard let summaries else { throw arguments.usage("git is not merging this vault, so FILE is needed") }
         context.note("Merged: \(counted(summaries.reduce(0) { $0 + $1.incoming.count }, "entry", "entries")) changed.")
         if given == nil { try stageIfUnmerged(context) }
         return .done
+    }
+
+    /// Of members that overruled a fork.
+    static func announce(_ pin: Bytes32, _ context: Context) {
+        context.print(pin.hex)
+        context.note("Send everyone this pin. Those who have seen the other side run `vault trust PIN`.")
     }
 
     static func stageIfUnmerged(_ context: Context) throws {

@@ -58,7 +58,9 @@ struct MergeReport {
                     + "folder with other readers on the other; its value is still readable there")
         }
         for (ours, theirs) in merge.splitMoves {
-            context.warn("one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; both are kept")
+            context.warn(
+                "one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; each stays as its side left it"
+            )
         }
         if !merge.sideEffectMembers.isEmpty {
             context.warn(Notice.caughtUpOnMembers(gaining: merge.sideEffectMembers).description)

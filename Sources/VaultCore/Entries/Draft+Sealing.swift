@@ -36,13 +36,14 @@ extension Draft {
         -> VaultWriter.SealedSection
     {
         guard access.writes(folder) else { throw VaultError.needsWriter(of: [folder], in: recipients.roster) }
-        let sources = [base, mergedCopy].flatMap { $0.map { overlapping(folder, in: $0) } ?? [] }
+        let sections = { (copies: [Vault?]) in copies.flatMap { $0.map { overlapping(folder, in: $0) } ?? [] } }
+        let sources = sections([base, mergedCopy])
         let epoch = recipients.roster.epoch(of: folder)
         let seen = floor.sections[folder].flatMap { $0.epoch == epoch ? $0.revision : nil } ?? 0
         let revision = Self.next(
             after: sources.filter { $0.sealed != nil && $0.epoch == epoch }.map(\.revision) + [seen])
         // What a salvage has lost, it must not claim to have seen.
-        let lineage = startsEmpty ? [] : try Self.lineage(after: sources)
+        let lineage = startsEmpty ? [] : try Self.lineage(after: hasSeenBase ? sources : sections([mergedCopy]))
         return try writer.section(folder, of: pages(of: folder, with: edits), revision: revision, lineage: lineage)
     }
 

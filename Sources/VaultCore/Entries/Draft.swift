@@ -22,6 +22,8 @@ package struct Draft {
     var carried: [Folder: Section] = [:]
     /// Another copy, all of whose changes this draft has taken in.
     var mergedCopy: Vault?
+    /// False where the base only lends its pages, and some of its changes are left out.
+    var hasSeenBase = true
     /// Whether an entry that was stored has ever had a version purged.
     package private(set) var mayErase = false
 

@@ -12,19 +12,33 @@ package struct DroppedSide: Sendable {
     private(set) var changes: [VersionID: Change] = [:]
     private let isRosterDropped: Bool
 
-    /// Nil if `result` has all that `side` changed since `base`. `inherited` are names that `side` had lost itself.
-    package init?(_ side: Vault, since base: Vault?, missingFrom result: Vault, inherited: Set<EntryName>) throws {
-        self.side = side
-        self.base = MergeBase(base, for: .merge)
-        let kept = try SideChanges(of: result, since: base).entries
-        let made = try SideChanges(of: side, since: base)
-        let missing = try made.entries.filter { name, change in
-            try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
+    /// Nil if `result` has all that `side` changed. After merges that crossed there are several `bases`, and a change counts
+    /// only if it is one against each. `inherited` are names that `side` had lost itself.
+    package init?(_ side: Vault, sinceEachOf bases: [Vault?], missingFrom result: Vault, inherited: Set<EntryName>)
+        throws
+    {
+        let made = try bases.map { try SideChanges(of: side, since: $0) }
+        let missing = try zip(bases, made).map { base, made in
+            let kept = try SideChanges(of: result, since: base).entries
+            return try made.entries.filter { name, change in
+                try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
+            }.keys
         }
-        self.base.only = Set(missing.keys).subtracting(inherited)
-        isRosterDropped = base?.roster.covers(side.roster) != true && !result.roster.covers(side.roster)
-        guard try !entries(lostIn: result).isEmpty || isRosterDropped else { return nil }
-        note(made)
+        self.side = side
+        base = MergeBase(bases[0], for: .merge)
+        base.only = missing.reduce(Set(missing[0])) { $0.intersection($1) }.subtracting(inherited)
+        isRosterDropped =
+            !result.roster.covers(side.roster) && bases.allSatisfy { $0?.roster.covers(side.roster) != true }
+        let only = base.only
+        let isLost =
+            try only?.isEmpty == false
+            && bases.allSatisfy { start in
+                var base = MergeBase(start, for: .merge)
+                base.only = only
+                return try MergedEntries(ours: result, theirs: side, base: base).items.contains(where: \.changesState)
+            }
+        guard isLost || isRosterDropped else { return nil }
+        note(made[0])
     }
 
     /// The sections of `side` that `result` has in an older copy, although its signer may not write them. Nil if there is

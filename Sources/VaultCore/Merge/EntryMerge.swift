@@ -36,8 +36,10 @@ extension Entry {
         for version in base?.versions ?? [] where pruned.contains(version.id) && pool[version.id] == nil {
             pool[version.id] = version
         }
+        let erased = pool.values.filter { purged.contains($0.id) }
         pool = pool.filter { !purged.contains($0.key) }
         var graph = VersionGraph(pool)
+        graph.bridge(erased)
         for side in [ours, theirs] { graph.bridgeAgedVersions(of: side) }
 
         var result = Entry(name: ours.name, pruned: pruned.sorted(), purged: purged.sorted())
@@ -87,8 +89,10 @@ extension Entry {
         let losing = graph.ancestry(of: heads.map(\.id).filter { $0 != chosen.id })
         let won = versions.filter { winning.contains($0.id) && !losing.contains($0.id) }
         let winnerPurged = won.contains(where: isPurge)
-        // A move purges the old name too, but hides nothing, and the edit may be in no other place.
-        if won.contains(where: isDeparture), !won.contains(where: erasesParents) { return [] }
+        // The chosen side must have purged something, unless that has aged out of its history. A move purges the old name
+        // too, but hides nothing, and the edit may be in no other place.
+        let mayHavePurged = !winning.subtracting(losing).isDisjoint(with: pruned) && !won.contains(where: isDeparture)
+        guard won.contains(where: erasesParents) || mayHavePurged else { return [] }
         let edits = versions.filter { losing.contains($0.id) && !winning.contains($0.id) && $0.content != nil }
         // A protected version whose parent is purged is itself what purged it.
         let roots = edits.filter {

@@ -5,6 +5,8 @@ struct Finishers {
     let base: Vault?
     /// The members after the merge.
     let roster: Roster
+    /// Whoever takes over a rebase has to apply its other commits too, which may be in any folder.
+    let isRebase: Bool
 
     /// Writing the blocked folders is not enough: the rest of the merge must not stop them in turn. `carried` are the
     /// sections that needed no change.
@@ -15,7 +17,7 @@ struct Finishers {
             guard member.role >= .writer, accesses.count == copies.count else { return false }
             return roster.layout.folders.allSatisfy { folder in
                 if member.access.writes(folder), accesses.allSatisfy({ $0.reads(folder) }) { return true }
-                return carried[folder].map(isPlainlyNewest) ?? false
+                return !isRebase && carried[folder].map(isPlainlyNewest) == true
             }
         }
         return (able.isEmpty ? roster.members.filter { $0.role == .owner } : able).map(\.name)

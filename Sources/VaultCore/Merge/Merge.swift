@@ -101,12 +101,17 @@ package struct Merge: Sendable {
         takesTheirPages = !believesOurs && entries.items.allSatisfy { $0.merged != nil }
         var draft = try Draft(
             base: takesTheirPages ? theirs : ours, recipients: rosters.recipients, key: signer, time: time)
-        if base?.operation ?? .merge == .merge, base?.only == nil { draft.mergedCopy = takesTheirPages ? ours : theirs }
+        // Whoever cannot open a section believes its lineage, so a pick must not claim all of the copy that it came from.
+        let takesAllOfTheirs = base?.operation ?? .merge == .merge && base?.only == nil
+        draft.mergedCopy = takesTheirPages ? ours : takesAllOfTheirs ? theirs : nil
+        draft.hasSeenBase = !takesTheirPages || takesAllOfTheirs
         if roster.hasSections {
             draft.carried = try Self.sectionsToCarry(
                 from: takesTheirPages ? [(.theirs, theirs), (.ours, ours)] : [(.ours, ours), (.theirs, theirs)],
                 entries: entries, closed: closed, roster: roster, access: draft.access,
-                finishers: Finishers(ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster))
+                finishers: Finishers(
+                    ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster,
+                    isRebase: base?.operation == .rebase))
         }
         for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
             if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
@@ -179,7 +184,9 @@ package struct Merge: Sendable {
         let gaining = result.members(gainingOver: ours)
         let isPartial = base.map { $0.operation != .merge } ?? false
         let meant = theirs.members(gainingOver: base?.vault?.roster ?? ours)
-        sideEffectMembers = gaining.filter { member in !meant.contains { $0.origin == member.origin } }
+        sideEffectMembers = gaining.filter { member in
+            !meant.contains { $0.origin == member.origin && $0.access.includes(member.access) }
+        }
         skipsMemberChanges = isPartial && !meant.isEmpty && sideEffectMembers.contains(where: theirs.members.contains)
     }
 

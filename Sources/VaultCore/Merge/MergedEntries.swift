@@ -145,18 +145,19 @@ struct MergedEntries {
 
     /// The same move gives the same ids under any new name.
     private mutating func findSplitMoves() {
-        let live = items.filter { $0.merged?.status ?? .removed != .removed }
+        let isLive = { (item: Item) in item.merged?.status ?? .removed != .removed }
         let ids = { (side: Entry?, other: Entry?) in
             Set(side?.knownIDs ?? []).subtracting(side?.purged ?? []).subtracting(other?.knownIDs ?? []).sorted()
         }
-        var ourNames: [VersionID: EntryName] = [:]
-        for item in live where !item.isTheirs {
-            for id in ids(item.ours, item.theirs) { ourNames[id] = item.name }
+        var ourItems: [VersionID: Item] = [:]
+        for item in items where !item.isTheirs {
+            for id in ids(item.ours, item.theirs) { ourItems[id] = item }
         }
-        guard !ourNames.isEmpty else { return }
-        for item in live {
-            guard let other = ids(item.theirs, item.ours).lazy.compactMap({ ourNames[$0] }).first else { continue }
-            splitMoves.append((other, item.name))
+        guard !ourItems.isEmpty else { return }
+        for item in items {
+            let others = ids(item.theirs, item.ours).lazy.compactMap { ourItems[$0] }
+            guard let other = others.first(where: { isLive($0) || isLive(item) }) else { continue }
+            splitMoves.append((other.name, item.name))
         }
     }
 }

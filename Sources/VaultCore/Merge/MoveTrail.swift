@@ -63,7 +63,7 @@ struct MoveTrail {
         var steps = 0
         while var entry = pending.popLast() {
             if let mover = entries[entry.name], steps <= holders.count + other.count,
-                !Self.isReplaced(entry, unknownTo: mover, sources: sources),
+                !isReplaced(entry, unknownTo: mover, sources: sources, in: other),
                 case let arrivals = targets(of: entry, movedBy: mover).filter({
                     layout.folder(holding: $0.name) == layout.folder(holding: entry.name)
                 }).compactMap({
@@ -87,9 +87,18 @@ struct MoveTrail {
     }
 
     /// Whether another entry has been moved onto this name. To follow `mover` would put it under a name that nobody gave it.
-    private static func isReplaced(_ entry: Entry, unknownTo mover: Entry, sources: [VersionID: EntryName]) -> Bool {
+    private func isReplaced(
+        _ entry: Entry, unknownTo mover: Entry, sources: [VersionID: EntryName], in other: ChangedEntries
+    ) -> Bool {
         let arrived = Set(entry.versions.compactMap { sources[$0.id] })
-        return !arrived.isEmpty && !arrived.isSubset(of: mover.knownIDs.compactMap { sources[$0] })
+        guard arrived.isSubset(of: mover.knownIDs.compactMap { sources[$0] }) else { return true }
+        // The mover has seen an entry come from each of those names, which may have been an earlier one.
+        return arrived.compactMap { other[$0] }.contains { source in
+            let isMovedHereToo =
+                entries[source.name]?.moves.contains { !source.knownIDs.contains($0.departure) } == true
+            return !isMovedHereToo
+                && source.moves.contains { entry.knownIDs.contains($0.moved) && !mover.knownIDs.contains($0.moved) }
+        }
     }
 
     private func targets(of entry: Entry, movedBy mover: Entry) -> [Entry] {
@@ -101,7 +110,9 @@ struct MoveTrail {
             // Where both sides moved the entry, each keeps what it has.
             entry.moves.allSatisfy({ moverKnows.contains($0.departure) })
         else { return [] }
-        let unseen = mover.moves.filter { !known.contains($0.departure) }
+        // A copy that left before an edit which the mover knows is not where the entry went.
+        let passed = Set(entry.versions.filter { moverKnows.contains($0.id) && endsAt($0.id) }.flatMap(\.parents))
+        let unseen = mover.moves.filter { !known.contains($0.departure) && !passed.contains($0) }
         let candidates = unseen.map { (holders[$0.moved] ?? []).compactMap { entries[$0] } }
         // Of several moves from one name, the first took the versions that both sides have.
         let shared = Set(entry.versions.map(\.id.moved) + entry.purged.map(\.moved))

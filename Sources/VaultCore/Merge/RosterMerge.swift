@@ -118,10 +118,14 @@ struct RosterMerge {
 }
 
 extension Recipients {
-    /// These members, with the removals and demotions of `other` done too. A fork needs an owner on both sides.
-    package func takingOverRevocations(of other: Recipients, key: any MemberKey, time: Timestamp) throws -> Recipients {
-        try RosterMerge(preferred: self, other: other, closer: .init(key: key, time: time, keepsGains: false))
-            .recipients
+    /// These members, with the removals and demotions of `other` done too. A fork needs an owner on both sides, unless one of these `overrules`.
+    package func takingOverRevocations(
+        of other: Recipients, key: any MemberKey, time: Timestamp, overrules: Bool = false
+    ) throws -> Recipients {
+        try RosterMerge(
+            preferred: self, other: other, closer: .init(key: key, time: time, overrules: overrules, keepsGains: false)
+        )
+        .recipients
     }
 }
 

@@ -10,6 +10,7 @@ final class GitObjects {
         let requests = try File.secretInput(ids.flatMap { Bytes($0.utf8) + [.lineFeed] })
         (child, output) = try ChildProcess.piped(
             Git.command + ["cat-file", "--batch"], variables: variables, files: [0: requests], folder: folder)
+        output.enlargePipe()
     }
 
     deinit { child.stop() }

@@ -49,7 +49,10 @@ package final class GitReview {
     package func check() throws -> Report { try report(on: findings()) }
 
     /// Puts back all that `check` finds, in one write, and returns what that was.
-    package func repair(consent: Merger.Consent) throws -> (report: Report, merges: [MergeSummary]) {
+    package func repair(overrulingFork: Bool, consent: Merger.Consent) throws -> (
+        report: Report, merges: [MergeSummary]
+    ) {
+        merger.overrulesFork = overrulingFork
         let found = try findings()
         let report = try report(on: found)
         if let conflict = try git.conflict(listing: git.indexListing()),
@@ -82,6 +85,8 @@ package final class GitReview {
         return (report, merges)
     }
 
+    package var pin: Bytes32 { shared.vault.roster.head }
+
     package func conflicts() throws -> [EntryName] { try merger.conflicts() }
 
     /// `vault` with history's removals and purges done again.
@@ -92,7 +97,8 @@ package final class GitReview {
         let known = try shared.opened.known.map { [try $0.recipients()] } ?? []
         for other in known + found.revocations.map(\.recipients).reversed()
         where !recipients.roster.members(revokedBy: other.roster).isEmpty {
-            recipients = try recipients.takingOverRevocations(of: other, key: shared.key, time: time)
+            recipients = try recipients.takingOverRevocations(
+                of: other, key: shared.key, time: time, overrules: merger.overrulesFork)
         }
         var draft = try Draft(base: vault, recipients: recipients, key: shared.key, time: time)
         if recipients.roster.head != vault.roster.head { draft.resealAll() }
@@ -114,7 +120,8 @@ package final class GitReview {
         let vault = shared.vault
         var findings: [Finding] = []
         for (commit, side) in found.dropped {
-            let members = side.memberChanges(lostIn: vault).map(\.name)
+            var seen = Set<String>()
+            let members = side.memberChanges(lostIn: vault).map(\.name).filter { seen.insert($0).inserted }
             findings.append(
                 Finding(commit: commit, kind: .dropped, entries: try side.entries(lostIn: vault), members: members))
         }

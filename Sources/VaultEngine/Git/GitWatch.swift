@@ -135,7 +135,9 @@ final class GitWatch {
         PurgedSecrets(of: shared).add(found.distrustedPurges)
         try takeRevocations(from: found)
         for (commit, side) in found.dropped {
-            let count = try side.entries(lostIn: shared.vault).count + side.memberChanges(lostIn: shared.vault).count
+            let count =
+                try side.entries(lostIn: shared.vault).count
+                + Set(side.memberChanges(lostIn: shared.vault).map(\.name)).count
             if count > 0 { shared.notifier.tell(.droppedByMerge(commit: commit, count: count)) }
         }
         record.reverted = found.reverted

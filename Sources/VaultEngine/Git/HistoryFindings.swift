@@ -87,11 +87,8 @@ struct HistoryFindings {
         for (side, inherited) in zip(sides, inherited) where side.digest != result.digest {
             // Where both sides added the file, there is no base.
             let starts: [Vault?] = bases.isEmpty ? [nil] : bases
-            let candidates = try starts.map {
-                try DroppedSide(side, since: $0, missingFrom: result, inherited: inherited)
-            }
-            if let first = candidates.first ?? nil, !candidates.contains(where: { $0 == nil }) {
-                dropped.append((step.commit, first))
+            if let found = try DroppedSide(side, sinceEachOf: starts, missingFrom: result, inherited: inherited) {
+                dropped.append((step.commit, found))
             }
         }
     }

@@ -45,10 +45,11 @@ final class SharedCopy: VaultCopy {
     var recipientsForWriting: Recipients {
         guard let newer = verdict.newerRecipients else { return vault.recipients }
         let isFree =
-            newer.roster.hasRevocations(unknownTo: vault.roster) && membersAheadOfFile.isEmpty
-            && member?.access.isWholeVault == true
+            newer.roster.hasRevocations(unknownTo: vault.roster) && membersAheadOfFile.isEmpty && hasWholeVault
         return verdict.isBehindRevocation || isFree ? newer : vault.recipients
     }
+    /// Both in this file and among the newest members, which is what it takes to seal all of it anew.
+    private var hasWholeVault: Bool { member?.access.isWholeVault == true && vault.sections.allSatisfy(\.isReadable) }
     /// Those whom the newest known members let do more than the file's do.
     var membersAheadOfFile: [Member] { verdict.newerRecipients?.roster.members(gainingOver: vault.roster) ?? [] }
     var highestRevisions: Revisions { KnownPath(vault, after: knownPath).revisions }
@@ -65,7 +66,7 @@ final class SharedCopy: VaultCopy {
 
     func draft() throws -> Draft {
         let draft = try Draft(base: vault, recipients: recipientsForWriting, key: key, time: setup.now())
-        guard !verdict.isBehindRevocation || member?.access.isWholeVault == true else {
+        guard !verdict.isBehindRevocation || hasWholeVault else {
             throw VaultError.untrusted(.behindRevocation)
         }
         return draft
@@ -115,6 +116,7 @@ final class SharedCopy: VaultCopy {
         try lookAtGit(beforeWriting: true)
         guard let watch, watch.undoesPurge || !watch.undoneForks.isEmpty else { return }
         var purged: [Entry] = []
+        let before = recipientsForWriting.roster
         try write {
             var draft = try draft()
             for fork in watch.undoneForks {
@@ -126,6 +128,8 @@ final class SharedCopy: VaultCopy {
             for entry in purged { try draft.store(entry) }
             return draft.hasChanges ? Revision(vault: try seal(draft), key: key, mayErase: true) : nil
         }
+        let gaining = vault.roster.members(gainingOver: before)
+        if !gaining.isEmpty { notifier.tell(.caughtUpOnMembers(gaining: gaining)) }
         if !purged.isEmpty { notifier.tell(.purgedAgain(purged.map(\.name))) }
     }
 
@@ -141,10 +145,10 @@ final class SharedCopy: VaultCopy {
     private func lookAtGit(beforeWriting: Bool) throws {
         guard !isForMerge else { return }
         try watch?.look(beforeWriting: beforeWriting)
-        var hasGrants: Bool { member?.access.isWholeVault == false }
-        if verdict.isBehindRevocation { notifier.tell(.behindRevocation(hasGrants: hasGrants)) }
+
+        if verdict.isBehindRevocation { notifier.tell(.behindRevocation(hasGrants: !hasWholeVault)) }
         guard let watch else { return }
-        if watch.undoesPurge { notifier.tell(.purgeUndone(hasGrants: hasGrants)) }
+        if watch.undoesPurge { notifier.tell(.purgeUndone(hasGrants: !hasWholeVault)) }
         let revived = watch.undoneForks.flatMap { recipients.roster.members(revokedBy: $0.roster) }
         if !revived.isEmpty { notifier.tell(.removalUndone(Set(revived.map(\.name)).sorted())) }
     }

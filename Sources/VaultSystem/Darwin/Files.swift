@@ -14,6 +14,9 @@ extension File {
     /// Nothing: this kernel copies only whole files.
     func appendInKernel(_ range: Range<Int>, of source: File) -> Int { 0 }
 
+    /// Nothing: this kernel sizes its pipes by itself.
+    package func enlargePipe() {}
+
     /// Nil: macOS has no file in memory that a program could read and write.
     package static func scratch(_ content: Bytes) throws(SystemError) -> File? { nil }
 

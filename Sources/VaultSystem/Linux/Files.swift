@@ -14,6 +14,9 @@ extension File {
         return offset - range.lowerBound
     }
 
+    /// Lets the writer of this pipe work further ahead of its reader, if the kernel allows it.
+    package func enlargePipe() { shim_resize_pipe(descriptor, 1 << 20) }
+
     /// A file in memory that lies in no folder, positioned at its start. Nil where the system has none.
     package static func scratch(_ content: Bytes) throws(SystemError) -> File? {
         let name = "a file in memory"

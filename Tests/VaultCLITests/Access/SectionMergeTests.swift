@@ -76,6 +76,23 @@ import Testing
         #expect(try team.edited() == ["dev/a"] && team.owner.vault("git", "check").status == 0)
     }
 
+    /// The picked commit has newer members, so the pick is built on its pages.
+    @Test func aPickDoesNotPassForTheCopyThatItCameFrom() throws {
+        let box = try Sandbox.withRepository()
+        let dev = try box.colleague("dev", as: "writer", "--only", "dev/")
+        try box.shell(
+            """
+            vault member add leaver --new-key; save; git branch old; vault member rm leaver; edit k new; edit dev/a 1
+            git switch -q old; git cherry-pick main || { vault merge --yes; save; }; git switch -q main
+            """
+        ).succeed()
+        #expect(
+            try dev.shell("vault git setup; git pull -q; git merge origin/old").errors.contains(
+                "needs someone who writes '/'"))
+        try box.shell("git merge old").succeed()
+        #expect(try box.get("k") == "new")
+    }
+
     @Test func aRevertInAClosedFolderWaitsForOneOfItsWriters() throws {
         let team = try Exchange(by: .merge)
         let dev = try team.join("dev", "dev/")

@@ -34,6 +34,16 @@ import Testing
         #expect(try second.vault("ls").lines == ["k", "later", "ours", "theirs"])
     }
 
+    @Test func aDroppedForkThatNobodyOwnsBothSidesOfIsRepaired() throws {
+        let second = try box.colleague("second", as: "owner")
+        try box.shell("vault member role second writer; save").succeed()
+        try second.shell("vault member role tester writer; edit theirs 1").succeed()
+        try box.shell("git pull -q -s ours '\(second.work)' main").succeed()
+        #expect(try box.vault("git", "repair").errors.contains("`vault git repair --my-members`"))
+        try box.shell("vault git repair --my-members --yes; save; vault git check").succeed()
+        #expect(try box.memberRoles() == ["tester": "owner", "second": "writer"] && box.get("theirs") == "1")
+    }
+
     @Test func ownersWhoRemovedEachOtherGetGoingAgain() throws {
         let second = try box.colleague("second", as: "owner")
         try box.shell("vault member rm second; edit mine 1").succeed()

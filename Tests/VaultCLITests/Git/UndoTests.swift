@@ -89,6 +89,37 @@ import Testing
         #expect(try ["k", "prod"].map(box.get) == ["other", "good"])
     }
 
+    @Test func norDoesItWhereAnotherCameFromTheSameNameBefore() throws {
+        try box.shell(
+            """
+            edit dev first; vault mv dev stage; edit dev second; git switch -qc topic; vault rm stage; vault mv dev stage; save
+            git switch -q main; vault mv stage prod; save
+            """
+        ).succeed()
+        #expect(try box.shell("git merge topic").status == 1)
+        try box.shell("vault resolve stage --theirs").succeed()
+        #expect(try ["stage", "prod"].map(box.get) == ["second", "first"])
+    }
+
+    @Test func aRemovalAfterAMoveThatTheOtherSideMadeDifferentlyIsWarnedOf() throws {
+        try box.shell("git branch topic; vault mv k a; vault rm a; save; git switch -q topic; vault mv k b; save")
+            .succeed()
+        #expect(try box.shell("git merge main").succeed().errors.contains("moved to 'b' on one side and to 'a'"))
+    }
+
+    /// The losing value has a purged parent, but the winner has purged nothing.
+    @Test func choosingAPickedValueErasesNothing() throws {
+        try box.shell(
+            """
+            git branch purger; git branch other; edit k kept; git switch -q purger; vault rm k --purge; save
+            git switch -q main; git merge purger || vault resolve k --ours; save
+            git switch -q other; edit k skipped; edit k picked; git switch -q main; git cherry-pick other || true
+            """
+        ).succeed()
+        try box.vault("resolve", "k", "--theirs").succeed()
+        #expect(try box.get("k") == "picked" && box.keptValues("k").contains("kept"))
+    }
+
     @Test func aStashComesBackOnAnotherBranch() throws {
         try box.shell(
             "git branch old; edit a 1; echo 2 | vault set b; git stash -q; git switch -q old; edit c 3; git stash pop"

@@ -12,7 +12,7 @@ enum Edit {
     case addMember(String, key: String, Rights)
     case removeMember(String)
     case setRights(String, Rights)
-    case repair
+    case repair(overruling: Bool = false)
     case closeFork
 
     var arguments: [String] {
@@ -28,7 +28,7 @@ enum Edit {
         case .removeMember(let name): ["member", "rm", name]
         case .setRights(let name, let rights):
             ["member", "access", name] + rights.options + (rights.grants.isEmpty ? ["--all"] : [])
-        case .repair: ["git", "repair"]
+        case .repair(let overruling): ["git", "repair"] + (overruling ? ["--my-members"] : [])
         case .closeFork: ["merge"]
         }
     }

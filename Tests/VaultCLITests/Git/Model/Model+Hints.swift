@@ -187,11 +187,14 @@ extension Model {
         isBusy = true
         defer { isBusy = false }
         try commitIfChanged(by: person)
-        let isRepaired = try delegate(from: person) { helper in
-            let before = helper.ledger.file.bytes
-            guard try perform(.repair, by: helper), helper.ledger.file.bytes != before else { return false }
-            try commit(by: helper)
-            return true
+        let isRepaired = try [false, true].contains { overruling in
+            try delegate(from: person) { helper in
+                let before = helper.ledger.file.bytes
+                guard try perform(.repair(overruling: overruling), by: helper), helper.ledger.file.bytes != before
+                else { return false }
+                try commit(by: helper)
+                return true
+            }
         }
         if !isRepaired, let branch = branches.last(where: { !person.ledger.file.records.contains($0.ledger.file.pin) })
         {

@@ -111,7 +111,7 @@ final class Model {
         }
         let isExcused = person.ledger.hasCrossedMerge && dropped.allSatisfy { $0.hasPrefix("  member ") }
         try require(person.ledger.hasCarelessMerge || dropped.isEmpty || isExcused, "a sound merge is a finding")
-        guard check.status == 10, try perform(.repair, by: person) else { return try commitIfChanged(by: person) }
+        guard check.status == 10, try perform(.repair(), by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
         try requireWarnings(for: person, since: nil, said: "")

@@ -31,6 +31,26 @@ extension Oracle {
             if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
             // So is a move that is applied alone.
             if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
+            // A move to another section conflicts with an edit, and the side that made it has settled that already.
+            let hasSettled = { (mover: Ledger, editor: Ledger) in
+                editor.file.places[mark] == nil && mover.file.places[mark] != before
+                    && before.contains {
+                        !mover.retired.isDisjoint(with: editor.file[$0].kept.subtracting(step.bases[0].file[$0].kept))
+                    }
+            }
+            if result.hasSections, hasSettled(ours, theirs) || hasSettled(theirs, ours) { continue }
+            // A picked purge of our current value brings the value that replaced it.
+            if step.kind != .merge, other.contains(where: { !erased.isDisjoint(with: ours.file[$0].heads.joined()) }) {
+                continue
+            }
+            // A side that has had the entry under the other's new name has moved it on from there.
+            let hasMovedOn = { (side: Ledger, other: Ledger) in
+                side.file.places[mark] == before
+                    && other.file.places[mark, default: []].contains {
+                        !before.contains($0) && side.file.hasLeft($0, keptBy: other.file)
+                    }
+            }
+            if hasMovedOn(ours, theirs) || hasMovedOn(theirs, ours) { continue }
             // A choice against one side of a conflict does not reach a name where the other branch has moved that value.
             if step.bases[0].file.isInConflict(mark), !Set(mine + other).isSubset(of: before) { continue }
             try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
@@ -72,10 +92,18 @@ extension Oracle {
                 .filter { !(other.retired.contains($0) && other.hasRetired($0, since: step.bases)) }
                 // One of those who disagreed has replaced it, which the other side's history can bring to light.
                 .filter { !(side.file.isInConflict($0) && side.hasRetired($0, since: step.bases)) }
+                // Merges that crossed show a conflict with a value that was replaced, until another copy has the link.
+                .filter {
+                    !(side.file.isInConflict($0) && side.hasCrossedMerge && other.retired.contains($0)
+                        && side.hasRetired($0, since: []))
+                }
                 // A loss that the other side has not repaired stays owed, and `git check` must go on reporting it.
                 .subtracting(step.kind == .merge ? other.owed : ours.owed.subtracting(side.owed))
         }
         let untouched = ours.file.current.intersection(step.theirs.file.current).intersection(before)
+            .filter { mark in
+                ![ours, step.theirs].contains { $0.file.isInConflict(mark) && $0.hasRetired(mark, since: step.bases) }
+            }
             .filter { mark in
                 // Where git has copied a mark, each side may have replaced the other's copy.
                 let places = [ours, step.theirs].map { Set($0.file.places[mark] ?? []) }

@@ -75,6 +75,12 @@ struct Snapshot: CustomStringConvertible {
 
     func isInConflict(_ mark: Mark) -> Bool { places[mark, default: []].contains { self[$0].isConflict } }
 
+    /// Whether versions that `other` keeps under `name` have been purged from it here, as a move does.
+    func hasLeft(_ name: String, keptBy other: Snapshot) -> Bool {
+        let entries = [vault, other.vault].map { try? $0.entry(EntryName(name)) }
+        return entries[1]?.versions.contains { $0.content != nil && entries[0]?.purged.contains($0.id) == true } == true
+    }
+
     var hasSections: Bool { vault.roster.hasSections }
 
     func reads(_ name: String, as member: String) -> Bool { rights[member]?[name] != nil }

@@ -26,7 +26,7 @@ enum GitRepairCommand: Command {
                 "Leave the merge to an owner. If nobody owns both sides, an owner runs `vault git repair --my-members`."
             throw failure
         }
-        if overrules { MergeCommand.announce(review.pin, context) }
+
         GitCheckCommand.warnOfGaps(in: report, context)
         guard !report.findings.isEmpty || !merges.isEmpty else {
             context.note(GitCheckCommand.verdict(on: report))
@@ -34,6 +34,7 @@ enum GitRepairCommand: Command {
         }
         for line in report.findings.flatMap(GitCheckCommand.lines) { context.note(line) }
         for merge in merges { MergeReport(merge, context).tell() }
+        if overrules { MergeCommand.announce(review.pin, context) }
         try MergeReport.requireNone(of: review.conflicts(), context)
         context.note("Repaired. Commit the vault.")
         return .done

@@ -111,7 +111,8 @@ package struct Merge: Sendable {
                 entries: entries, closed: closed, roster: roster, access: draft.access,
                 finishers: Finishers(
                     ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster,
-                    isRebase: base?.operation == .rebase))
+                    isRebase: base?.operation == .rebase)
+            ) { base?.onlyChange(to: $0, ours: ours, theirs: theirs) }
         }
         for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
             if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
@@ -128,7 +129,7 @@ package struct Merge: Sendable {
     /// the first of `sides`.
     private static func sectionsToCarry(
         from sides: [(side: ClosedFolders.Side, vault: Vault)], entries: MergedEntries, closed: ClosedFolders,
-        roster: Roster, access: Access, finishers: Finishers
+        roster: Roster, access: Access, finishers: Finishers, onlyChange: (Folder) -> Section?
     ) throws -> [Folder: Section] {
         let items = Dictionary(grouping: entries.items) { roster.layout.folder(holding: $0.name) }
         var carried: [Folder: Section] = [:]
@@ -142,10 +143,15 @@ package struct Merge: Sendable {
                     && (items[folder] ?? []).allSatisfy { side == .ours ? !$0.bringsSomething : $0.isTheirs }
             }
             carried[folder] = whole?.vault.section(of: folder)
+            if whole == nil, !access.writes(folder), let only = onlyChange(folder), only.epoch == epoch {
+                carried[folder] = only
+            }
             let isOpen = closed.parts.allSatisfy {
                 !isInside($0.folder) || sides[0].vault.section(holding: $0.folder.bytes).isReadable
             }
-            if whole == nil, !access.writes(folder) || !isOpen || !closed.isEnough(sides[0].side, in: isInside) {
+            if carried[folder] == nil,
+                !access.writes(folder) || !isOpen || !closed.isEnough(sides[0].side, in: isInside)
+            {
                 blocked.append(folder)
             }
         }
@@ -169,7 +175,9 @@ package struct Merge: Sendable {
         return try [true, false].contains { believesOurs in
             try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs).items.allSatisfy {
                 item in
-                try !result.reads(item.name.text)
+                let section = result.section(holding: item.name.text.utf8)
+                return try !section.isReadable
+                    || base?.onlyChange(to: section.folder, ours: ours, theirs: theirs)?.digest == section.digest
                     || item.merged.map { try result.entry(item.name)?.contains($0) == true } != false
             }
         }

@@ -69,7 +69,8 @@ package final class GitReview {
             var steps: [Merge] = []
             var current = shared.vault
             var known = try shared.opened.known?.recipients()
-            for (_, dropped) in found.dropped {
+            // What one side gets back can move an entry of an earlier one, so each has a second turn.
+            for (_, dropped) in found.dropped + found.dropped {
                 guard try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty
                 else { continue }
                 steps.append(try merger.merged(current, dropped.side, base: dropped.base, known: known))

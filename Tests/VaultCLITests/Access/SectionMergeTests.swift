@@ -65,9 +65,10 @@ import Testing
         #expect(try team.edited() == ["dev/a", "dev/b", "prod/db"])
     }
 
-    @Test func aWritersRevertInAClosedFolderIsPulled() throws {
+    @Test(arguments: [false, true])
+    func aWritersRevertInAnotherFolderIsPulled(isRead: Bool) throws {
         let team = try Exchange(by: .merge)
-        let dev = try team.join("dev", "dev/")
+        let dev = try isRead ? team.join("dev", "dev/", "prod/=reader") : team.join("dev", "dev/")
         try team.edit("prod/db", on: team.owner)
         for box in [team.owner, dev] { try team.share(box).succeed() }
         try team.edit("dev/a", on: dev)

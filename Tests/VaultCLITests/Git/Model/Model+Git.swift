@@ -107,6 +107,7 @@ extension Model {
         let start: Commit = person.head
         var outcome = try git(["rebase", "-q", "--empty=keep", "--exec", "false", onto.id], by: person)
         person.head = onto
+        person.visited.insert(onto.id)
         person.ledger = onto.ledger
         while person.hasGitFile("rebase-merge") {
             let done = try person.box.text(".git/rebase-merge/done").split(separator: "\n")
@@ -189,7 +190,8 @@ extension Model {
     private func finish(
         _ step: Integration, isStopped: Bool, said: String, by person: Person, overruling: Bool = false
     ) throws -> Ending {
-        var said = said
+        // Whoever overrules a fork has asked to keep their own place.
+        var said = said + (overruling ? "'\(person.name)'" : "")
         if isStopped, !said.contains("both versions are kept") || step.bases.count > 1 {
             var options = overruling ? ["--my-members"] : []
             while true {
@@ -262,7 +264,7 @@ extension Model {
         return random.pick(unmerged.isEmpty ? heads : unmerged)
     }
 
-    private func bases(of left: Commit, _ right: Commit) -> [Ledger] {
+    func bases(of left: Commit, _ right: Commit) -> [Ledger] {
         var bases: [Commit] = []
         for commit in commits.reversed() where left.descends(from: commit) && right.descends(from: commit) {
             if !bases.contains(where: { $0.descends(from: commit) }) { bases.append(commit) }

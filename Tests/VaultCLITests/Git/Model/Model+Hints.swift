@@ -105,7 +105,8 @@ extension Model {
         // A merge puts together only what its sides had.
         let seen = [person.head] + (edit.isMerge ? [] : person.pulled)
         person.knownRemovals.formUnion(seen.flatMap(\.ledger.removedMembers))
-        person.knownNarrowings.formUnion(person.ledger.narrowings)
+        person.knownNarrowings.formUnion(
+            (person.hasGitFile("MERGE_HEAD") ? person.head.ledger : person.ledger).narrowings)
         if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
         if case .move(let name, let target) = edit {
             person.warnedOf[target, default: []].formUnion(person.warnedOf[name] ?? [])

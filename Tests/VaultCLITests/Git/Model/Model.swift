@@ -106,11 +106,17 @@ final class Model {
         let check = try vault(["git", "check"], by: person)
         if try isRefusedForRole(check, of: person) { return }
         try require(check.status == 0 || check.status == 10, "git check failed")
-        let dropped = check.text.matches(of: /dropped changes to\n((?:  .*\n?)+)/).flatMap {
-            $0.1.split(separator: "\n")
+        for finding in check.text.matches(of: /(\w+): it dropped changes to\n((?:  .*\n?)+)/)
+        where !person.ledger.hasCarelessMerge {
+            // Git's base for merges that crossed is in no commit, so what a side has reverted can look dropped.
+            let parents = commits.first { $0.id == finding.1 }?.parents ?? []
+            let isCrossed = parents.count == 2 && bases(of: parents[0], parents[1]).count > 1
+            let isOfMembers = finding.2.split(separator: "\n").allSatisfy { $0.hasPrefix("  member ") }
+            let hasRevert = parents.contains { !$0.ledger.reverted.isEmpty }
+            try require(
+                (isCrossed && hasRevert) || (isOfMembers && person.ledger.hasCrossedMerge), "a sound merge is a finding"
+            )
         }
-        let isExcused = person.ledger.hasCrossedMerge && dropped.allSatisfy { $0.hasPrefix("  member ") }
-        try require(person.ledger.hasCarelessMerge || dropped.isEmpty || isExcused, "a sound merge is a finding")
         guard check.status == 10, try perform(.repair(), by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
@@ -224,6 +230,7 @@ final class Model {
         for mark in erased.intersection(commit.ledger.file.kept) where parents.count == 1 {
             oracle.witnesses[mark, default: []].append(person)
         }
+        oracle.retired.formUnion(commit.ledger.retired)
         commits.append(commit)
         person.head = commit
         return commit

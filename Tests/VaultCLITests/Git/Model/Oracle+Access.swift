@@ -16,7 +16,9 @@ extension Oracle {
     /// `records` are those of the newest members that the writer's machine knows.
     func requireShutOut(by writer: Person, knowing records: Set<String>, of file: Snapshot) throws {
         for name in writer.knownRemovals.subtracting(writer.waivedRemovals).sorted()
-        where revocations[name, default: []].contains(where: { $0.file.rights[name] == nil && hasSay($0, in: file) }) {
+        where revocations[name, default: []].contains(where: {
+            $0.file.rights[name] == nil && $0.file.rights[writer.name] != nil && hasSay($0, in: file)
+        }) {
             try require(keys[name].map(file.opens) != true, "the removed key of \(name) opens a later write")
         }
         for lost in writer.knownNarrowings.subtracting(writer.waivedNarrowings)

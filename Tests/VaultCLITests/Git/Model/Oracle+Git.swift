@@ -2,8 +2,6 @@
 extension Oracle {
     mutating func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
         let theirs = step.theirs
-        let erased = erased(in: step, on: ours)
-        let newConflicts = result.conflicts.filter { result[$0].heads != ours.file[$0].heads }
         let lost = due(after: step, on: ours).subtracting(result.current).filter { mark in
             let names = ours.file.places[mark, default: []] + theirs.file.places[mark, default: []]
             return !names.contains { said.contains("so '\($0)' stays as it is") }
@@ -16,47 +14,7 @@ extension Oracle {
             }
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
-        for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
-            let before = step.bases[0].file.places[mark] ?? []
-            let mine = ours.file.places[mark] ?? []
-            let other = theirs.file.places[mark] ?? []
-            let isShown = homes[mark, default: []].contains { name in
-                newConflicts.contains(name) || said.contains("so '\(name)' stays as it is")
-                    || said.contains("to '\(name)' on") || said.contains("'\(name)' was removed on one side")
-            }
-            guard !isShown, !result.isInConflict(mark), !erased.contains(mark),
-                [before, mine, other].allSatisfy({ $0.count < 2 })
-            else { continue }
-            // Choosing a value again is an edit of its own.
-            if [ours, theirs].contains(where: { $0.hasChosen(mark, since: step.bases) }) { continue }
-            // So is a move that is applied alone.
-            if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
-            // A move to another section conflicts with an edit, and the side that made it has settled that already.
-            let hasSettled = { (mover: Ledger, editor: Ledger) in
-                editor.file.places[mark] == nil && mover.file.places[mark] != before
-                    && before.contains {
-                        !mover.retired.isDisjoint(with: editor.file[$0].kept.subtracting(step.bases[0].file[$0].kept))
-                    }
-            }
-            if result.hasSections, hasSettled(ours, theirs) || hasSettled(theirs, ours) { continue }
-            // A picked purge of our current value brings the value that replaced it.
-            if step.kind != .merge, other.contains(where: { !erased.isDisjoint(with: ours.file[$0].heads.joined()) }) {
-                continue
-            }
-            // A side that has had the entry under the other's new name has moved it on from there.
-            let hasMovedOn = { (side: Ledger, other: Ledger) in
-                side.file.places[mark] == before
-                    && other.file.places[mark, default: []].contains {
-                        !before.contains($0) && side.file.hasLeft($0, keptBy: other.file)
-                    }
-            }
-            if hasMovedOn(ours, theirs) || hasMovedOn(theirs, ours) { continue }
-            // A choice against one side of a conflict does not reach a name where the other branch has moved that value.
-            if step.bases[0].file.isInConflict(mark), !Set(mine + other).isSubset(of: before) { continue }
-            try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
-            guard step.bases.count == 1, mine == before || other == before else { continue }
-            try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
-        }
+        try requireNothingBack(in: result, after: step, on: ours, said: said)
         try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
             // An owner states all of a member's rights at once, so one gain vouches for the rest.
             theirs.file.level(of: name, in: area) >= result.level(of: name, in: area)
@@ -116,7 +74,7 @@ extension Oracle {
     }
 
     /// What a purge took on the way to one of the copies. A purge elsewhere is no excuse for a merge.
-    private func erased(in step: Integration, on ours: Ledger) -> Set<Mark> {
+    func erased(in step: Integration, on ours: Ledger) -> Set<Mark> {
         let sides = [ours, step.theirs]
         // A machine that repeats a purge from another branch writes down all that it erased there.
         let repeated = erased.filter { mark in
@@ -124,7 +82,13 @@ extension Oracle {
                 !holders[mark, default: []].isDisjoint(with: $0.file.purgedIDs) && !$0.file.kept.contains(mark)
             }
         }
-        return repeated.union((sides + step.bases).flatMap(\.erased))
+        // And all that had been replaced there.
+        let outdated = retired.filter { mark in
+            sides.contains {
+                !holders[mark, default: []].isDisjoint(with: $0.file.prunedIDs) && !$0.seen.contains(mark)
+            }
+        }
+        return repeated.union(outdated).union((sides + step.bases).flatMap(\.erased))
     }
 
     private func ledger(after step: Integration, on ours: Ledger, holding result: Snapshot) -> Ledger {
@@ -141,18 +105,23 @@ extension Oracle {
             ledger.takeRetirements(of: theirs)
             let purged = theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(
                 theirs.file.kept)
-            // A squash leaves its commits out of history, so it shows only the purges of versions that its base had.
+            // A squash leaves its commits out of history, so it shows only the purges of versions that its base and our side had.
             ledger.purged.formUnion(
                 purged.filter { mark in
                     step.kind != .squash
                         || step.bases.allSatisfy {
-                            $0.file.holders[mark]?.isDisjoint(with: theirs.file.purgedIDs) == false
+                            $0.file.holders[mark]?.intersection(ours.file.holders[mark] ?? []).isDisjoint(
+                                with: theirs.file.purgedIDs) == false
                         } && step.bases.count == 1
                 })
             ledger.narrowings.formUnion(
-                theirs.narrowings.subtracting(base.narrowings).filter { !theirs.file.reads($0.area, as: $0.member) })
+                theirs.narrowings.subtracting(base.narrowings).filter {
+                    base.file.reads($0.area, as: $0.member) && !theirs.file.reads($0.area, as: $0.member)
+                })
             ledger.removedMembers.formUnion(
-                theirs.removedMembers.subtracting(base.removedMembers).filter { theirs.file.rights[$0] == nil })
+                theirs.removedMembers.subtracting(base.removedMembers).filter {
+                    base.file.rights[$0] != nil && theirs.file.rights[$0] == nil
+                })
         }
         if step.kind != .merge {
             ledger.choose(

@@ -21,6 +21,8 @@ struct Oracle {
     var scenes: [Mark: [(names: Set<String>, files: [Snapshot])]] = [:]
     /// All that a purge anywhere took. A machine that has seen a purge repeats it on every branch.
     private(set) var erased: Set<Mark> = []
+    /// All that anyone has replaced, on any branch.
+    var retired: Set<Mark> = []
     /// Who purged each mark.
     private(set) var purgers: [Mark: Set<String>] = [:]
     /// The protected forms of each value.

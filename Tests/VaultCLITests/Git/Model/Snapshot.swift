@@ -39,6 +39,7 @@ struct Snapshot: CustomStringConvertible {
     /// Each entry's versions with their ids and parents, for the transcript of a failure.
     private(set) var graphs: [String: String] = [:]
     private(set) var purgedIDs: Set<VersionID> = []
+    private(set) var prunedIDs: Set<VersionID> = []
     private(set) var current: Set<Mark> = []
     private(set) var kept: Set<Mark> = []
 
@@ -56,6 +57,7 @@ struct Snapshot: CustomStringConvertible {
             for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
             kept.formUnion(item.kept)
             purgedIDs.formUnion(entry.purged)
+            prunedIDs.formUnion(entry.pruned)
             let short = { (ids: [VersionID]) in ids.map { Hex.encode(Bytes($0.bytes.prefix(2))) }.joined(separator: ",")
             }
             let versions = entry.versions.map {

@@ -1,0 +1,56 @@
+/// Judges whether git brought back what one side had taken out, or lost one side's move.
+extension Oracle {
+    func requireNothingBack(in result: Snapshot, after step: Integration, on ours: Ledger, said: String) throws {
+        let erased = erased(in: step, on: ours)
+        for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
+            let before = step.bases[0].file.places[mark] ?? []
+            let mine = ours.file.places[mark] ?? []
+            let other = step.theirs.file.places[mark] ?? []
+            guard !erased.contains(mark), [before, mine, other].allSatisfy({ $0.count < 2 }),
+                !isShown(mark, in: result, since: ours.file, said: said),
+                !isMeant(mark, by: ours, against: step.theirs, in: step),
+                !isMeant(mark, by: step.theirs, against: ours, in: step)
+            else { continue }
+            // A move that is applied alone is an edit of its own.
+            if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
+            // A picked purge of our current value brings the value that replaced it.
+            if step.kind != .merge, other.contains(where: { !erased.isDisjoint(with: ours.file[$0].heads.joined()) }) {
+                continue
+            }
+            // A choice against one side of a conflict does not reach a name where the other branch has moved that value.
+            if step.bases[0].file.isInConflict(mark), !Set(mine + other).isSubset(of: before) { continue }
+            try require(!mine.isEmpty && !other.isEmpty, "\(mark) is back, though one side took it out")
+            guard step.bases.count == 1, mine == before || other == before else { continue }
+            try require(result.places[mark] == (mine == before ? other : mine), "the move of \(mark) got lost")
+        }
+    }
+
+    /// By a conflict or a warning about a name that the mark has had.
+    private func isShown(_ mark: Mark, in result: Snapshot, since old: Snapshot, said: String) -> Bool {
+        result.isInConflict(mark)
+            || homes[mark, default: []].contains { name in
+                (result[name].isConflict && result[name].heads != old[name].heads)
+                    || ["so '\(name)' stays as it is", "to '\(name)' on", "'\(name)' was removed on one side"].contains(
+                        where: said.contains)
+            }
+    }
+
+    /// Whether `side` has done something since the base that puts the mark where it has it, whatever `other` did.
+    private func isMeant(_ mark: Mark, by side: Ledger, against other: Ledger, in step: Integration) -> Bool {
+        if side.hasChosen(mark, since: step.bases) { return true }
+        let base = step.bases[0].file
+        guard let home = base.places[mark]?.first, let name = side.file.places[mark]?.first else { return false }
+        // It has dropped the other's change in a merge, which `git check` must report.
+        if !side.owed.isDisjoint(with: other.file[home].heads.joined()) { return true }
+        // It has had the entry under the other's new name too, and moved it on from there.
+        if name == home {
+            return other.file.places[mark, default: []].contains {
+                $0 != home && side.file.hasLeft($0, keptBy: other.file)
+            }
+        }
+        // Nothing follows an entry to another section. This side has settled the conflict of that, or git took a move back.
+        let isSettled = !side.retired.isDisjoint(with: other.file[home].kept.subtracting(base[home].kept))
+        let isTakenBack = other.file.hasLeft(name, keptBy: side.file)
+        return side.file.hasSections && Area.holding(name) != Area.holding(home) && (isSettled || isTakenBack)
+    }
+}

@@ -3,7 +3,7 @@ extension VersionID {
     /// The id that this version gets under its new name.
     var moved: VersionID { VersionID("moved", from: [self]) }
     /// This id, and those that it gets in up to three moves: as far as a copy is recognised where no trail leads to it.
-    var family: [VersionID] { Array(sequence(first: self, next: \.moved).prefix(4)) }
+    package var family: [VersionID] { Array(sequence(first: self, next: \.moved).prefix(4)) }
     /// The id of the tombstone that is left when the entry moves with this version as its head.
     var departure: VersionID { VersionID("left", from: [self]) }
 }

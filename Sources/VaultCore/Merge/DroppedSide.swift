@@ -24,6 +24,12 @@ package struct DroppedSide: Sendable {
                 try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
             }.keys
         }
+        // What `side` has written under such a name since is a change of its own.
+        let inherited = try inherited.filter { name in
+            let others = (bases.compactMap { $0 } + [result]).filter { $0.reads(name.text) }
+            let known = Set(try others.flatMap { try $0.entry(name)?.knownIDs ?? [] })
+            return try side.entry(name)?.heads.allSatisfy { known.contains($0.id) } != false
+        }
         self.side = side
         base = MergeBase(bases[0], for: .merge)
         base.only = missing.reduce(Set(missing[0])) { $0.intersection($1) }.subtracting(inherited)

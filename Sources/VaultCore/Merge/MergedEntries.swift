@@ -102,6 +102,8 @@ struct MergedEntries {
     private static func erasingHistory(as change: Entry, since base: Entry?, in own: Entry?) -> Entry? {
         guard let base, var own, !own.contains(base), change.state == base.state else { return nil }
         let erased = Set(change.purged).subtracting(base.purged)
+        // Versions that only followed an earlier move were not erased, and that move is not being applied.
+        if change.heads.allSatisfy(change.isDeparture) { return own }
         guard !erased.isEmpty, !own.heads.contains(where: { erased.contains($0.id) }) else { return nil }
         own.purgeHistory { erased.contains($0.id) }
         return own

@@ -26,7 +26,7 @@ package struct VaultChanges: Sendable {
     package private(set) var closedFolders: [(folder: Folder, signer: String)] = []
     /// Current versions that the earlier side had and the later has never heard of, which only git can cause.
     package private(set) var takenOut: [VersionID] = []
-    /// Current values that are new to the later side.
+    /// Versions that are new to the later side, and have a current secret.
     package private(set) var broughtIn: [(name: EntryName, id: VersionID)] = []
 
     package var isEmpty: Bool { entries.isEmpty && members.isEmpty && closedFolders.isEmpty }
@@ -53,7 +53,9 @@ package struct VaultChanges: Sendable {
                 entries.append(change)
             }
             takenOut += Self.values(of: pair.right, unknownTo: pair.left)
-            broughtIn += Self.values(of: pair.left, unknownTo: pair.right).map { (pair.name, $0) }
+            broughtIn +=
+                pair.left?.currentSecretIDs.filter { pair.right?.knownIDs.contains($0) != true }.map { (pair.name, $0) }
+                ?? []
         }
         for section in later?.sections ?? [] {
             let before = earlier?.section(holding: section.folder.bytes)
@@ -102,6 +104,14 @@ package struct VaultChanges: Sendable {
         }
         let staying = Set(later.map(\.origin))
         members += earlier.filter { !staying.contains($0.origin) }.map { OfMember(member: $0, kind: .removed) }
+    }
+}
+
+extension Entry {
+    /// The heads, and the versions before them in which the secret was the same.
+    package var currentSecretIDs: [VersionID] {
+        let contents = heads.compactMap(\.content)
+        return versions.filter { contents.contains(where: $0.hasSameSecret) }.map(\.id)
     }
 }
 

@@ -69,12 +69,17 @@ package final class GitReview {
             var steps: [Merge] = []
             var current = shared.vault
             var known = try shared.opened.known?.recipients()
-            // What one side gets back can move an entry of an earlier one, so each has a second turn.
-            for (_, dropped) in found.dropped + found.dropped {
+            var sides = found.dropped.map(\.side)
+            // What one side gets back can bury a change of another, so each has a second turn.
+            for turn in Array(sides.indices) + sides.indices {
+                let dropped = sides[turn]
                 guard try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty
                 else { continue }
-                steps.append(try merger.merged(current, dropped.side, base: dropped.base, known: known))
-                current = steps[steps.count - 1].vault
+                let step = try merger.merged(current, dropped.side, base: dropped.base, known: known)
+                let difference = try Difference(step.vault, current)
+                for index in sides.indices { sides[index].follow(through: difference) }
+                steps.append(step)
+                current = step.vault
                 if known.map({ current.roster.covers($0.roster) }) != false { known = current.recipients }
             }
             return steps

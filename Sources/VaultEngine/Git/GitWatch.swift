@@ -166,10 +166,12 @@ final class GitWatch {
 
     /// A revert on a branch that has not been merged takes nothing out of this one.
     private func report(revived: [(name: EntryName, id: VersionID, parent: String)]) throws {
-        for (name, id, parent) in revived
-        where try shared.vault.entry(name)?.heads.contains(where: { $0.id == id }) == true {
-            guard
-                try record.reverted.contains(where: { try $0.id == id && git.commit(parent, descendsFrom: $0.commit) })
+        guard !revived.isEmpty else { return }
+        let commits = Dictionary(
+            record.reverted.flatMap { value in value.id.family.map { ($0, [value.commit]) } }, uniquingKeysWith: +)
+        for (name, id, parent) in revived {
+            guard let reverts = commits[id], try shared.vault.entry(name)?.currentSecretIDs.contains(id) == true,
+                try reverts.contains(where: { try git.commit(parent, descendsFrom: $0) })
             else { continue }
             shared.notifier.tell(.revertedValueIsBack(name))
         }

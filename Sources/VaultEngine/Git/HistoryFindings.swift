@@ -9,6 +9,8 @@ struct HistoryFindings {
     /// The members after each commit that removed or demoted someone.
     private(set) var revocations: [(commit: String, recipients: Recipients)] = []
     private(set) var reverted: [RevertedValue]
+    /// Theirs, also after a move.
+    private var revertedIDs: Set<VersionID>
     /// Such values that a later commit has, each with a parent of that commit which lacks it.
     private(set) var revived: [(name: EntryName, id: VersionID, parent: String)] = []
     private(set) var unreadableCount = 0
@@ -20,6 +22,7 @@ struct HistoryFindings {
     /// `reverted` is from the history before this stretch.
     init(in history: GitHistory, of opened: UnlockedFile, known: Roster?, reverted: [RevertedValue] = []) throws {
         self.reverted = reverted
+        revertedIDs = Set(reverted.flatMap(\.id.family))
         newest = known
         var verified: Roster?
         try history.walk { source in
@@ -60,6 +63,7 @@ struct HistoryFindings {
         }
         guard step.parents.count == 1 else { return }
         noteRevived(in: changes, since: step.parentIDs[0])
+        revertedIDs.formUnion(changes.takenOut.flatMap(\.family))
         reverted += changes.takenOut.map { RevertedValue(id: $0, commit: step.commit) }
     }
 
@@ -72,8 +76,7 @@ struct HistoryFindings {
     }
 
     private mutating func noteRevived(in changes: VaultChanges, since parent: String) {
-        let ids = Set(reverted.map(\.id))
-        revived += changes.broughtIn.filter { ids.contains($0.id) }.map { ($0.name, $0.id, parent) }
+        revived += changes.broughtIn.filter { revertedIDs.contains($0.id) }.map { ($0.name, $0.id, parent) }
     }
 
     private mutating func findDroppedSides(of step: GitHistory.Step, result: Vault) throws {

@@ -14,6 +14,9 @@ extension Merger {
         if conflict.ours == nil || conflict.theirs == nil { shared.notifier.tell(.fileGoneOnOneSide) }
         guard try !sides.areMerged(in: shared.vault) else {
             if let closed = try closeFork(consent: consent) { return [closed] }
+            if shared.vault.digest == sides.ours.digest, notePurges(in: sides.theirs, since: sides.base) {
+                try nameCopiesOfPurged()
+            }
             // Our side can be enough only because git may not undo a purge, and that must be said.
             let merge = try? merged(sides.ours, sides.theirs, base: sides.base)
             return merge.flatMap { $0.outcome == .ours ? [MergeSummary($0)] : nil } ?? []
@@ -44,9 +47,10 @@ extension Merger {
         let base = try GitSides.base(ByteSource(reading: base), for: git?.operation ?? .merge) {
             try open($0, mayAsk: false)
         }
-        notePurges(in: copy, since: base)
+        let bringsPurge = notePurges(in: copy, since: base)
         let before = shared.vault.roster
         let summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
+        if bringsPurge, !summary.changesFile { try nameCopiesOfPurged() }
         // The same fork may be merged on another branch before any command has seen this result.
         if !before.contains(summary.pin), !copy.roster.contains(summary.pin) {
             try? LocalState(shared.setup).remember(shared.vault.recipients)
@@ -55,9 +59,18 @@ extension Merger {
     }
 
     /// After a squash or a pick, history does not show the commit that purged a value of which our side keeps a copy.
-    private func notePurges(in theirs: Vault, since base: MergeBase?) {
-        guard let start = base?.vault, let purges = try? Purge.between(start, and: theirs) else { return }
+    @discardableResult
+    private func notePurges(in theirs: Vault, since base: MergeBase?) -> Bool {
+        guard let start = base?.vault, let purges = try? Purge.between(start, and: theirs) else { return false }
         PurgedSecrets(of: shared).add(purges)
+        return !purges.isEmpty
+    }
+
+    /// No later command looks at a file that has not changed.
+    private func nameCopiesOfPurged() throws {
+        for name in try PurgedSecrets(of: shared).takeNewHolders(in: shared.vault, redone: []) {
+            shared.notifier.tell(.holdsPurgedSecret(name))
+        }
     }
 
     /// Consent in a rebase covers the commits that are still to come, so their changes are shown too. Nil elsewhere.

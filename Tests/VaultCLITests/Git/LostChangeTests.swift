@@ -69,6 +69,16 @@ import Testing
         #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
     }
 
+    @Test func aSecondLossUnderOneNameIsFoundToo() throws {
+        try box.shell(
+            """
+            git branch careless; edit k first; git branch holder; git switch -q careless; edit a 1; git merge -s ours main
+            edit k second; git switch -q holder; edit b 1; git merge -s ours careless
+            """
+        ).succeed()
+        #expect(try box.vault("git", "repair").status == 6 && box.keptValues("k").contains("second"))
+    }
+
     @Test func aWriteMendsADriverWhoseProgramIsGone() throws {
         try box.shell("cp ../bin/vault ../old; ../old git setup; rm ../old; git branch topic; edit a 1").succeed()
         try box.shell("git switch -q topic; edit b 1; git merge main").succeed()

@@ -130,6 +130,7 @@ import Testing
     @Test(arguments: [
         "vault ls; git merge -q topic", "git switch -q topic; edit a 1; git switch -q main; git merge -q topic",
         "git switch -q topic; git merge -q main",
+        "git switch -q topic; vault mv k new; vault set new --note n; save; git switch -q main; git merge -q topic",
     ])
     func aValueThatASquashedBranchBringsBackIsAnnounced(script: String) throws {
         try box.shell(

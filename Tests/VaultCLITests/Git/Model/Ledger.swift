@@ -10,8 +10,6 @@ struct Ledger {
     var erased: Set<Mark> = []
     /// Marks that a merge commit dropped. `git check` must report them, and `git repair` put them back.
     var owed: Set<Mark> = []
-    /// All that a copy on the way has kept.
-    private(set) var seen: Set<Mark> = []
     var removedMembers: Set<String> = []
     var narrowings: Set<Narrowing> = []
     var hasCarelessMerge = false
@@ -73,7 +71,6 @@ struct Ledger {
     mutating func join(_ other: Ledger) {
         takeRetirements(of: other)
         formerNames.merge(other.formerNames) { $0.union($1) }
-        seen.formUnion(other.seen)
         reverted.formUnion(other.reverted)
         purged.formUnion(other.purged)
         owed.formUnion(other.owed)
@@ -86,7 +83,6 @@ struct Ledger {
 
     mutating func move(to next: Snapshot) {
         file = next
-        seen.formUnion(next.kept)
         retired.subtract(next.current)
         reverted.subtract(next.current)
         owed.subtract(next.current)

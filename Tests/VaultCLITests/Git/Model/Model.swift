@@ -112,9 +112,12 @@ final class Model {
             let parents = commits.first { $0.id == finding.1 }?.parents ?? []
             let isCrossed = parents.count == 2 && bases(of: parents[0], parents[1]).count > 1
             let isOfMembers = finding.2.split(separator: "\n").allSatisfy { $0.hasPrefix("  member ") }
+            // So it can to a key that does not read the folder where the entry had been moved to.
+            let isPartial = check.errors.contains("could not be checked")
             let hasRevert = parents.contains { !$0.ledger.reverted.isEmpty }
             try require(
-                (isCrossed && hasRevert) || (isOfMembers && person.ledger.hasCrossedMerge), "a sound merge is a finding"
+                (hasRevert && (isCrossed || isPartial)) || (isOfMembers && person.ledger.hasCrossedMerge),
+                "a sound merge is a finding"
             )
         }
         guard check.status == 10, try perform(.repair(), by: person) else { return try commitIfChanged(by: person) }
@@ -172,7 +175,8 @@ final class Model {
             }
             let mayStay = isDistrusted || oracle.holders[mark, default: []].count > 1
             let isAnnounced = mayStay && person.warnedOf[name]?.contains(mark) == true
-            return !isAnnounced && !oracle.isHidden(mark, from: person)
+            return !isAnnounced && person.ledger.file.reads(name, as: person.name)
+                && !oracle.isHidden(mark, from: person)
         }
     }
 

@@ -8,9 +8,11 @@ extension Oracle {
         }
         try require(lost.isEmpty, "\(lost.sorted()) got lost")
         let invented = result.current.subtracting(ours.file.current).subtracting(theirs.file.current)
-            // A side of a conflict may fall back on the base.
+            // A side of a conflict may fall back on the base, and so does an entry whose purge both sides had undone.
             .filter { mark in
-                !(result.isInConflict(mark) && step.bases.contains { $0.file.current.contains(mark) })
+                let isKept = result.places[mark, default: []].contains { said.contains("so '\($0)' stays as it is") }
+                return
+                    !((result.isInConflict(mark) || isKept) && step.bases.contains { $0.file.current.contains(mark) })
             }
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
@@ -85,7 +87,7 @@ extension Oracle {
         // And all that had been replaced there.
         let outdated = retired.filter { mark in
             sides.contains {
-                !holders[mark, default: []].isDisjoint(with: $0.file.prunedIDs) && !$0.seen.contains(mark)
+                !holders[mark, default: []].isDisjoint(with: $0.file.prunedIDs) && !$0.owed.contains(mark)
             }
         }
         return repeated.union(outdated).union((sides + step.bases).flatMap(\.erased))
@@ -97,12 +99,19 @@ extension Oracle {
         let base = step.bases[0]
         ledger.erased = erased(in: step, on: ours)
         switch step.kind {
-        case .merge: ledger.join(theirs)
+        case .merge:
+            ledger.join(theirs)
+            // A repair has shown it in a conflict, which a later edit on the other branch has settled.
+            ledger.owed = ledger.owed.filter { mark in
+                !(result.kept.contains(mark) && [ours, theirs].contains { $0.file.isInConflict(mark) })
+            }
         case .revert:
             ledger.reverted.formUnion(ours.file.current)
             ledger.choose(result.current.filter { result.places[$0] != ours.file.places[$0] })
         case .squash, .rebase, .pick:
             ledger.takeRetirements(of: theirs)
+            // Without the faulty merge in history, what that dropped looks replaced.
+            ledger.retire(theirs.owed.intersection(result.kept).subtracting(ours.owed))
             let purged = theirs.purged.subtracting(base.purged).intersection(ours.file.kept).subtracting(
                 theirs.file.kept)
             // A squash leaves its commits out of history, so it shows only the purges of versions that its base and our side had.

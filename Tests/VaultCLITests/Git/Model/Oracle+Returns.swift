@@ -40,6 +40,8 @@ extension Oracle {
         if side.hasChosen(mark, since: step.bases) { return true }
         let base = step.bases[0].file
         guard let home = base.places[mark]?.first, let name = side.file.places[mark]?.first else { return false }
+        // It has had the other's change by way of a squash, a pick or a faulty merge, and has gone on from there.
+        if side.file.knowsChange(to: home, of: other.file, since: base, without: mark) { return true }
         // It has dropped the other's change in a merge, which `git check` must report.
         if !side.owed.isDisjoint(with: other.file[home].heads.joined()) { return true }
         // It has had the entry under the other's new name too, and moved it on from there.
@@ -48,9 +50,9 @@ extension Oracle {
                 $0 != home && side.file.hasLeft($0, keptBy: other.file)
             }
         }
-        // Nothing follows an entry to another section. This side has settled the conflict of that, or git took a move back.
-        let isSettled = !side.retired.isDisjoint(with: other.file[home].kept.subtracting(base[home].kept))
+        // Nothing follows an entry to another section. The other side has moved it out too, or git took a move back.
+        let isSplit = other.file.hasLeft(home, keptBy: base) && other.file.kept.contains(mark)
         let isTakenBack = other.file.hasLeft(name, keptBy: side.file)
-        return side.file.hasSections && Area.holding(name) != Area.holding(home) && (isSettled || isTakenBack)
+        return side.file.hasSections && Area.holding(name) != Area.holding(home) && (isSplit || isTakenBack)
     }
 }

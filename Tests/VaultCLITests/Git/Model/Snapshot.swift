@@ -83,6 +83,15 @@ struct Snapshot: CustomStringConvertible {
         return entries[1]?.versions.contains { $0.content != nil && entries[0]?.purged.contains($0.id) == true } == true
     }
 
+    /// Whether this copy has heard of a version without `mark` that `other` has added to `name`.
+    func knowsChange(to name: String, of other: Snapshot, since base: Snapshot, without mark: Mark) -> Bool {
+        let entries = [vault, other.vault, base.vault].map { try? $0.entry(EntryName(name)) }
+        return entries[1]?.versions.contains {
+            !Self.marks(of: $0).contains(mark) && entries[0]?.knownIDs.contains($0.id) == true
+                && entries[2]?.knownIDs.contains($0.id) != true
+        } == true
+    }
+
     var hasSections: Bool { vault.roster.hasSections }
 
     func reads(_ name: String, as member: String) -> Bool { rights[member]?[name] != nil }

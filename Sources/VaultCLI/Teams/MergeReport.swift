@@ -52,6 +52,7 @@ struct MergeReport {
         for name in merge.keptErased {
             context.warn("git cannot undo a purge or a protection, so '\(name)' stays as it is")
         }
+        for name in merge.copiesOfPurged { context.warn(Notice.holdsPurgedSecret(name).description) }
         for escape in merge.escapes {
             context.warn(
                 "'\(escape.name)' was \(escape.wasErased ? "purged or protected" : "removed") on one side, and moved to a "

@@ -51,7 +51,11 @@ struct ClosedFolders {
             let section = result.section(holding: part.folder.bytes)
             let copy = { (side: Side) in (side == .ours ? ours : theirs).section(holding: part.folder.bytes) }
             guard part.sufficient.isEmpty else {
-                return try part.sufficient.contains { try section.descends(from: copy($0)) }
+                // After a revert, the copy that will not do descends from the one that will.
+                let isOutdated = [Side.ours, .theirs].contains {
+                    !part.sufficient.contains($0) && copy($0).digest == section.digest
+                }
+                return try !isOutdated && part.sufficient.contains { try section.descends(from: copy($0)) }
             }
             // In a revert, ours descends from theirs already.
             return try [copy(.ours), copy(.theirs)].allSatisfy {

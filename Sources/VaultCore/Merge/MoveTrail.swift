@@ -48,7 +48,7 @@ struct MoveTrail {
                 return Escape(name: entry.name, wasErased: true)
             }
             let isRemoved = unseen.contains { $0.content == nil && !entry.isDeparture($0) }
-            return isRemoved && entry.status == .removed ? Escape(name: entry.name, wasErased: false) : nil
+            return isRemoved ? Escape(name: entry.name, wasErased: false) : nil
         }
     }
 

@@ -70,13 +70,13 @@ package final class GitReview {
             var current = shared.vault
             var known = try shared.opened.known?.recipients()
             var sides = found.dropped.map(\.side)
-            // What one side gets back can bury a change of another, so each has a second turn.
-            for turn in Array(sides.indices) + sides.indices {
+            // What one side gets back can bury a change of another, so each has further turns.
+            for turn in repeatElement(sides.indices, count: 3).joined() {
                 let dropped = sides[turn]
                 guard try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty
                 else { continue }
                 let step = try merger.merged(current, dropped.side, base: dropped.base, known: known)
-                let difference = try Difference(step.vault, current)
+                let difference = try Difference(step.vault, shared.vault)
                 for index in sides.indices { sides[index].follow(through: difference) }
                 steps.append(step)
                 current = step.vault

@@ -14,12 +14,12 @@ extension Merger {
         if conflict.ours == nil || conflict.theirs == nil { shared.notifier.tell(.fileGoneOnOneSide) }
         guard try !sides.areMerged(in: shared.vault) else {
             if let closed = try closeFork(consent: consent) { return [closed] }
-            if shared.vault.digest == sides.ours.digest, notePurges(in: sides.theirs, since: sides.base) {
-                try nameCopiesOfPurged()
-            }
             // Our side can be enough only because git may not undo a purge, and that must be said.
             let merge = try? merged(sides.ours, sides.theirs, base: sides.base)
-            return merge.flatMap { $0.outcome == .ours ? [MergeSummary($0)] : nil } ?? []
+            guard let merge, merge.outcome == .ours else { return [] }
+            var summary = MergeSummary(merge)
+            if notePurges(in: sides.theirs, since: sides.base) { summary.copiesOfPurged = try copiesOfPurged() }
+            return [summary]
         }
         notePurges(in: sides.theirs, since: sides.base)
         var coversRebase = false
@@ -49,8 +49,8 @@ extension Merger {
         }
         let bringsPurge = notePurges(in: copy, since: base)
         let before = shared.vault.roster
-        let summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
-        if bringsPurge, !summary.changesFile { try nameCopiesOfPurged() }
+        var summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
+        if bringsPurge, !summary.changesFile { summary.copiesOfPurged = try copiesOfPurged() }
         // The same fork may be merged on another branch before any command has seen this result.
         if !before.contains(summary.pin), !copy.roster.contains(summary.pin) {
             try? LocalState(shared.setup).remember(shared.vault.recipients)
@@ -67,10 +67,8 @@ extension Merger {
     }
 
     /// No later command looks at a file that has not changed.
-    private func nameCopiesOfPurged() throws {
-        for name in try PurgedSecrets(of: shared).takeNewHolders(in: shared.vault, redone: []) {
-            shared.notifier.tell(.holdsPurgedSecret(name))
-        }
+    private func copiesOfPurged() throws -> [EntryName] {
+        try PurgedSecrets(of: shared).takeNewHolders(in: shared.vault, redone: [])
     }
 
     /// Consent in a rebase covers the commits that are still to come, so their changes are shown too. Nil elsewhere.

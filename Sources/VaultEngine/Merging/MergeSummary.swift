@@ -10,6 +10,9 @@ package struct MergeSummary: Sendable {
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package internal(set) var suspect: [EntryName]
 
+    /// Entries that keep a copy of what the other side purged, where the merge left the file as it was.
+    package internal(set) var copiesOfPurged: [EntryName] = []
+
     init(_ merge: Merge) {
         self.merge = merge
         suspect = merge.suspect

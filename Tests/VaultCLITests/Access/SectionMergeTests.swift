@@ -77,6 +77,18 @@ import Testing
         #expect(try team.edited() == ["dev/a"] && team.owner.vault("git", "check").status == 0)
     }
 
+    @Test func withoutTheDriverSuchARevertIsNotTakenForMerged() throws {
+        let box = try Sandbox.withRepository()
+        let dev = try box.colleague("dev", as: "writer", "--only", "dev/")
+        try box.shell("edit k BAD").succeed()
+        try dev.shell("git config vault.setup false; git pull -q; edit dev/a 1").succeed()
+        try box.shell("git revert HEAD").succeed()
+        #expect(try dev.pull(from: box).status == 1)
+        try dev.shell("vault merge; save").succeed()
+        try box.pull(from: dev).succeed()
+        #expect(try box.get("k") == "good" && box.vault("git", "check").status == 0)
+    }
+
     /// The picked commit has newer members, so the pick is built on its pages.
     @Test func aPickDoesNotPassForTheCopyThatItCameFrom() throws {
         let box = try Sandbox.withRepository()

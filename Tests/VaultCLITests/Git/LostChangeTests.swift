@@ -69,6 +69,17 @@ import Testing
         #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
     }
 
+    /// The edit followed two moves on the other branch, so the purge there knows it by another id.
+    @Test func aPickedPurgeThatChangesNothingNamesTheCopy() throws {
+        let other = try box.colleague("other", as: "writer")
+        try other.shell("edit k LEAKED").succeed()
+        try box.shell("vault mv k x; vault mv x k; vault rm k; save").succeed()
+        #expect(try box.pull(from: other).status == 1)
+        try box.shell("vault resolve k --ours; save; vault rm k --purge; save").succeed()
+        let pick = try other.shell("git fetch -q; git cherry-pick -n origin/main").succeed()
+        #expect(pick.errors.contains("'k' keeps a copy of a value that was purged"))
+    }
+
     @Test func aSecondLossUnderOneNameIsFoundToo() throws {
         try box.shell(
             """

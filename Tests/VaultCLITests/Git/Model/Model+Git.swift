@@ -213,7 +213,9 @@ extension Model {
         let before = person.ledger.file
         let result = try file(of: person)
         note("    judging \(step.kind) of \(step.theirs.file)" + step.bases.map { "\n      base \($0.file)" }.joined())
-        do { person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said) } catch {
+        do {
+            person.ledger = try oracle.judge(step, by: person.name, from: person.ledger, to: result, said: said)
+        } catch {
             let files =
                 [("ours", person.ledger.file), ("theirs", step.theirs.file), ("result", result)]
                 + step.bases.map { ("base", $0.file) }

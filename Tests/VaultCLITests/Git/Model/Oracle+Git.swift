@@ -1,6 +1,8 @@
 /// Judges what git brings into a work tree.
 extension Oracle {
-    mutating func judge(_ step: Integration, from ours: Ledger, to result: Snapshot, said: String) throws -> Ledger {
+    mutating func judge(_ step: Integration, by merger: String, from ours: Ledger, to result: Snapshot, said: String)
+        throws -> Ledger
+    {
         let theirs = step.theirs
         let lost = due(after: step, on: ours).subtracting(result.current).filter { mark in
             let names = ours.file.places[mark, default: []] + theirs.file.places[mark, default: []]
@@ -16,7 +18,7 @@ extension Oracle {
             }
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
-        try requireNothingBack(in: result, after: step, on: ours, said: said)
+        try requireNothingBack(in: result, after: step, by: merger, on: ours, said: said)
         try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
             // An owner states all of a member's rights at once, so one gain vouches for the rest.
             theirs.file.level(of: name, in: area) >= result.level(of: name, in: area)
@@ -87,7 +89,8 @@ extension Oracle {
         // And all that had been replaced there.
         let outdated = retired.filter { mark in
             sides.contains {
-                !holders[mark, default: []].isDisjoint(with: $0.file.prunedIDs) && !$0.owed.contains(mark)
+                !holders[mark, default: []].isDisjoint(with: $0.file.prunedIDs.union($0.file.purgedIDs))
+                    && !$0.owed.contains(mark)
             }
         }
         return repeated.union(outdated).union((sides + step.bases).flatMap(\.erased))

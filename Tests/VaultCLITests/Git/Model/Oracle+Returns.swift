@@ -1,6 +1,8 @@
 /// Judges whether git brought back what one side had taken out, or lost one side's move.
 extension Oracle {
-    func requireNothingBack(in result: Snapshot, after step: Integration, on ours: Ledger, said: String) throws {
+    func requireNothingBack(
+        in result: Snapshot, after step: Integration, by merger: String, on ours: Ledger, said: String
+    ) throws {
         let erased = erased(in: step, on: ours)
         for mark in result.current.sorted() where step.bases.allSatisfy({ $0.file.current.contains(mark) }) {
             let before = step.bases[0].file.places[mark] ?? []
@@ -11,6 +13,12 @@ extension Oracle {
                 !isMeant(mark, by: ours, against: step.theirs, in: step),
                 !isMeant(mark, by: step.theirs, against: ours, in: step)
             else { continue }
+            // Without the base, the merger's key can only join both histories, which keeps what a revert took out.
+            if !before.allSatisfy({ step.bases[0].file.reads($0, as: merger) }),
+                step.kind == .merge || step.kind == .squash
+            {
+                continue
+            }
             // A move that is applied alone is an edit of its own.
             if step.kind != .merge, step.kind != .squash, mine.isEmpty, !other.isEmpty, other != before { continue }
             // A picked purge of our current value brings the value that replaced it.
@@ -28,7 +36,8 @@ extension Oracle {
     /// By a conflict or a warning about a name that the mark has had.
     private func isShown(_ mark: Mark, in result: Snapshot, since old: Snapshot, said: String) -> Bool {
         result.isInConflict(mark)
-            || homes[mark, default: []].contains { name in
+            || homes[mark, default: []].union(result.conflicts.filter { result[$0].kept.contains(mark) }).contains {
+                name in
                 (result[name].isConflict && result[name].heads != old[name].heads)
                     || ["so '\(name)' stays as it is", "to '\(name)' on", "'\(name)' was removed on one side"].contains(
                         where: said.contains)

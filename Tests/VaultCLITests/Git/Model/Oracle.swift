@@ -75,6 +75,7 @@ struct Oracle {
             let missing = stillOwed(in: before).subtracting(after.current).filter { !isHidden($0, from: person) }
             try require(missing.isEmpty, "repair did not put back \(missing.sorted())")
             ledger.owed = ledger.owed.filter { isHidden($0, from: person) }
+            ledger.choose(after.current.subtracting(old.current))
         case .closeFork: break
         }
         if let name = edit.member { revocations[name, default: []].append((person.name, after)) }

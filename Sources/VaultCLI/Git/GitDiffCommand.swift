@@ -19,7 +19,7 @@ enum GitDiffCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         try arguments.requireAtMostOne(of: [markdown, .json])
-        let diff = try GitReview(context.setup).diff(arguments.texts())
+        let diff = try changes(in: arguments.texts(), context)
         if arguments.has(.json) {
             context.write(
                 .object([
@@ -46,6 +46,17 @@ enum GitDiffCommand: Command {
             for line in closed(in: diff, \.printable) + signers(of: diff, \.printable) { context.print(line) }
         }
         return .done
+    }
+
+    private static func changes(in range: [String], _ context: Context) throws -> GitReview.Diff {
+        do { return try GitReview(context.setup).diff(range) } catch VaultError.locked(.notAMemberOfCopy) {
+            throw Failure(
+                VaultError.locked(.notAMemberOfCopy).failure.status,
+                "the key in use does not open all of these commits",
+                hint:
+                    "Start the range at the commit that added you. If a passphrase was changed, set VAULT_NEW_PASSPHRASE."
+            )
+        }
     }
 
     private static func page(_ diff: GitReview.Diff) -> String {

@@ -53,6 +53,10 @@ struct MergeReport {
             context.warn("git cannot undo a purge or a protection, so '\(name)' stays as it is")
         }
         for name in merge.copiesOfPurged { context.warn(Notice.holdsPurgedSecret(name).description) }
+        if !merge.closedInBase.isEmpty {
+            context.warn("your key cannot see what these were before the sides parted, so a revert may not have held:")
+            for name in merge.closedInBase { context.note("  " + name.text) }
+        }
         for escape in merge.escapes {
             context.warn(
                 "'\(escape.name)' was \(escape.wasErased ? "purged or protected" : "removed") on one side, and moved to a "

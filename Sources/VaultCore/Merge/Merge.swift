@@ -15,6 +15,8 @@ package struct Merge: Sendable {
     package let escapes: [Escape]
     /// One entry that the two sides gave different new names. Both stay.
     package let splitMoves: [(ours: EntryName, theirs: EntryName)]
+    /// Entries on which the sides disagreed, and that history alone settled.
+    package let settledWithoutBase: [EntryName]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package private(set) var suspect: [EntryName] = []
     /// The members were changed on one side by an owner whom the other side had removed or demoted.
@@ -67,6 +69,7 @@ package struct Merge: Sendable {
         keptErased = entries.keptErased
         escapes = entries.escapes
         splitMoves = entries.splitMoves
+        settledWithoutBase = entries.settledWithoutBase
         vault = ours
         if let base { noteUnrevertedMembers(of: [ours.roster, theirs.roster], base: base, result: roster) }
 

@@ -21,6 +21,8 @@ struct MergedEntries {
     private(set) var escapes: [Escape] = []
     /// One entry that the two sides gave different new names.
     private(set) var splitMoves: [(ours: EntryName, theirs: EntryName)] = []
+    /// Entries on which the sides disagreed, and that history alone settled. It cannot show what git took out of one.
+    private(set) var settledWithoutBase: [EntryName] = []
     private let believesOurs: Bool
     private let layouts: (ours: Layout, theirs: Layout)
 
@@ -48,6 +50,10 @@ struct MergedEntries {
         items.sort { $0.name < $1.name }
         escapes = Set(escapes).sorted { $0.name < $1.name }
         findSplitMoves()
+        settledWithoutBase = items.filter { item in
+            base?.vault?.reads(item.name.text) != true && item.ours?.state ?? [] != item.theirs?.state ?? []
+                && item.merged?.status != .conflict
+        }.map(\.name)
     }
 
     private mutating func union(_ ours: ChangedEntries, _ theirs: ChangedEntries, base: ChangedEntries = [:])

@@ -18,12 +18,13 @@ extension Merger {
             let merge = try? merged(sides.ours, sides.theirs, base: sides.base)
             guard let merge, merge.outcome == .ours else { return [] }
             var summary = MergeSummary(merge)
+            summary.hasGitBase = conflict.base != nil
             if notePurges(in: sides.theirs, since: sides.base) { summary.copiesOfPurged = try copiesOfPurged() }
             return [summary]
         }
         notePurges(in: sides.theirs, since: sides.base)
         var coversRebase = false
-        let summaries = try write { summary in
+        var summaries = try write { summary in
             let whole = try wholeRebase(of: summary, in: git, applying: sides.theirs)
             try consent(whole ?? summary)
             if whole != nil { coversRebase = true }
@@ -34,6 +35,7 @@ extension Merger {
             // Someone has changed the file since git stopped, and that must stay too.
             return [merge, try merged(present, merge.vault)]
         }
+        summaries[0].hasGitBase = conflict.base != nil
         if coversRebase, let folder = git.rebaseFolder, let pin = summaries.last?.pin {
             try File.appending(to: Path.join(folder, Self.consentFile)).write(Bytes((pin.hex + "\n").utf8))
         }
@@ -44,12 +46,12 @@ extension Merger {
     package func mergeForGit(base: File, theirs: File, consent: Consent) throws -> MergeSummary {
         let git = shared.git
         let copy = try open(ByteSource(reading: theirs), mayAsk: false)
-        let base = try GitSides.base(ByteSource(reading: base), for: git?.operation ?? .merge) {
-            try open($0, mayAsk: false)
-        }
+        let start = try ByteSource(reading: base)
+        let base = try GitSides.base(start, for: git?.operation ?? .merge) { try open($0, mayAsk: false) }
         let bringsPurge = notePurges(in: copy, since: base)
         let before = shared.vault.roster
         var summary = try merge(copy, base: base) { if !isAccepted($0, in: git) { try consent($0) } }
+        summary.hasGitBase = start.size > 0
         if bringsPurge, !summary.changesFile { summary.copiesOfPurged = try copiesOfPurged() }
         // The same fork may be merged on another branch before any command has seen this result.
         if !before.contains(summary.pin), !copy.roster.contains(summary.pin) {

@@ -12,6 +12,8 @@ package struct MergeSummary: Sendable {
 
     /// Entries that keep a copy of what the other side purged, where the merge left the file as it was.
     package internal(set) var copiesOfPurged: [EntryName] = []
+    /// Git gave a base, whether or not the key opens it.
+    var hasGitBase = false
 
     init(_ merge: Merge) {
         self.merge = merge
@@ -25,6 +27,8 @@ package struct MergeSummary: Sendable {
     package var pin: Bytes32 { merge.vault.roster.head }
     /// Entries whose purge a side had undone. They stay purged.
     package var keptErased: [EntryName] { merge.keptErased }
+    /// Entries in which a revert may not have held, because the key does not open them in git's base.
+    package var closedInBase: [EntryName] { hasGitBase ? merge.settledWithoutBase : [] }
     package var escapes: [Escape] { merge.escapes }
     /// One entry that the two sides gave different new names. Both stay.
     package var splitMoves: [(ours: EntryName, theirs: EntryName)] { merge.splitMoves }

@@ -89,6 +89,22 @@ import Testing
         #expect(try box.get("k") == "good" && box.vault("git", "check").status == 0)
     }
 
+    @Test(arguments: ["vault git setup; git merge origin/topic", "git merge origin/topic || vault merge"])
+    func aMergeNamesWhatTheKeyCannotSeeInTheBase(script: String) throws {
+        let box = try Sandbox.withRepository()
+        let dev = try box.colleague("dev", as: "writer", "--only", "dev/")
+        try box.shell(
+            """
+            edit k BAD; git branch topic; vault member access dev --all; save; edit dev/a 1
+            git switch -q topic; git revert HEAD; vault member add ci --new-key --yes; save; git switch -q main
+            """
+        ).succeed()
+        let merge = try dev.shell("git pull -q; " + script).succeed()
+        #expect(merge.errors.contains("a revert may not have held:\n  k\n") && !merge.errors.contains("dev/a"))
+        #expect(try !box.shell("git merge topic").succeed().errors.contains("may not have held"))
+        #expect(try box.get("k") == "good")
+    }
+
     /// The picked commit has newer members, so the pick is built on its pages.
     @Test func aPickDoesNotPassForTheCopyThatItCameFrom() throws {
         let box = try Sandbox.withRepository()

@@ -42,6 +42,12 @@ import Testing
         #expect(try box.vault("git", "diff", "nowhere").status == 2)
     }
 
+    @Test func aDiffFromBeforeJoiningSaysWhereToStart() throws {
+        let newcomer = try box.colleague("new", as: "reader")
+        #expect(try newcomer.vault("git", "diff", "HEAD~..HEAD").errors.contains("the commit that added you"))
+        try newcomer.vault("git", "diff", "HEAD").succeed()
+    }
+
     @Test func namesStayTextInMarkdown() throws {
         try box.put("`a` @all <img src=x> [b](c)", "v")
         let line = "- **added** `` `a` @all <img src=x> [b](c) ``: `value`"

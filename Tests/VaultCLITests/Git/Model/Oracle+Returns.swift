@@ -15,7 +15,8 @@ extension Oracle {
             else { continue }
             // Without the base, the merger's key can only join both histories, which keeps what a revert took out.
             if !before.allSatisfy({ step.bases[0].file.reads($0, as: merger) }),
-                step.kind == .merge || step.kind == .squash
+                said.contains("a revert may not have held"),
+                homes[mark, default: []].contains(where: { said.contains("\n  \($0)\n") })
             {
                 continue
             }

@@ -143,7 +143,12 @@ final class Model {
             let readable = unannouncedPurges(for: person)
             try require(
                 readable.isEmpty || read.errors.contains("the next write purges it"), "purged \(readable) is readable")
-            try require(revived.isEmpty || warnings.contains("was reverted"), "reverted \(revived.sorted()) is back")
+            if !revived.isEmpty, !warnings.contains("was reverted") {
+                // A merge that dropped a side may have brought it, and is then reported as such.
+                let findings = warnings.contains("dropped") ? try vault(["git", "check"], by: person).lines : []
+                let names = revived.flatMap { file.places[$0] ?? [] }
+                try require(names.allSatisfy { findings.contains("  " + $0) }, "reverted \(revived.sorted()) is back")
+            }
             tally["warning", default: 0] += 1
         }
         let owed = oracle.stillOwed(in: ledger)

@@ -67,6 +67,7 @@ struct MergeReport {
                 "one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; each stays as its side left it"
             )
         }
+        if !merge.incomingMembers.isEmpty { context.note("The other side lets in \(merge.incomingMembers.withRoles).") }
         if !merge.sideEffectMembers.isEmpty {
             context.warn(Notice.caughtUpOnMembers(gaining: merge.sideEffectMembers).description)
         }

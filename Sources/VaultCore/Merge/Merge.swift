@@ -30,6 +30,8 @@ package struct Merge: Sendable {
     package private(set) var droppedMembers: [Member] = []
     /// Members who stay, as the losing side of a fork had them, where they end up with less.
     package private(set) var droppedGains: [Member] = []
+    /// Members who have more than on our side, because their side gave it to them.
+    package private(set) var incomingMembers: [Member] = []
     /// Members who gain access although no change that is being merged gave it to them.
     package private(set) var sideEffectMembers: [Member] = []
     /// Members whose addition a side had taken back with git, and whom later changes of members keep in.
@@ -198,6 +200,7 @@ package struct Merge: Sendable {
         sideEffectMembers = gaining.filter { member in
             !meant.contains { $0.origin == member.origin && $0.access.includes(member.access) }
         }
+        incomingMembers = gaining.filter { !sideEffectMembers.contains($0) }
         skipsMemberChanges = isPartial && !meant.isEmpty && sideEffectMembers.contains(where: theirs.members.contains)
     }
 

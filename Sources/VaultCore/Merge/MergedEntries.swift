@@ -85,6 +85,8 @@ struct MergedEntries {
         var byContent = ChangedEntries()
         for (name, change) in incoming {
             let own = try ours.entry(name)
+            // A change to the history of an entry that ours never had must not bring the entry.
+            if own == nil, change.status != .removed, change.state == before[name]?.state { continue }
             if let trimmed = Self.erasingHistory(as: change, since: before[name], in: own) {
                 byContent[name] = trimmed
             } else if own?.contains(change) == true, base.operation == .pick {

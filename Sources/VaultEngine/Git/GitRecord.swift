@@ -8,6 +8,9 @@ struct RevertedValue {
     let commit: String
 }
 
+/// The members after a commit that removed or demoted someone.
+typealias RevokingCommit = (commit: String, recipients: Recipients)
+
 /// What a machine remembers of one vault's place in git. It holds no name and no value.
 struct GitRecord {
     /// The part that changes often. It comes first, and is overwritten in place.
@@ -41,7 +44,7 @@ struct GitRecord {
     var pulled: [String] = []
     var reverted: [RevertedValue] = []
     /// Members from history that removed someone, on another line than the one that this machine knows.
-    var forks: [Recipients] = []
+    var forks: [RevokingCommit] = []
 
     init() {}
 
@@ -58,7 +61,9 @@ struct GitRecord {
                 reverted.append(
                     RevertedValue(id: VersionID(leading: try reader.copy(16)), commit: try Self.commit(from: &reader)))
             }
-            for _ in 0..<(try reader.u32()) { forks.append(try Recipients(encoded: reader.copy(reader.u32()))) }
+            for _ in 0..<(try reader.u32()) {
+                forks.append((try Self.commit(from: &reader), try Recipients(encoded: reader.copy(reader.u32()))))
+            }
             try reader.require(reader.isAtEnd)
         }
     }
@@ -82,9 +87,11 @@ struct GitRecord {
             bytes.append(label: value.commit)
         }
         bytes.append(u32: forks.count)
-        for fork in forks.map(\.encoded) {
-            bytes.append(u32: fork.count)
-            bytes += fork
+        for fork in forks {
+            let recipients = fork.recipients.encoded
+            bytes.append(label: fork.commit)
+            bytes.append(u32: recipients.count)
+            bytes += recipients
         }
         return bytes
     }

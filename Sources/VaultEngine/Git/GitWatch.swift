@@ -28,8 +28,8 @@ final class GitWatch {
     var undoesPurge: Bool { record.stamp.undoesPurge }
 
     /// Those rosters from history whose removals the file lacks, and cannot simply catch up with.
-    var undoneForks: [Recipients] {
-        record.forks.filter { !shared.recipients.roster.members(revokedBy: $0.roster).isEmpty }
+    var undoneForks: [RevokingCommit] {
+        record.forks.filter { !shared.recipients.roster.members(revokedBy: $0.recipients.roster).isEmpty }
     }
 
     /// Looks at what is new since the last command. Where nothing can be remembered, as on a runner with a read-only
@@ -154,14 +154,14 @@ final class GitWatch {
     }
 
     private func takeRevocations(from found: HistoryFindings) throws {
-        for (_, recipients) in found.revocations where !shared.recipients.roster.covers(recipients.roster) {
+        for (commit, recipients) in found.revocations where !shared.recipients.roster.covers(recipients.roster) {
             if recipients.roster.supersedes(shared.recipients.roster) {
                 try shared.learn(recipients)
             } else {
-                record.forks.append(recipients)
+                record.forks.append((commit, recipients))
             }
         }
-        record.forks.removeAll { shared.recipients.roster.covers($0.roster) }
+        record.forks.removeAll { shared.recipients.roster.covers($0.recipients.roster) }
     }
 
     /// A revert on a branch that has not been merged takes nothing out of this one.

@@ -6,8 +6,7 @@ struct HistoryFindings {
     private(set) var purges: [(commit: String, purge: Purge)] = []
     /// Those whose signer may no longer write. They are not done again, but what they erased is still watched for.
     private(set) var distrustedPurges: [Purge] = []
-    /// The members after each commit that removed or demoted someone.
-    private(set) var revocations: [(commit: String, recipients: Recipients)] = []
+    private(set) var revocations: [RevokingCommit] = []
     private(set) var reverted: [RevertedValue]
     /// Theirs, also after a move.
     private var revertedIDs: Set<VersionID>

@@ -32,6 +32,8 @@ package struct MergeSummary: Sendable {
     package var escapes: [Escape] { merge.escapes }
     /// One entry that the two sides gave different new names. Both stay.
     package var splitMoves: [(ours: EntryName, theirs: EntryName)] { merge.splitMoves }
+    /// Members who have more than on our side. After merges that crossed, git's base can hide that ours took it back.
+    package var incomingMembers: [Member] { hasGitBase ? merge.incomingMembers : [] }
     /// Members who gain access although no change that is being merged gave it to them.
     package var sideEffectMembers: [Member] { merge.sideEffectMembers }
     /// Members whose addition git could not take back.

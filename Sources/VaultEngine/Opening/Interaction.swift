@@ -24,7 +24,7 @@ package enum Notice: Hashable, Sendable {
     /// A purged secret is in a version that the purge did not know.
     case holdsPurgedSecret(EntryName)
     /// History has a removal or demotion that the file lacks, on another line of members.
-    case removalUndone([String])
+    case removalUndone([String], commit: String)
     case droppedByMerge(commit: String, count: Int)
     case revertedValueIsBack(EntryName)
     case fileGoneOnOneSide

@@ -30,8 +30,9 @@ extension Notice: CustomStringConvertible {
         case .holdsPurgedSecret(let name):
             "'\(name)' keeps a copy of a value that was purged or protected; `vault rm --purge` erases the entry, and "
                 + "`vault forget` its earlier values"
-        case .removalUndone(let names):
-            "git undid the removal or demotion of \(Self.some(of: names)), or has it on another branch; an owner's next write does it again"
+        case .removalUndone(let names, let commit):
+            "this copy lacks the removal or demotion of \(Self.some(of: names)) in the commit \(commit.prefix(10)); "
+                + "an owner's next write does it again"
         case .droppedByMerge(let commit, let count):
             "the commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
                 + "`vault git check` lists them, and `vault git repair` puts them back"

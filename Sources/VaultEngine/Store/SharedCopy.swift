@@ -119,7 +119,7 @@ final class SharedCopy: VaultCopy {
         let before = recipientsForWriting.roster
         try write {
             var draft = try draft()
-            for fork in watch.undoneForks {
+            for (_, fork) in watch.undoneForks {
                 do {
                     draft.adopt(try draft.recipients.takingOverRevocations(of: fork, key: key, time: draft.time))
                 } catch VaultError.untrusted(.forkNeedsOwner) { throw VaultError.untrusted(.undoneRemovalNeedsOwner) }
@@ -149,8 +149,13 @@ final class SharedCopy: VaultCopy {
         if verdict.isBehindRevocation { notifier.tell(.behindRevocation(hasGrants: !hasWholeVault)) }
         guard let watch else { return }
         if watch.undoesPurge { notifier.tell(.purgeUndone(hasGrants: !hasWholeVault)) }
-        let revived = watch.undoneForks.flatMap { recipients.roster.members(revokedBy: $0.roster) }
-        if !revived.isEmpty { notifier.tell(.removalUndone(Set(revived.map(\.name)).sorted())) }
+        var named = Set<String>()
+        for (commit, fork) in watch.undoneForks {
+            let names = recipients.roster.members(revokedBy: fork.roster).map(\.name).filter {
+                named.insert($0).inserted
+            }
+            if !names.isEmpty { notifier.tell(.removalUndone(names, commit: commit)) }
+        }
     }
 
     /// A write on top of one side of a git conflict would look like its resolution, and lose the other side.

@@ -25,6 +25,22 @@ import Testing
         #expect(try !leaverOpens("secrets.vault"))
     }
 
+    @Test func aRemovalOnAnAbandonedBranchIsNamedByItsCommit() throws {
+        try box.shell("vault member role colleague owner; save").succeed()
+        try colleague.pull(from: box).succeed()
+        let commit = try box.shell("vault member rm leaver >&2; save; git rev-parse --short=10 HEAD").succeed().lines[0]
+        try colleague.shell("vault member add ci --new-key; save; git branch own; git pull -qs ours; vault ls")
+            .succeed()
+        let read = try colleague.shell("git reset -q --hard own; vault ls").succeed()
+        #expect(read.errors.contains("lacks the removal or demotion of 'leaver' in the commit \(commit)"))
+    }
+
+    @Test func aMergeNamesWhomTheOtherSideLetsIn() throws {
+        try box.shell("vault member add ci --new-key; save").succeed()
+        try colleague.shell("edit a 1").succeed()
+        #expect(try colleague.pull(from: box).succeed().errors.contains("The other side lets in 'ci' as reader."))
+    }
+
     /// As a runner does that deploys an old commit.
     @Test func aCloneStillReadsAnOldCommitThatALeaverSigned() throws {
         try leaver.shell("git pull -q; edit k theirs").succeed()

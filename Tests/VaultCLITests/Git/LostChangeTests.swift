@@ -80,6 +80,15 @@ import Testing
         #expect(pick.errors.contains("'k' keeps a copy of a value that was purged"))
     }
 
+    @Test func aPickThatErasesHistoryBringsNoEntry() throws {
+        try box.shell(
+            """
+            git branch old; edit a 1; edit a 2; vault forget a --yes; edit b 1; git switch -q old; git cherry-pick main
+            """
+        ).succeed()
+        #expect(try box.vault("ls").lines == ["b", "k"])
+    }
+
     @Test func aSecondLossUnderOneNameIsFoundToo() throws {
         try box.shell(
             """
@@ -114,7 +123,7 @@ import Testing
             git switch -q main; rm -r ~/.local/state; vault member add other --new-key; save; git merge -s ours topic
             """
         ).succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("undid the removal or demotion of 'leaver'"))
+        #expect(try box.vault("ls").succeed().errors.contains("lacks the removal or demotion of 'leaver'"))
         try box.shell("vault git repair; save; vault git check").succeed()
         #expect(try box.get("k") == "good" && box.memberRoles().keys.sorted() == ["other", "tester"])
     }

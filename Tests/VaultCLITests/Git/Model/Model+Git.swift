@@ -107,7 +107,6 @@ extension Model {
         let start: Commit = person.head
         var outcome = try git(["rebase", "-q", "--empty=keep", "--exec", "false", onto.id], by: person)
         person.head = onto
-        person.visited.insert(onto.id)
         person.ledger = onto.ledger
         while person.hasGitFile("rebase-merge") {
             let done = try person.box.text(".git/rebase-merge/done").split(separator: "\n")

@@ -59,8 +59,8 @@ extension Model {
                 guard try askOwners(toRepair: person) else { return false }
                 if case .repair = edit { return false }
             case .ownerRepairs:
-                // Which branch has the removal is for the person to know.
-                let elsewhere = commits.filter { !person.head.descends(from: $0) && person.visited.contains($0.id) }
+                let named = outcome.errors.matches(of: /in the commit (\w+);/).map(\.1)
+                let elsewhere = commits.filter { !person.head.descends(from: $0) && named.contains($0.id.prefix(10)) }
                 guard try askOwners(toRepair: person, orMerge: elsewhere) else { return false }
             case .pullFirst:
                 guard try pullNewerMembers(by: person) else { return false }
@@ -197,8 +197,7 @@ extension Model {
                 return true
             }
         }
-        if !isRepaired, let branch = branches.last(where: { !person.ledger.file.records.contains($0.ledger.file.pin) })
-        {
+        if !isRepaired, let branch = branches.last {
             try merge(branch, by: person)
             tally["merged for a removal", default: 0] += 1
             return false

@@ -215,7 +215,6 @@ final class Model {
     {
         try git(command + [commit.id], by: person).succeed()
         person.head = commit
-        person.visited.insert(commit.id)
         person.ledger = commit.ledger
     }
 

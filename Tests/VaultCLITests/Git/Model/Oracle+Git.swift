@@ -19,7 +19,9 @@ extension Oracle {
         try require(invented.allSatisfy(\.isProtectedValue), "\(invented.sorted()) came from neither side")
 
         try requireNothingBack(in: result, after: step, by: merger, on: ours, said: said)
-        try requireNamed(gainingIn: result, over: ours.file, said: said) { name, area in
+        // To be listed among the other side's members is no warning. It must do only where git made up the base.
+        let warnings = step.bases.count > 1 ? said : said.replacing(/The other side lets in .*/, with: "")
+        try requireNamed(gainingIn: result, over: ours.file, said: warnings) { name, area in
             // An owner states all of a member's rights at once, so one gain vouches for the rest.
             theirs.file.level(of: name, in: area) >= result.level(of: name, in: area)
                 && step.bases.contains { base in

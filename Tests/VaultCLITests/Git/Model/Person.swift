@@ -11,7 +11,6 @@ final class Person {
     let hasDriver: Bool
     let box: Sandbox
     lazy var head: Commit = Self.beforeFirstCheckout()
-    var visited: Set<String> = []
     lazy var otherBranch: Commit = Self.beforeFirstCheckout()
     var stash: Commit?
     /// The work tree.

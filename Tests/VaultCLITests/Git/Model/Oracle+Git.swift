@@ -75,8 +75,19 @@ extension Oracle {
                     || !([ours, step.theirs].contains { $0.file.isInConflict(mark) }
                         || places.allSatisfy { $0.isSubset(of: step.bases.flatMap { $0.file.places[mark] ?? [] }) })
             }
-        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched).subtracting(
-            erased(in: step, on: ours))
+        return added(ours, step.theirs).union(added(step.theirs, ours)).union(untouched)
+            .subtracting(erased(in: step, on: ours)).filter { !isOvertaken($0, in: step, on: ours) }
+    }
+
+    /// Whether each current version with the mark came after the base, and a side has had it too and replaced it. That
+    /// side's step was judged when it was taken.
+    private func isOvertaken(_ mark: Mark, in step: Integration, on ours: Ledger) -> Bool {
+        let sides = [ours.file, step.theirs.file]
+        let heads = sides.flatMap { $0.holders[mark, default: []].subtracting($0.pastIDs) }
+        return heads.allSatisfy { id in
+            !step.bases.contains { $0.file.holders[mark]?.contains(id) == true }
+                && sides.contains { !$0.pastIDs.isDisjoint(with: id.family) }
+        }
     }
 
     /// What a purge took on the way to one of the copies. A purge elsewhere is no excuse for a merge.

@@ -4,7 +4,7 @@ import VaultText
 @testable import VaultCore
 
 /// A value (`v12`), a note (`n13`) or a protected value (`s` and the start of its ciphertext). Each is written only once
-/// in a run, so the model follows an edit by its mark, and needs none of the product's ids.
+/// in a run, so the model follows an edit by its mark.
 typealias Mark = String
 
 extension Mark {
@@ -38,6 +38,8 @@ struct Snapshot: CustomStringConvertible {
     private(set) var holders: [Mark: Set<VersionID>] = [:]
     /// Each entry's versions with their ids and parents, for the transcript of a failure.
     private(set) var graphs: [String: String] = [:]
+    /// The kept versions that are no longer current.
+    private(set) var pastIDs: Set<VersionID> = []
     private(set) var purgedIDs: Set<VersionID> = []
     private(set) var prunedIDs: Set<VersionID> = []
     private(set) var current: Set<Mark> = []
@@ -56,6 +58,7 @@ struct Snapshot: CustomStringConvertible {
             items[entry.name.text] = item
             for mark in Set(item.heads.joined()) { places[mark, default: []].append(entry.name.text) }
             kept.formUnion(item.kept)
+            pastIDs.formUnion(entry.versions.dropLast(entry.headCount).map(\.id))
             purgedIDs.formUnion(entry.purged)
             prunedIDs.formUnion(entry.pruned)
             let short = { (ids: [VersionID]) in ids.map { Hex.encode(Bytes($0.bytes.prefix(2))) }.joined(separator: ",")

@@ -9,7 +9,7 @@ package struct Draft {
     package private(set) var key: any MemberKey
     package let time: Timestamp
     private let author: String
-    let access: Access
+    package let access: Access
     /// In the order in which they came, which is their order in memory and often nearly that of their names. Sorting a
     /// million of them from a dictionary's order misses the cache at every step.
     private(set) var edits: [EncodedEntry] = []

@@ -37,8 +37,10 @@ extension DroppedSide {
         for pair in pairs {
             guard let change = change(in: pair.left, unknownTo: pair.right) else { continue }
             let new = Set(pair.left?.knownIDs ?? []).subtracting(pair.right?.knownIDs ?? [])
-            let kept = pair.right?.versions.suffix(1).map(\.id) ?? []
-            guard let undo = new.sorted().lazy.map({ VersionID("undo", from: [$0] + kept) }).first(where: new.contains),
+            // The squashed branch may have gone on before it met the dropped change, so any version can be what it kept.
+            let kept = [pair.right?.versions.suffix(1).map(\.id) ?? []] + (pair.left?.versions.map { [$0.id] } ?? [])
+            let undos = kept.lazy.flatMap { kept in new.sorted().map { VersionID("undo", from: [$0] + kept) } }
+            guard let undo = undos.first(where: new.contains),
                 let buried = arrivals[trail.whereabouts(of: undo, in: pair.name).name]
             else { continue }
             redo(change, on: buried)

@@ -124,6 +124,10 @@ final class SharedCopy: VaultCopy {
                     draft.adopt(try draft.recipients.takingOverRevocations(of: fork, key: key, time: draft.time))
                 } catch VaultError.untrusted(.forkNeedsOwner) { throw VaultError.untrusted(.undoneRemovalNeedsOwner) }
             }
+            // Nobody can sign their own demotion.
+            guard draft.recipients.roster.member(key.publicKey)?.access.includes(draft.access) == true else {
+                throw VaultError.untrusted(.undoneRemovalNeedsOwner)
+            }
             purged = try watch.redonePurges().filter { draft.writes($0.name) }
             for entry in purged { try draft.store(entry) }
             return draft.hasChanges ? Revision(vault: try seal(draft), key: key, mayErase: true) : nil

@@ -35,6 +35,16 @@ import Testing
         #expect(read.errors.contains("lacks the removal or demotion of 'leaver' in the commit \(commit)"))
     }
 
+    @Test func anOwnerWhoWasNarrowedOnAForkIsSentToAnotherOwner() throws {
+        try box.shell("vault member role colleague owner; save").succeed()
+        try colleague.pull(from: box).succeed()
+        try box.shell("vault member access colleague --role writer --only dev/; save").succeed()
+        try colleague.shell("git branch old; vault member add ci --new-key; save; git switch -q old").succeed()
+        try colleague.shell("git pull -q origin main; git reset -q --hard HEAD~").succeed()
+        let write = try colleague.shell("edit k new")
+        #expect(write.status == 7 && write.errors.contains("An owner runs `vault git repair`"))
+    }
+
     @Test func aMergeNamesWhomTheOtherSideLetsIn() throws {
         try box.shell("vault member add ci --new-key; save").succeed()
         try colleague.shell("edit a 1").succeed()

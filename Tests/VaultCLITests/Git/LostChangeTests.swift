@@ -55,6 +55,18 @@ import Testing
         #expect(try box.get("k") == "2")
     }
 
+    @Test func aLossOutlivesTheSquashOfABranchThatMovedAnotherEntryOntoIt() throws {
+        try box.shell(
+            """
+            git switch -qc topic; edit x LOST; git switch -q main; edit a 1; git merge -s ours topic; git switch -q topic
+            edit b 1; git switch -qc side main; vault mv k x; save; git merge topic
+            git switch -q main; git merge --squash side; save
+            """
+        ).succeed()
+        #expect(try box.get("x") == "good" && box.vault("git", "check").status == 10)
+        #expect(try box.vault("git", "repair").status == 6 && box.vault("resolve").text.contains("x"))
+    }
+
     /// Which versions a merge joins first depends on their ids.
     @Test(arguments: 0..<4)
     func aLostValueThatHadWonAConflictIsStillFoundUnderALaterOne(_: Int) throws {

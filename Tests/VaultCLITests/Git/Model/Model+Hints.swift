@@ -39,6 +39,10 @@ extension Model {
             person.ledger = try oracle.judgeRefusal(from: before, to: after, said: outcome.errors)
             // The entry was just purged again, or the newest members differ from those of this copy.
             if outcome.status == 3, after.bytes != before.file.bytes || edit.member != nil { return false }
+            // Purges that were done again can leave a conflict in which no side has a value.
+            if outcome.status == 3, edit.names.contains(where: { after[$0].isConflict && after[$0].kept.isEmpty }) {
+                return false
+            }
             if case .closeFork = edit, outcome.status == 2 { return false }
             let names = if case .resolve = edit { after.conflicts } else { edit.names }
             if try isRefusedForRole(outcome, of: person, writing: names) { return false }

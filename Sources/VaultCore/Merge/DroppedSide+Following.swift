@@ -38,8 +38,10 @@ extension DroppedSide {
             guard let change = change(in: pair.left, unknownTo: pair.right) else { continue }
             let new = Set(pair.left?.knownIDs ?? []).subtracting(pair.right?.knownIDs ?? [])
             // The squashed branch may have gone on before it met the dropped change, so any version can be what it kept.
-            let kept = [pair.right?.versions.suffix(1).map(\.id) ?? []] + (pair.left?.versions.map { [$0.id] } ?? [])
-            let undos = kept.lazy.flatMap { kept in new.sorted().map { VersionID("undo", from: [$0] + kept) } }
+            let kept = (pair.left?.knownIDs.map { [$0] } ?? []) + [[]]
+            let recent = Set(pair.left?.versions.flatMap { $0.parents + [$0.id] } ?? [])
+            let undone = new.filter { changes[$0] != nil || recent.contains($0) }.sorted()
+            let undos = kept.lazy.flatMap { kept in undone.map { VersionID("undo", from: [$0] + kept) } }
             guard let undo = undos.first(where: new.contains),
                 let buried = arrivals[trail.whereabouts(of: undo, in: pair.name).name]
             else { continue }

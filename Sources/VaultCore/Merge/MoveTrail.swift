@@ -58,6 +58,7 @@ struct MoveTrail {
         guard !holders.isEmpty else { return other }
         var result = ChangedEntries()
         let sources = Self.sources(ofMovesIn: other)
+        let kept = Set(other.values.flatMap { $0.versions.map(\.id) })
         // One name can be the target of one move and the source of another, so entries are joined only at the end.
         var pending = other.values.sorted { $0.name > $1.name }
         var steps = 0
@@ -67,7 +68,7 @@ struct MoveTrail {
                 case let arrivals = targets(of: entry, movedBy: mover).filter({
                     layout.folder(holding: $0.name) == layout.folder(holding: entry.name)
                 }).compactMap({
-                    Self.carry(entry, from: mover, to: $0)
+                    Self.carry(entry, from: mover, to: $0, sparing: kept)
                 }),
                 !arrivals.isEmpty
             {
@@ -119,8 +120,10 @@ struct MoveTrail {
         return candidates.first { $0.contains { !shared.isDisjoint(with: $0.knownIDs) } } ?? candidates.first ?? []
     }
 
-    /// `entry` as it would be under the target's name.
-    private static func carry(_ entry: Entry, from mover: Entry, to target: Entry) -> Entry? {
+    /// `entry` as it would be under the target's name. `kept` are the versions that its own side has under any name.
+    private static func carry(_ entry: Entry, from mover: Entry, to target: Entry, sparing kept: Set<VersionID>)
+        -> Entry?
+    {
         let moverKnows = Set(mover.knownIDs)
         let targetKnows = Set(target.knownIDs)
         let belongs = { (id: VersionID) in !moverKnows.contains(id) || targetKnows.contains(id.moved) }
@@ -130,7 +133,9 @@ struct MoveTrail {
         carried.pruned = entry.pruned.filter(belongs).map(\.moved).sorted()
         // What the mover had purged before the move must not come back by way of it.
         let erased = entry.versions.map(\.id).filter { !belongs($0) && mover.purged.contains($0) }
-        carried.purged = (entry.purged.filter(belongs) + erased).map(\.moved).sorted()
+        // A version that had only moved on is purged from the old name too, and must not be erased where it went.
+        carried.purged = (entry.purged.filter { belongs($0) && !kept.contains($0.moved) } + erased).map(\.moved)
+            .sorted()
         return carried.headCount > 0 ? carried : nil
     }
 

@@ -192,6 +192,11 @@ extension Model {
         isBusy = true
         defer { isBusy = false }
         try commitIfChanged(by: person)
+        if let branch = branches.last {
+            try merge(branch, by: person)
+            tally["merged for a removal", default: 0] += 1
+            return false
+        }
         let isRepaired = try [false, true].contains { overruling in
             try delegate(from: person) { helper in
                 let before = helper.ledger.file.bytes
@@ -200,11 +205,6 @@ extension Model {
                 try commit(by: helper)
                 return true
             }
-        }
-        if !isRepaired, let branch = branches.last {
-            try merge(branch, by: person)
-            tally["merged for a removal", default: 0] += 1
-            return false
         }
         try require(isRepaired, "no owner can run the repair that \(person.name) was told to ask for")
         return true

@@ -68,7 +68,7 @@ struct MoveTrail {
                 case let arrivals = targets(of: entry, movedBy: mover).filter({
                     layout.folder(holding: $0.name) == layout.folder(holding: entry.name)
                 }).compactMap({
-                    Self.carry(entry, from: mover, to: $0, sparing: kept)
+                    carry(entry, from: mover, to: $0, sparing: kept)
                 }),
                 !arrivals.isEmpty
             {
@@ -121,7 +121,7 @@ struct MoveTrail {
     }
 
     /// `entry` as it would be under the target's name. `kept` are the versions that its own side has under any name.
-    private static func carry(_ entry: Entry, from mover: Entry, to target: Entry, sparing kept: Set<VersionID>)
+    private func carry(_ entry: Entry, from mover: Entry, to target: Entry, sparing kept: Set<VersionID>)
         -> Entry?
     {
         let moverKnows = Set(mover.knownIDs)
@@ -133,10 +133,31 @@ struct MoveTrail {
         carried.pruned = entry.pruned.filter(belongs).map(\.moved).sorted()
         // What the mover had purged before the move must not come back by way of it.
         let erased = entry.versions.map(\.id).filter { !belongs($0) && mover.purged.contains($0) }
-        // A version that had only moved on is purged from the old name too, and must not be erased where it went.
-        carried.purged = (entry.purged.filter { belongs($0) && !kept.contains($0.moved) } + erased).map(\.moved)
-            .sorted()
+        // A move purges the old name too. What an earlier one took must not be erased where it went.
+        var own = entry.purged.filter { belongs($0) && !kept.contains($0.moved) }
+        if entry.moves.contains(where: { targetKnows.contains($0.moved) }) {
+            let unseen = Set(mover.moves).subtracting(entry.moves)
+            let taken = Set(unseen.flatMap { versions(movedWith: $0, from: mover) })
+            own.removeAll { moverKnows.contains($0) && !taken.contains($0) }
+        }
+        carried.purged = (own + erased).map(\.moved).sorted()
         return carried.headCount > 0 ? carried : nil
+    }
+
+    /// The old ids of the versions that left `mover` together with `head`, as far as the history at their new name shows.
+    private func versions(movedWith head: VersionID, from mover: Entry) -> [VersionID] {
+        var oldIDs = Dictionary(mover.purged.map { ($0, $0) }) { first, _ in first }
+        var (head, holder) = (head, mover)
+        while holder.purged.contains(head), let name = holders[head.moved]?.first, let next = entries[name] {
+            oldIDs = Dictionary(oldIDs.map { ($0.key.moved, $0.value) }) { first, _ in first }
+            (head, holder) = (head.moved, next)
+        }
+        let graph = VersionGraph(Dictionary(holder.versions.map { ($0.id, $0) }) { first, _ in first })
+        let line = graph.ancestry(of: [head])
+        // Before these lies what the new name held already, or what had left the old one by then.
+        let departures = Set(mover.moves.map(\.departure))
+        let borders = line.filter { oldIDs[$0].map(departures.contains) ?? true }
+        return line.subtracting(graph.ancestry(of: Array(borders))).compactMap { oldIDs[$0] }
     }
 
     /// The old name, knowing that the versions of `entry` have left it too.

@@ -163,7 +163,8 @@ struct MoveTrail {
     /// The old name, knowing that the versions of `entry` have left it too.
     private static func vacated(_ entry: Entry, by mover: Entry) -> Entry {
         var result = mover
-        let purged = Set(mover.purged + entry.purged + entry.versions.map(\.id))
+        // What had aged out before the move left no trail. Marked as purged, it would pass for erased on purpose.
+        let purged = Set(entry.versions.map(\.id)).subtracting(mover.pruned).union(mover.purged + entry.purged)
         result.purged = purged.sorted()
         result.pruned = Set(mover.pruned + entry.pruned).subtracting(purged).sorted()
         return result

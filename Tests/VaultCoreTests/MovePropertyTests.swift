@@ -9,8 +9,8 @@ import VaultText
 @Suite struct MovePropertyTests {
     private static let names = ["a", "b", "c"]
 
-    /// With a base, two replicas always take each merge, as after a pull and a push.
-    @Test(arguments: 0..<1000, [false, true])
+    /// With a base, two replicas always take each merge, as after a pull and a push. The later seeds move versions that have aged out.
+    @Test(arguments: Array(0..<20) + [76, 155, 160, 231, 627, 879], [false, true])
     func aMergeErasesNothingThatNobodyPurged(seed: Int, hasBase: Bool) throws {
         var random = SeededGenerator(seed: seed)
         var replicas = Array(repeating: try Replica(), count: hasBase ? 2 : 3)

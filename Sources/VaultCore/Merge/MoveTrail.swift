@@ -132,7 +132,7 @@ struct MoveTrail {
         carried.headCount = entry.heads.count { belongs($0.id) }
         carried.pruned = entry.pruned.filter(belongs).map(\.moved).sorted()
         // What the mover had purged before the move must not come back by way of it.
-        let erased = entry.versions.map(\.id).filter { !belongs($0) && mover.purged.contains($0) }
+        let erased = entry.versions.map(\.id).filter { !belongs($0) && mover.purged.contains($0) && endsAt($0) }
         // A move purges the old name too. What an earlier one took must not be erased where it went.
         var own = entry.purged.filter { belongs($0) && !kept.contains($0.moved) }
         if entry.moves.contains(where: { targetKnows.contains($0.moved) }) {

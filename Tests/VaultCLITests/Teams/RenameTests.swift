@@ -30,6 +30,15 @@ import Testing
         #expect(try ours.vault("ls", "--json").text == theirs.vault("ls", "--json").text)
     }
 
+    @Test(arguments: [
+        ("echo NEW | vault set new", ["FIRST", "SECOND", "NEW"]), ("vault rm new --purge", []),
+    ])
+    func aSecondMoveToOneNameErasesOnlyWhatAPurgeAsksFor(change: String, kept: [String]) throws {
+        try diverge("echo FIRST | vault add new; vault mv new old; echo SECOND | vault add new", "true")
+        try diverge(change, "vault rm old; vault mv new old")
+        for side in [ours, theirs] { #expect(try side.keptValues("old") == kept) }
+    }
+
     @Test func editsFollowAFolderThatMovesIntoItself() throws {
         try diverge("vault mv k a/x; echo 2 | vault add a/b/x", "true")
         try diverge("vault mv a/ a/b/", "echo one | vault set a/x; echo two | vault set a/b/x")

@@ -36,7 +36,9 @@ import Testing
     func aSecondMoveToOneNameErasesOnlyWhatAPurgeAsksFor(change: String, kept: [String]) throws {
         try diverge("echo FIRST | vault add new; vault mv new old; echo SECOND | vault add new", "true")
         try diverge(change, "vault rm old; vault mv new old")
-        for side in [ours, theirs] { #expect(try side.keptValues("old") == kept) }
+        for side in [ours, theirs] {
+            #expect(try Set(side.keptValues("old")) == Set(kept) && side.vault("get", "old").text == kept.last ?? "")
+        }
     }
 
     @Test func editsFollowAFolderThatMovesIntoItself() throws {

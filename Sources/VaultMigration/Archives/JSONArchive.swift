@@ -2,7 +2,7 @@ import VaultCore
 import VaultCrypto
 import VaultText
 
-/// The lossless export, both ways. Files of version 1 must stay readable: docs/migrating.md describes them.
+/// The lossless export, both ways. Files of version 1 must stay readable: docs/format.md describes them.
 enum JSONArchive {
     private static let formatName = "vault-export"
     private static let version = 1

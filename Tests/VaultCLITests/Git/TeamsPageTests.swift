@@ -4,22 +4,18 @@ import Testing
 /// The examples of docs/teams.md, read from the page and run as written. Ana owns the vault, and Ben has joined.
 @Suite struct TeamsPageTests {
     private static let testedTasks = [
-        "Start", "Join", "Give CI a key", "Review a pull request", "Undo a change", "Settle a conflict",
-        "Get back what a merge lost", "Someone leaves", "A laptop is lost", "Recovery", "Roll back a deploy",
+        "Start", "Join", "Give CI a key", "Give only some folders", "Review a pull request", "Someone leaves",
+        "A laptop is lost", "Recovery", "Roll back a deploy",
     ]
 
     let ana: Sandbox
     let ben: Sandbox
-    /// The fenced blocks under each heading.
-    private var blocks: [String: [String]] = [:]
+    private let page: ManualPage
 
     init() throws {
         ana = try Self.machine()
         ben = try Self.machine()
-        for section in try ana.text(Project.root + "/docs/teams.md").split(separator: "\n## ") {
-            let fenced = section.split(separator: "```").enumerated().filter { $0.offset % 2 == 1 }
-            blocks[String(section.prefix { $0 != "\n" })] = fenced.map { String($0.element.drop { $0 != "\n" }) }
-        }
+        page = try ManualPage("teams.md")
         try ana.shell("git init -q --bare -b main ../origin; git init -qb main; git remote add origin ../origin")
             .succeed()
         try run("Start", on: ana).succeed()
@@ -41,7 +37,7 @@ import Testing
     }
 
     private func run(_ task: String, _ index: Int = 0, on box: Sandbox) throws -> Outcome {
-        try box.shell(#require(blocks[task])[index])
+        try box.shell(page.block(task, index))
     }
 
     /// A fresh machine with CI's key and a clone.
@@ -54,8 +50,23 @@ import Testing
     }
 
     @Test func everyTaskIsTestedAndANewcomerReads() throws {
-        #expect(blocks.filter { !$0.value.isEmpty }.keys.sorted() == Self.testedTasks.sorted())
+        #expect(page.blocks.keys.sorted() == Self.testedTasks.sorted())
         #expect(try ben.get("prod/db") == "one")
+    }
+
+    @Test func foldersAreGivenAndTakenAndASecondVaultIsJoined() throws {
+        let (task, cleo) = ("Give only some folders", try Sandbox())
+        try ana.shell("edit dev/db two; edit staging/db three").succeed()
+        ana.variables["CLEO"] = try cleo.vault("pubkey").lines[0]
+        let given = try run(task, on: ana).succeed()
+        #expect(given.errors.contains("  staging/db") && given.text.contains(/deploy +reader/))
+        #expect(try ana.vault("ls", with: ["VAULT_KEY": ana.text("../secret")]).lines == ["prod/db"])
+
+        try ana.shell("vault init prod.vault --key; echo joined | vault --vault prod.vault add token").succeed()
+        try run(task, 1, on: ana).succeed()
+        try ana.send(to: cleo)
+        cleo.variables["VAULT_ID"] = try ana.info().id
+        #expect(try ana.get("prod/token") == "joined" && cleo.vault("ls").lines == ["dev/db"])
     }
 
     @Test func aPullRequestIsReviewedAndMerged() throws {
@@ -64,9 +75,9 @@ import Testing
         try ben.shell("git pull -q; git switch -qc topic; edit prod/new hidden; git push -qu origin topic").succeed()
         #expect(try run(task, 0, on: ben).succeed().text.contains("prod/new"))
 
-        let workflow = try #require(blocks[task])[1]
+        let workflow = try page.block(task, 1).replacing("${{ github.event.number }}", with: "1")
         let steps = workflow.split(separator: "\n").compactMap { $0.firstMatch(of: /- run: (.*)/)?.1 }
-        runner.variables.merge(["BASE": "origin/main", "NUMBER": "1", "RUNNER_TEMP": runner.root]) { $1 }
+        runner.variables.merge(["GITHUB_BASE_REF": "main", "RUNNER_TEMP": runner.root]) { $1 }
         let job = "git fetch -q; git checkout -q origin/topic\n" + steps.joined(separator: "\n")
         try runner.shell(job).succeed()
         #expect(try runner.text("../pr").contains("**added** `prod/new`") && !runner.text("../pr").contains("hidden"))
@@ -75,7 +86,7 @@ import Testing
         let button = "git fetch -q; git reset -q --hard; git checkout -q origin/main; git merge --no-ff origin/topic"
         try ana.shell("edit other 1; git push -q").succeed()
         #expect(try runner.shell(button).status == 1)
-        try run(task, 2, on: ben).succeed()
+        try ben.shell("git fetch && git merge origin/main && git push").succeed()
         try runner.shell(button).succeed()
         #expect(try runner.vault("ls").lines == ["other", "prod/db", "prod/new"])
 
@@ -87,7 +98,7 @@ import Testing
     @Test func aChangeIsUndoneInEitherWay() throws {
         ana.variables["COMMIT"] = try ana.shell("edit prod/db BAD; git rev-parse HEAD").succeed().text.trimmed
         try ana.shell("edit later 1").succeed()
-        let lines = try #require(blocks["Undo a change"])[0].split(separator: "\n").map(String.init)
+        let lines = ["vault log prod/db", "git revert $COMMIT", "vault restore prod/db"]
         #expect(try ana.shell(lines[0]).succeed().lines.count == 2)
         for way in lines.dropFirst() {
             try ana.shell("git checkout -q --detach main; " + way).succeed()
@@ -98,21 +109,22 @@ import Testing
     @Test func aConflictIsSettled() throws {
         try ana.shell("edit prod/db anas; git push -q").succeed()
         #expect(try ben.shell("edit prod/db bens; git pull").status == 1)
-        #expect(try run("Settle a conflict", 0, on: ben).succeed().text.contains("anas"))
+        #expect(try ben.vault("get", "prod/db").status == 6)
+        try ben.shell("vault resolve prod/db --theirs; git commit --no-edit").succeed()
         #expect(try ben.get("prod/db") == "anas" && ben.shell("git status -s").text == "")
     }
 
     @Test func aMergeWithoutTheDriverIsFinished() throws {
         try ana.shell("edit a 1; git push -q").succeed()
         #expect(try ben.shell("git config vault.setup false; edit b 1; git pull").status == 1)
-        try run("Settle a conflict", 1, on: ben).succeed()
+        try ben.shell("vault merge && git commit --no-edit").succeed()
         #expect(try ben.vault("ls").lines == ["a", "b", "prod/db"])
     }
 
     @Test func aLostChangeComesBack() throws {
         try ana.shell("edit a 1; git push -q").succeed()
         try ben.shell("edit b 1; git pull -s ours").succeed()
-        try run("Get back what a merge lost", on: ben).succeed()
+        try ben.shell("vault git check || vault git repair; git commit -am repair").succeed()
         #expect(try ben.get("a") == "1" && ben.vault("git", "check").status == 0)
     }
 

@@ -4,16 +4,17 @@ NAME ?= vault
 
 SYSTEM := $(shell uname -s)
 
+STRICT = -Xswiftc -warnings-as-errors
 # Link flags live here so that the package stays usable as a dependency.
 SHIP_FLAGS = --scratch-path .build/ship --configuration release -debug-info-format none --disable-local-rpath \
-	$($(SYSTEM)_FLAGS)
+	$(STRICT) $($(SYSTEM)_FLAGS)
 # macOS brings Swift's libraries. .ci/setup points pkg-config at the static forms of the others.
 Darwin_FLAGS = --pkg-config-path "$(TOOLS)/static" -Xswiftc -no-toolchain-stdlib-rpath
 # Static and position-independent.
 # A RUNPATH makes a static PIE crash at start. Looking types up by their mangled names would cost a tenth of a `get`.
 Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
 	-Xswiftc -Xclang-linker -Xswiftc -static-pie \
-	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker --symbol-ordering-file=$(HOT) \
+	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker --symbol-ordering-file="$(HOT)" \
 	-Xlinker --no-warn-symbol-ordering $(PACKED_RELOCATIONS) \
 	-Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
 # A C library older than 2.36 would link packed relocations, and then not apply them.
@@ -56,7 +57,7 @@ demo: build
 
 test: build
 	@.ci/setup test
-	$(WITH_GNU) VAULT_BINARY="$(BINARY)" swift test --skip InteropTests
+	$(WITH_GNU) VAULT_BINARY="$(BINARY)" swift test $(STRICT) --skip InteropTests
 
 # On Linux: what would not compile on a Mac.
 check-macos:
@@ -66,13 +67,13 @@ check-macos:
 # Holds this build to what the release offered and stored: see Tests/Compat.
 compat: build
 	@.ci/setup test compat
-	Tests/Compat/symbols.sh .build/compat
+	Tests/Compat/symbols.sh .build/compat $(STRICT)
 	python3 Tests/Compat/check.py "$(BINARY)" .build/compat
 
 interop: dist
 	@.ci/setup test interop
 	$(WITH_TOOLS) VAULT_BINARY="$(BINARY)" VAULT_DIST="$(CURDIR)/.build/dist" VAULT_INTEROP=1 \
-		swift test --filter InteropTests
+		swift test $(STRICT) --filter InteropTests
 
 # Makes and deletes a bucket and tokens in a real Cloudflare account, so ACCOUNT counts only on the command line.
 live: build
@@ -83,7 +84,7 @@ lint:
 	@.ci/setup lint
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests
 	$(WITH_TOOLS) actionlint
-	shellcheck install.sh .ci/* .github/actions/*/*.sh $$(find Tests -name '*.sh')
+	shellcheck .ci/* .github/actions/*/*.sh $$(find Tests -name '*.sh')
 	$(WITH_TOOLS) ruff check --quiet --no-cache --line-length 120 --extend-select E,ANN Tests
 
 format:

@@ -1,7 +1,8 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-let strict: [SwiftSetting] = [.treatAllWarnings(as: .error), .enableUpcomingFeature("ExistentialAny")]
+// The Makefile turns warnings into errors. Here, that would clash with how Xcode builds a dependency.
+let strict: [SwiftSetting] = [.enableUpcomingFeature("ExistentialAny")]
 
 let belowCore: [Target.Dependency] = ["VaultCrypto", "VaultSystem", "VaultText"]
 let belowEngine: [Target.Dependency] = ["VaultEnvironment", "VaultMigration", "VaultRemote", "VaultCore"] + belowCore

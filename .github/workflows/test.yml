@@ -43,10 +43,9 @@ jobs:
       - if: matrix.platform == 'linux-x86_64'
         run: .ci/run
       - if: matrix.platform != 'linux-x86_64'
-        run: make test demo
+        run: make test demo dist
 
       # A release attaches the very binary that was tested.
-      - run: make dist
       - uses: actions/upload-artifact@v4
         with:
           name: dist-${{ matrix.platform }}

@@ -1,11 +1,14 @@
 #!/bin/sh
-# symbols.sh FOLDER: writes VaultKit's public declarations there. `swift package diagnose-api-breaking-changes` would
+# symbols.sh FOLDER [BUILD_FLAG...]: writes VaultKit's public declarations there. `diagnose-api-breaking-changes` would
 # need the release's sources, and also reports `package` symbols, which are not promised.
 set -eu
-swift build --target VaultKit
+folder=$1
+shift
+swift build "$@" --target VaultKit
 built=$(swift build --show-bin-path)
-mkdir -p "$1"
-rm -f "$1"/*.symbols.json
+mkdir -p "$folder"
+rm -f "$folder"/*.symbols.json
 swift symbolgraph-extract -module-name VaultKit -minimum-access-level public -skip-synthesized-members \
     -target "$(swiftc -print-target-info | sed -n 's/.*"triple": "\(.*\)".*/\1/p' | head -n 1)" \
-    -I "$built/Modules" -I "$built/CShim.build" -I Sources/CSodium -module-cache-path "$1/cache" -output-dir "$1"
+    -I "$built/Modules" -I "$built/CShim.build" -I Sources/CSodium -module-cache-path "$folder/cache" \
+    -output-dir "$folder"

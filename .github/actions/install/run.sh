@@ -17,6 +17,6 @@ fi
 repository=${INPUT_REPOSITORY:-$GITHUB_SERVER_URL/${ACTION_REPOSITORY:-$GITHUB_REPOSITORY}}
 prefix=$RUNNER_TEMP/vault
 
-PATH=$prefix/bin:$PATH sh "$(dirname "$0")/../../../install.sh" --repository "$repository" --version "$version" \
+PATH=$prefix/bin:$PATH sh "$(dirname "$0")/../../../.ci/install.sh" --repository "$repository" --version "$version" \
     --prefix "$prefix" --name "${INPUT_NAME:-vault}" --sha256 "${INPUT_SHA256:-}"
 printf '%s\n' "$prefix/bin" >>"$GITHUB_PATH"

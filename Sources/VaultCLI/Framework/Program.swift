@@ -2,7 +2,7 @@ import VaultSystem
 import VaultText
 
 package enum Program {
-    static let version = "1.1.0"
+    static let version = "2.0.0"
     /// The first release that opens format 2.
     static let firstWithGrants = "1.1"
 

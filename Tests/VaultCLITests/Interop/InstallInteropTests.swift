@@ -15,7 +15,8 @@ import VaultSystem
     }
 
     private func install(_ options: String..., from repository: String? = nil) throws -> Outcome {
-        try box.run(["sh", Project.root + "/install.sh", "--repository", repository ?? release.repository] + options)
+        try box.run(
+            ["sh", Project.root + "/.ci/install.sh", "--repository", repository ?? release.repository] + options)
     }
 
     private func runAction(_ inputs: [String: String?]) throws -> Outcome {
@@ -103,12 +104,14 @@ import VaultSystem
     }
 
     @Test func everyInstallingLineOfTheDocsRuns() throws {
-        let pages = try ["README.md", "docs/ci.md", "docs/installing.md"].map { try box.text(Project.root + "/" + $0) }
+        let pages = try ["README.md", "docs/ci.md", "docs/getting-started.md"].map {
+            try box.text(Project.root + "/" + $0)
+        }
         let lines = Set(pages.flatMap { $0.matches(of: /curl -fsSL .*install\.sh \| sh.*/).map { String($0.output) } })
         #expect(lines.count >= 3)
         for line in lines {
             let local = line.replacing("https://github.com/OWNER/REPOSITORY", with: release.repository)
-                .replacing("v1.1.0", with: "v" + release.version).replacing("--prefix /", with: "--prefix ./")
+                .replacing("v2.0.0", with: "v" + release.version).replacing("--prefix /", with: "--prefix ./")
             try #require(!local.contains("https://"))
             #expect(try box.shell(local).succeed().text.hasPrefix("Installed vault \(release.version)"), "\(line)")
         }

@@ -14,8 +14,8 @@ struct CSVRecordsTests {
     @Test func keePassHeaders() throws {
         let result = try Import(sample: "csv-headers.csv")
         #expect(result.names == ["Office router", "Bike lock"] && result.warnings.isEmpty)
-        #expect(result.fields("Office router") == ["username": "admin", "value": "made-up-1"])
-        #expect(result.content("Office router")?.metadata.note == "in the hall")
+        #expect(result.fields("Office router") == ["username": "admin", "value": "made-up-1", "notes": "in the hall"])
+        #expect(result.content("Office router")?.metadata.note == "")
     }
 
     @Test(arguments: [(#"a\"b\\"#, #"a"b\"#), (#"a\b""c\\"#, #"a\b"c\\"#)])
@@ -119,8 +119,8 @@ struct CSVRecordsTests {
         let wiki = "Wiki,Username,ann,*Password,p,MORE,,One-time code,S,*PIN,7,a note\n"
         let result = try Import(legend + wiki + "Mail,E-mail,a@b.example,*Password,q\nPlan,codes\n")
         #expect(result.values == ["Wiki": "p", "Mail": "q", "Plan": "codes"] && result.warnings.isEmpty)
-        #expect(result.fields("Wiki") == ["username": "ann", "value": "p", "otp": "S", "PIN": "7"])
-        #expect(try Import(wiki).content("Wiki")?.metadata.note == "a note")
+        #expect(result.fields("Wiki") == ["username": "ann", "value": "p", "otp": "S", "PIN": "7", "notes": "a note"])
+        #expect(try Import(wiki).content("Wiki")?.text("notes") == "a note")
         #expect(failure { try Import("Plan,codes,,,".data, format: .enpass) }?.line == 1)
     }
 

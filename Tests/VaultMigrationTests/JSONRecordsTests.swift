@@ -96,7 +96,7 @@ struct JSONRecordsTests {
     @Test func aPrivateKeyIsTheValueOfAnItemWithoutAPassword() throws {
         let item = #"{"type": 5, "name": "K", "notes": "n", "collectionIds": null, "sshKey": {"privateKey": "k"}}"#
         let result = try Import("[\(item)]")
-        #expect(result.fields("K") == ["value": "k"] && result.content("K")?.metadata.note == "n")
+        #expect(result.fields("K") == ["value": "k", "notes": "n"] && result.content("K")?.metadata.note == "")
     }
 
     @Test func aFileInAFieldOf1PasswordIsNamedAsSkipped() throws {

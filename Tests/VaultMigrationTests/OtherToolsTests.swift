@@ -81,9 +81,9 @@ struct OtherToolsTests {
     @Test func keePassXC() throws {
         let result = try Import(sample: "keepassxc.csv")
         #expect(result.names == ["Web/Forum", "Router"])
-        #expect(result.fields("Web/Forum").keys.sorted() == ["otp", "url", "username", "value"])
+        #expect(result.fields("Web/Forum").keys.sorted() == ["notes", "otp", "url", "username", "value"])
         #expect(result.fields("Web/Forum")["value"] == "p,\"w\" 1")
-        #expect(result.content("Web/Forum")?.metadata.note == "line 1\nline 2")
+        #expect(result.content("Web/Forum")?.text("notes") == "line 1\nline 2")
         #expect(result.warnings == ["skipped the columns Icon, Last Modified, Created"])
     }
 

@@ -17,8 +17,9 @@ struct PassEntryTests {
         #expect(
             result.fields("a") == [
                 "value": " p: w ", "login": "ann", "url": "x", "url-2": "y", "otp": "otpauth://totp/a?secret=GE",
+                "notes": "see https://a.example\n\nat 10:30",
             ])
-        #expect(result.content("a")?.metadata.note == "see https://a.example\n\nat 10:30")
+        #expect(result.content("a")?.metadata.note == "")
         #expect(try read(text.replacing("\n", with: "\r\n").data).entries == result.entries)
     }
 
@@ -44,7 +45,7 @@ struct PassEntryTests {
     }
 
     @Test func gopassForms() throws {
-        #expect(try read("p\n---\nuser: ann\n".data).content("a")?.metadata.note == "")
+        #expect(try read("p\n---\nuser: ann\n".data).content("a")?["notes"] == nil)
         #expect(try read("GOPASS-SECRET-1.0\nPassword: p\n".data).fields("a") == ["value": "p"])
         let file = "\nContent-Disposition: attachment; filename=\"a\"\nContent-Transfer-Encoding: Base64\n/wA=\n"
         #expect(try read(file.data).content("a") == Content(value: [0xff, 0]))

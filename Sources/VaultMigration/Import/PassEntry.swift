@@ -66,13 +66,13 @@ struct PassEntry {
         content["otp"] = content["otp"] ?? content["totp"]
         var note = Bytes(noteLines.joined(separator: [.lineFeed]))
         while note.last == .lineFeed { note.removeLast() }
-        // Notes are shown. One that is all there is, or that holds a key, is the secret.
+        // Any line may hold a secret, so none becomes the entry's note, which is shown.
         if content["value"] == nil, !note.isEmpty || content.fields.isEmpty {
             content["value"] = note
         } else if note.holds("PRIVATE KEY") {
             try content.addNumbered(Field("key", note + [.lineFeed]), line: nil)
-        } else {
-            content.metadata.note = note.asText
+        } else if !note.isEmpty {
+            try content.addNumbered(Field("notes", note), line: nil)
         }
         return content
     }

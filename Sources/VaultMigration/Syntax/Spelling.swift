@@ -73,7 +73,7 @@ extension String {
         for scalar in unicodeScalars {
             room -= scalar.utf8.count
             guard room >= 0 else { break }
-            scalars.append(scalar.isControl ? " " : scalar)
+            scalars.append(scalar.isUnsafeToShow ? " " : scalar)
         }
         return String(scalars).trimmed
     }

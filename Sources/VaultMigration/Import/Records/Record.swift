@@ -90,9 +90,8 @@ struct Record {
         if content["value"] == nil, let key = cells.firstIndex(where: { $0.label.folded.hasSuffix("privatekey") }) {
             content["value"] = cells.remove(at: key).value
         }
-        // A note without a password is the secret itself, and must not be shown as notes are.
-        let note = remove(.note)
-        if content["value"] == nil { content["value"] = note } else { content.metadata.note = note?.asText ?? "" }
+        // People keep recovery codes in notes, and an entry's own note is shown. Without a password, it is the secret.
+        content[content["value"] == nil ? "value" : "notes"] = remove(.note)
         for cell in cells {
             try content.addNumbered(Field(batch.fieldName(for: cell.label, line: line), cell.value), line: line)
         }

@@ -14,7 +14,11 @@ package struct Selection {
     /// The variables that are to hold the path of a file with the value.
     package private(set) var files: [Variable] = []
     package private(set) var warnings: [String] = []
-    private let store: () throws -> Store
+    /// What the last selector gave.
+    package private(set) var latest: [Variable] = []
+    /// The protected entries that are opened even without `opensProtected`.
+    package var entriesToOpen: Set<EntryName> = []
+    private let store: () throws -> EntryStore
     private let temporary: Grant?
     private let keepsCase: Bool
     private let opensProtected: Bool
@@ -27,7 +31,7 @@ package struct Selection {
     /// Without `opensProtected`, a protected entry gives the right variables with made-up values.
     package init(
         temporary: Grant? = nil, keepsCase: Bool = false, opensProtected: Bool = true,
-        store: @escaping () throws -> Store
+        store: @escaping () throws -> EntryStore
     ) {
         self.temporary = temporary
         self.keepsCase = keepsCase
@@ -75,6 +79,13 @@ package struct Selection {
     package mutating func assign(_ named: [Variable]) {
         list.assign(named)
         dropFiles(overriddenBy: named)
+        latest = named
+    }
+
+    /// Takes variables out, as if nothing had given them.
+    package mutating func remove(_ names: Set<String>) {
+        list.remove(names)
+        files.removeAll { names.contains($0.name) }
     }
 
     package mutating func variable(_ name: String, from reference: String) throws -> Variable {
@@ -112,6 +123,7 @@ package struct Selection {
     private mutating func select(_ derived: [Variable]) throws {
         try list.select(derived)
         dropFiles(overriddenBy: derived)
+        latest = derived
     }
 
     private mutating func dropFiles(overriddenBy variables: [Variable]) {
@@ -181,10 +193,12 @@ package struct Selection {
     private mutating func content(_ name: EntryName, _ stored: Content? = nil) throws -> Content {
         if let made = standIns.first(where: { $0.name == name }) { return made.content }
         let store = try store()
-        guard opensProtected else { return try Self.withoutOpening(stored ?? store.find(name)?.entry.current(), name) }
+        guard opensProtected || entriesToOpen.contains(name) else {
+            return try Self.withoutOpening(stored ?? store.find(name)?.entry.current(), name)
+        }
         let content = try stored.map { try store.unprotected($0, of: name) } ?? store.content(name)
         guard let temporary, content.kind != .secret else { return content }
-        let standIn = try temporary.credentials(from: content, named: name, at: store.setup.now()).content
+        let standIn = try temporary.credentials(from: content, named: name, at: store.now()).content
         standIns.append((name, content, standIn))
         return standIn
     }

@@ -1,4 +1,5 @@
 import VaultSystem
+import VaultText
 
 /// Which of the two vaults an operation is about.
 package enum Scope: Sendable {
@@ -11,6 +12,7 @@ package enum Scope: Sendable {
 package class EntryStore {
     let protection: ProtectionKeys
     let notifier: Notifier
+    let now: @Sendable () -> Timestamp
     private let sharedCopy: any VaultCopy
     private let localCopy: any VaultCopy
 
@@ -19,6 +21,16 @@ package class EntryStore {
         localCopy = local
         protection = ProtectionKeys(setup)
         self.notifier = notifier
+        now = setup.now
+    }
+
+    /// Reads `shared` alone, with the passphrases that `other` has asked for.
+    init(reading shared: any VaultCopy, like other: EntryStore) {
+        sharedCopy = shared
+        localCopy = SnapshotCopy(nil)
+        protection = other.protection
+        notifier = other.notifier
+        now = other.now
     }
 
     /// An empty store that touches no file.

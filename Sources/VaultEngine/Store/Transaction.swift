@@ -99,9 +99,9 @@ package struct Transaction {
     }
 
     /// Stores `content` under the passphrase that `model`, the sealed content of the entry `source`, has.
-    mutating func put(_ content: Content, at name: EntryName, protectedLike model: Content?, of source: EntryName)
-        throws
-    {
+    package mutating func put(
+        _ content: Content, at name: EntryName, protectedLike model: Content?, of source: EntryName
+    ) throws {
         let key = try store.protection.key(for: source, stored: model, .keep)
         try put(key.map { try content.protected(with: $0) } ?? content, at: name)
     }
@@ -185,6 +185,12 @@ package struct Transaction {
     }
 
     // MARK: Committing
+
+    /// The vault as a commit would leave it. Nothing is written.
+    mutating func outcome() throws -> Vault? {
+        guard let draft, draft.hasChanges else { return try vault(scope) }
+        return try store.copy(scope).seal(draft)
+    }
 
     /// Returns false, with nothing written, if something that was read has changed since.
     func commit() throws -> Bool {

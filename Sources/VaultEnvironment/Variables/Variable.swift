@@ -94,6 +94,8 @@ package struct VariableList: Sendable {
         assign(derived.filter { $0.value == nil } + given)
     }
 
+    package mutating func remove(_ names: Set<String>) { variables.removeAll { names.contains($0.name) } }
+
     package func checkFitForEnvironment() throws(EnvironmentError) {
         for variable in variables { try variable.checkFitForEnvironment() }
     }

@@ -22,9 +22,9 @@ public struct SecretTransaction: ~Copyable {
     public mutating func get<Value>(_ key: SecretKey<Value>) throws(SecretStoreError) -> Value? {
         try translating {
             let name = try entryName(of: key)
-            return try changes.content(name, in: scope(reading: name, key.policy)).map {
-                try key.value(in: $0, of: name)
-            }
+            let scope = try scope(reading: name, key.policy)
+            if scope != key.policy.scope { changes.tellOfReplacement(by: name) }
+            return try changes.content(name, in: scope).map { try key.value(in: $0, of: name) }
         }
     }
 

@@ -55,8 +55,8 @@ def ten_times(bench: Bench) -> None:
         "who": f"who {NAME}",
         "merge": "merge other-{}.vault",
         "rekey": "rekey",
-        "member add": "member add newcomer --new-key",
-        "member access": "member access member-0 --only f001/",
+        "member add": "member add newcomer --new-key --yes",
+        "member access": "member access member-0 --only f001/ --yes",
         "member rm": "member rm member-0",
     }
     # Local state would remember each change of members, and warn of each older copy.

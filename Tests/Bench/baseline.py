@@ -1,4 +1,4 @@
-"""get, set, ls, run and merge, beside another build of vault. Each program works on vaults that it made."""
+"""get, set, ls, run, merge and member rm, beside another build of vault. Each program works on vaults that it made."""
 
 from collections.abc import Callable
 
@@ -30,6 +30,22 @@ def get_by_other_keys(bench: Bench, get: Callable[[str], str], compare: Callable
             bench.shell(with_agent(program, f"{program} lock"))
 
 
+def remove_members(bench: Bench) -> None:
+    """One leaver had the whole vault. The other had one folder, so every value must be set against theirs."""
+    bench.env["XDG_STATE_HOME"] = f"{bench.folder}/leavers-state"
+    for program in PROGRAMS:
+        team = f"{program} --vault {program}-team.vault"
+        bench.shell(f"cp {bench.vault_of(100_000, program)} {program}-team.vault; {team} add dev/key --generate")
+        bench.shell(f"{team} member add whole --new-key --yes; {team} member add part --new-key --only dev/ --yes")
+    # Local state would remember the removal.
+    fresh = "rm -rf leavers-state" + "".join(f"; cp {name}-team.vault {name}-left.vault" for name in PROGRAMS)
+    for member, had in (("whole", "the whole vault"), ("part", "one folder")):
+        lines = (f"{program} --vault {program}-left.vault member rm {member}" for program in PROGRAMS)
+        ours, theirs = bench.time(*lines, runs=5, prepare=fresh)
+        bench.ratio(f"`member rm` of someone with {had}, 100,000 sets", ours, "the baseline", theirs, 2)
+    del bench.env["XDG_STATE_HOME"]
+
+
 def run(bench: Bench) -> None:
     def compare(work: str, command: Callable[[str], str], runs: int = 300, prepare: str | None = None) -> None:
         ours, theirs = bench.time(*map(command, PROGRAMS), runs=runs, prepare=prepare)
@@ -52,6 +68,7 @@ def run(bench: Bench) -> None:
     in_work_tree = on_copy(1_000, "inside")
     bench.shell("cd inside; git add .; git -c user.name=bench -c user.email=bench@example.com commit -qm start")
     compare("`set`, 1,000 sets, in a git work tree", in_work_tree, runs=200)
+    remove_members(bench)
     compare("`ls`, 100,000 sets", on(100_000, "ls"), runs=20)
     compare("`run`, 20 of 10,000 secrets, in one folder", lambda program: run_commands(bench, program)[0])
     compare("`run`, 20 of 10,000 secrets, spread out", lambda program: run_commands(bench, program)[1])

@@ -6,8 +6,8 @@ enum GenerateCommand: Command {
         Help(
             summary: "Print a random secret", examples: ["vault generate", "vault generate --hex --length 64"],
             details: """
-                Every character is drawn evenly from letters, digits and symbols, without quotes, backslash, $ or
-                space. It needs no vault. `vault add NAME --generate` stores one without showing it.
+                Every character is drawn evenly from letters, digits and -._~, and the first is no symbol, so the value
+                survives a URL and a shell. It needs no vault. `vault add NAME --generate` stores one without showing it.
                 """)
     }
 

@@ -87,8 +87,8 @@ extension Arguments {
 
     var scope: Scope { has(.local) ? .local : .shared }
 
-    /// For commands that read: without `--local`, a local entry hides the shared one.
-    var readingScope: Scope? { has(.local) ? .local : nil }
+    /// For commands that read: without `--local` or `--shared`, a local entry hides the shared one.
+    var readingScope: Scope? { has(.local) ? .local : has(.shared) ? .shared : nil }
 
     func kdfCost() throws(Failure) -> KDFCost? {
         try choice(.kdf, among: [("interactive", .interactive), ("moderate", .moderate), ("sensitive", .sensitive)])

@@ -59,6 +59,7 @@ extension Option {
     static var json: Option { Option("json", "Print JSON") }
     static var yes: Option { Option("yes", short: "y", "Go ahead without asking") }
     static var local: Option { Option("local", "Use this machine's own entries, not the shared ones") }
+    static var shared: Option { Option("shared", "Ignore this machine's own entries") }
     static var output: Option { Option("output", short: "o", value: "FILE", "Write to FILE, with mode 0600") }
     static var kdf: Option {
         Option(

@@ -9,9 +9,21 @@ extension TokenError: Explainable {
             case .managingTokenAsReference: (.usage, "Store it with `vault add NAME`, and give that name.")
             case .badAddress, .exposedAddress: (.badInput, "Correct it, or unset it to use Cloudflare's own.")
             case .notTheAPI: (.remote, "Check CLOUDFLARE_API_BASE_URL and https_proxy.")
+            case .notAllowed(1001):
+                (
+                    .remote,
+                    "Either it lacks Account API Tokens Write, or the new token would have a permission that it lacks itself, "
+                        + "such as Workers R2 Storage Write. Add both in the dashboard."
+                )
             case .notAllowed:
                 (.remote, "It must be made in the dashboard, for this account, with Account API Tokens Write.")
             case .throttled: (.remote, "Wait five minutes, then run the command again.")
+            case .refused(400..<500, _):
+                (
+                    .remote,
+                    "Look the code up in Cloudflare's documentation. An account holds at most 500 tokens and a user 50, "
+                        + "and replaced ones count until `vault r2 revoke`."
+                )
             case .refused: (.remote, "Look the code up in Cloudflare's documentation, then run the command again.")
             case .answerLost: (.remote, "Run the command again. It deletes any token that this one left.")
             case .notRotatable: (.badInput, "Select r2 sets. Temporary credentials end with their parent's token.")
@@ -23,8 +35,19 @@ extension TokenError: Explainable {
             case .unknownToken:
                 (
                     .remote,
-                    "It may be deleted, or another user's. Make a set with `vault r2 create`, and delete the old token "
-                        + "in the dashboard."
+                    "It may be deleted, long expired, or hidden because someone else made it. Make a set with "
+                        + "`vault r2 create`, and delete the old token in the dashboard."
+                )
+            case .keyNotProven:
+                (
+                    .remote,
+                    "See `vault r2 check`, and who changed the set with `vault history`. If its key has expired, make a set "
+                        + "with `vault r2 create`."
+                )
+            case .hiddenToken:
+                (
+                    .remote,
+                    "It may see only the tokens that it made. Delete this one in the dashboard, then revoke again."
                 )
             case .disabledToken: (.remote, "Enable it in the dashboard, or make a set with `vault r2 create`.")
             case .notAnR2Token:

@@ -14,7 +14,8 @@ enum EnvCommand: Command {
     static var secretName: Option {
         Option("name", value: "TEXT", "The name of the Kubernetes Secret (default: vault)")
     }
-    static var options: [Option] { [format, secretName, .output] + SelectionOptions.options }
+    static var local: Option { Option("local", "Let this machine's own entries into any format") }
+    static var options: [Option] { [format, secretName, .output, local] + SelectionOptions.options }
 
     static var help: Help {
         Help(
@@ -27,17 +28,23 @@ enum EnvCommand: Command {
                 Selects as `vault run` does. Each value is quoted so that the reader gets it back exactly.
                 Where that cannot be done, nothing is printed and the exit is 8. The github format prints masks for
                 the log, and appends the variables to the file that GITHUB_ENV names.
+
+                Formats other than sh and fish are for deploys, so a local entry in one exits 6, unless --local or
+                --shared says which value is meant.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let format = try arguments.choice(format, among: EnvironmentFormat.allCases.map { ($0.rawValue, $0) }) ?? .sh
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
+        try arguments.requireAtMostOne(of: [local, .shared])
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
         let options = try SelectionOptions(selectors: arguments.texts(), arguments, context)
         let source = arguments.has(.output) ? try options.project.map { try File.reading($0.filePath) } : nil
         let destination = try Destination(arguments, context, template: source)
         let selection = try options.selection()
+        if format != .sh, format != .fish, !arguments.has(local) { try selection.requireSharedValues() }
+        try selection.tellOfLocalEntries()
         for file in selection.files { context.warn("\(file.name) is left out, since only `vault run` can keep a file") }
         var list = VariableList()
         var inherited = context.variables.itemsWithoutKeys
@@ -76,6 +83,11 @@ enum EnvCommand: Command {
                 GitHubActions.canBeEmptied(name)
                 ? "it is set to nothing" : "it stays, and some SDKs prefer it to these keys: take it out of the job"
             context.warn("GITHUB_ENV cannot unset \(name), so \(outcome)")
+        }
+        for variable in GitHubActions.withShortLines(variables) {
+            context.warn(
+                "the runner masks each line of \(variable.name), and one is so short that it hides other text in the log; "
+                    + "store the value on one line, as `jq -c` does for JSON")
         }
         for variable in GitHubActions.withShortMasks(variables) {
             context.warn(

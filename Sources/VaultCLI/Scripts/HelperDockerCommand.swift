@@ -16,8 +16,8 @@ enum HelperDockerCommand: Command {
             details: """
                 Make that link, and put "credHelpers": {"ghcr.io": "vault"} in ~/.docker/config.json for each registry
                 that needs a login. With "credsStore", a locked vault would stop pulls of public images too. Logins are
-                kept as docker/HOST. Set VAULT_FILE, or a login can land in the shared vault of the project that you are
-                in.
+                kept as docker/HOST, in the vault that VAULT_FILE names, else your personal one, and never in a project's
+                secrets.vault.
                 """)
     }
 
@@ -30,7 +30,7 @@ enum HelperDockerCommand: Command {
 
     private static func get(_ context: Context) throws -> ExitStatus {
         let address = try requestedAddress()
-        guard let entry = try login(for: address, context)?.entry else { return miss(context) }
+        guard let entry = try login(for: address, in: storeIfAny(context))?.entry else { return miss(context) }
         guard let value = entry.content["value"] else { throw VaultError.noField("value", in: entry.name) }
         guard let secret = String(ifUTF8: value) else {
             throw EnvironmentError.unfit(origin: entry.name.text, target: "JSON", .notText)
@@ -45,9 +45,9 @@ enum HelperDockerCommand: Command {
         guard let request = try? JSONValue.strict(readRequest()), let address = request["ServerURL"]?.string,
             let user = request["Username"]?.bytes, let secret = request["Secret"]?.bytes
         else { throw EnvironmentError.malformedRequest("is not a JSON object with ServerURL, Username and Secret") }
-        let login = try login(for: address, context)
+        let store = try Store.forLogins(context.setup)
+        let login = try login(for: address, in: store)
         let name = try login?.entry.name ?? entryName(address)
-        let store = try context.store()
         // Logging in again with what is stored needs no write, so a reader can do it too.
         guard login?.entry.content["value"] != secret || login?.entry.content["username"] != user else { return .done }
         try store.put(name, in: login?.scope ?? .shared) { stored in
@@ -60,9 +60,10 @@ enum HelperDockerCommand: Command {
         return .done
     }
 
+    /// A login that is gone already is no failure: `docker logout` erases each spelling of a registry.
     private static func erase(_ context: Context) throws -> ExitStatus {
-        guard let login = try login(for: requestedAddress(), context) else { return miss(context) }
-        try login.remove(context.store())
+        let address = try requestedAddress()
+        if let store = try storeIfAny(context) { try login(for: address, in: store)?.remove(store) }
         return .done
     }
 
@@ -79,14 +80,12 @@ enum HelperDockerCommand: Command {
     }
 
     /// Docker asks before it pulls any image, and a failure here would stop the pull of a public one.
-    private static func storeIfAny(_ context: Context) throws -> Store? {
-        do { return try context.store() } catch VaultError.noVault { return nil }
-    }
+    private static func storeIfAny(_ context: Context) throws -> Store? { try Store.forLoginsIfAny(context.setup) }
 
     /// `HOST`, `HOST/v1` and `HOST/v2` are one registry. The spelling that was asked for comes first.
-    private static func login(for address: String, _ context: Context) throws -> Login? {
+    private static func login(for address: String, in store: Store?) throws -> Login? {
         let asked = try entryName(address)
-        guard let store = try storeIfAny(context) else { return nil }
+        guard let store else { return nil }
         let versions = ["/v1", "/v2"]
         let bare =
             versions.first(where: asked.text.hasSuffix).map { String(asked.text.dropLast($0.count)) } ?? asked.text

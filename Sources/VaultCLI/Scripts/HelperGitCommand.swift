@@ -12,10 +12,10 @@ enum HelperGitCommand: Command {
     static var help: Help {
         Help(
             summary: "Act as git's credential helper",
-            examples: ["git config --global credential.helper '! vault --vault ~/personal.vault helper git'"],
+            examples: ["git config --global credential.helper '! vault helper git'"],
             details: """
-                Keeps logins as git/HOST, with the fields value and username. git runs its helper inside the
-                repository, so name the vault, or a login can land in the project's shared one.
+                Keeps logins as git/HOST, with the fields value and username. It uses the vault that --vault or
+                VAULT_FILE names, else your personal one, and never a project's secrets.vault.
                 """)
     }
 
@@ -23,7 +23,9 @@ enum HelperGitCommand: Command {
         // git asks its helpers to ignore the operations that it may add later.
         guard let operation = try arguments.text(0), ["get", "store", "erase"].contains(operation) else { return .done }
         let request = try GitCredential(request: readRequest())
-        let store = try context.store()
+        guard
+            let store = try operation == "store" ? Store.forLogins(context.setup) : Store.forLoginsIfAny(context.setup)
+        else { return .done }
         var match: Login?
         for name in request.candidates where match == nil {
             let login = try Login(name, in: arguments.readingScope, store)

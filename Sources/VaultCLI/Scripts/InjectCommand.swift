@@ -6,7 +6,7 @@ import VaultSystem
 enum InjectCommand: Command {
     static var name: String { "inject" }
     static var operands: String { "[FILE]" }
-    static var options: [Option] { [.output] }
+    static var options: [Option] { [.output, .shared] }
 
     static var help: Help {
         Help(
@@ -30,7 +30,8 @@ enum InjectCommand: Command {
         let text = try file.readAll(limit: Limit.importBytes.maximum)
         let template: Template
         do { template = try Template(text) } catch { throw PlacedError(error, at: file.name) }
-        try destination.write(context.store().fill(template, named: file.name))
+        let store = try arguments.has(.shared) ? context.store().withoutLocalEntries : context.store()
+        try destination.write(store.fill(template, named: file.name))
         return .done
     }
 }

@@ -40,6 +40,7 @@ enum RunCommand: Command {
         let selectors = try (0..<separator).map { try arguments.text($0) ?? "" }
         let selection = try SelectionOptions(selectors: selectors, files: fileRequests(arguments), arguments, context)
             .selection()
+        try selection.tellOfLocalEntries()
         var inherited = context.variables.itemsWithoutKeys
         _ = try selection.withholdParents(from: &inherited)
 

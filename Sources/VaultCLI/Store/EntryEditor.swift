@@ -119,7 +119,7 @@ struct EntryEditor {
                 throw VaultError.keptChanging(path: store.path)
             }
             result = content
-            return try transaction.put(content, at: name, protection: protection)
+            return try transaction.put(content, at: name, protection: protection, keepingTag: options.declaresSetting)
         }
         if options.changesFields {
             for oddity in result.flatMap(CredentialSet.init)?.oddities ?? [] {

@@ -82,6 +82,8 @@ struct EntryOptions {
         return time
     }
 
+    var declaresSetting: Bool { texts.tags.contains(Metadata.notSecretTag) }
+
     var changesFields: Bool { !fields.isEmpty || !dropped.isEmpty || kind != nil }
 
     var changesMetadata: Bool {

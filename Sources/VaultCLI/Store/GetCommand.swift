@@ -6,7 +6,7 @@ enum GetCommand: Command {
     static var name: String { "get" }
     static var operands: String { "NAME [FIELD]" }
     static var version: Option { Option("version", value: "N", "Read an earlier version") }
-    static var options: [Option] { [.json, version, .local] + Clipboard.options }
+    static var options: [Option] { [.json, version, .local, .shared] + Clipboard.options }
 
     static var help: Help {
         Help(
@@ -23,6 +23,7 @@ enum GetCommand: Command {
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        try arguments.requireAtMostOne(of: [.local, .shared])
         let number = try arguments.number(version)
         let clipboard = try Clipboard(arguments, context)
         let store = try context.store()

@@ -17,8 +17,8 @@ struct SecretRecipe {
         try arguments.requireAtMostOne(of: [Self.hex, Self.base64, Self.noSymbols])
         count = try arguments.number(Self.length) ?? 32
         guard count <= Limit.valueBytes.maximum else { throw VaultError.pastLimit(.valueBytes).failure }
-        // No quote, backslash, `$` or space: those break too many files and shell lines.
-        let symbols = arguments.has(Self.base64) ? "+/" : arguments.has(Self.noSymbols) ? "" : "!#%*+,-./:=?@^_~"
+        // Only what needs no escape in a URL or a shell.
+        let symbols = arguments.has(Self.base64) ? "+/" : arguments.has(Self.noSymbols) ? "" : "-._~"
         let letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
         alphabet = Bytes((arguments.has(Self.hex) ? "0123456789abcdef" : letters + symbols).utf8)
     }
@@ -29,7 +29,9 @@ struct SecretRecipe {
         var secret = Bytes()
         while secret.count < count {
             for byte in Random.bytes(count - secret.count) where Int(byte) < usable {
-                secret.append(alphabet[Int(byte) % alphabet.count])
+                let character = alphabet[Int(byte) % alphabet.count]
+                // At the start, `-` would make an option and `~` a home folder.
+                if character.isASCIIAlphanumeric || !secret.isEmpty { secret.append(character) }
             }
         }
         return secret

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultEngine
 import VaultText
 
 /// `--only` and `--role`, which say what a member may do and where.
@@ -10,7 +11,7 @@ enum AccessOptions {
     /// The folders of `--only` or, without it, the whole vault. One that names no role takes what `earlier` gave there, or
     /// else `role`.
     static func access(_ arguments: Arguments, role: Role, keeping earlier: Access? = nil) throws -> Access {
-        guard arguments.has(only) else { return Access(wholeVaultAs: role) }
+        guard arguments.has(only) else { return Access(wholeVaultAs: earlier?.role(in: []) ?? role) }
         let grants = try arguments.texts(only).map {
             try grant($0, arguments) { earlier?.role(in: $0.text.utf8) ?? role }
         }
@@ -25,20 +26,30 @@ enum AccessOptions {
         return access
     }
 
-    /// Tells an owner, while the file is still theirs alone, what it gives away besides the current values.
-    static func tellOfHistory(openTo access: Access, beyond earlier: Access?, member name: String, _ context: Context)
-        throws
-    {
-        let (removed, versions) = try context.store().history(openTo: access, beyond: earlier)
-        guard removed + versions > 0 else { return }
-        let folders = access.grants.map { " " + ShellQuoting.word($0.folder.text) }.joined()
-        let parts = [
-            (removed, counted(removed, "removed entry", "removed entries")),
-            (versions, counted(versions, "earlier version")),
-        ]
-        context.note(
-            "'\(name)' can also read \(parts.filter { $0.0 > 0 }.map(\.1).joined(separator: " and ")). "
-                + "To erase them first, run `vault forget\(folders)` before you share the file.")
+    /// Runs a change that gives a member more to read. Where that includes history, the owner decides about it first.
+    static func settlingHistory<Value>(
+        for name: String, _ access: Access, _ arguments: Arguments, _ context: Context,
+        _ change: (HistoryChoice) throws -> Value
+    ) throws -> Value {
+        do { return try change(arguments.has(.yes) ? .share : .unsettled) } catch let history as OpensHistory {
+            let parts = [
+                (history.removedEntries, counted(history.removedEntries, "removed entry", "removed entries")),
+                (history.earlierValues, counted(history.earlierValues, "earlier value")),
+            ]
+            let message = "'\(name)' could also read " + parts.filter { $0.0 > 0 }.map(\.1).joined(separator: " and ")
+            guard context.console.terminal != nil else {
+                let folders = access.grants.map { " " + ShellQuoting.word($0.folder.text) }.joined()
+                throw Failure.usage(
+                    message,
+                    hint:
+                        "Nothing was changed. To allow that, add --yes. To erase them first, run `vault forget\(folders)`."
+                )
+            }
+            context.note(message + ".")
+            if try context.console.confirm("Let them read those?") == true { return try change(.share) }
+            try context.requireConsent("Erase those for good, and then go ahead?", arguments)
+            return try change(.erase)
+        }
     }
 
     static func tellOfFormat(since format: Int, _ context: Context) throws {

@@ -5,7 +5,8 @@ enum MemberAccessCommand: Command {
     static var operands: String { "MEMBER" }
     static var all: Option { Option("all", "Give the whole vault") }
     static var role: Option {
-        Option("role", value: "owner|writer|reader", "The role, where --only names none (default: the present one)")
+        Option(
+            "role", value: "owner|writer|reader", "The role, where --only names none (default: as before, or reader)")
     }
     static var options: [Option] { [AccessOptions.only, all, role, .json, .yes] }
 
@@ -16,8 +17,9 @@ enum MemberAccessCommand: Command {
                 "vault member access ana --only dev/=writer --only staging/=reader", "vault member access ana --all",
             ],
             details: """
-                A folder that they had, and that is named without a role, keeps its role. If they lose anything, it is
-                sealed anew without them, and this prints the new pin and lists what to rotate, as `vault member rm` does.
+                Without a role, a folder that they had keeps its role, and anything new is read-only. If they would gain
+                removed entries or earlier values, it asks first. If they lose anything, it is sealed anew without them,
+                and this prints the new pin and lists what to rotate, as `vault member rm` does.
                 """)
     }
 
@@ -34,20 +36,14 @@ enum MemberAccessCommand: Command {
             throw arguments.usage(
                 "'\(name)' is an owner, who always has the whole vault; add --role writer or --role reader")
         }
-        let access = try AccessOptions.access(
-            arguments, role: given ?? before.role, keeping: given == nil ? before : nil)
-        let exposed = try store.setAccess(access, ofMember: name)
-        let pin = store.info.pin.hex
-        if arguments.has(.json) {
-            context.write(.object([("pin", .string(pin)), ("exposed", .strings(exposed?.map(\.text) ?? []))]))
-        } else if exposed != nil {
-            context.print(pin)
+        let access = try AccessOptions.access(arguments, role: given ?? .reader, keeping: given == nil ? before : nil)
+        let exposed = try AccessOptions.settlingHistory(for: name, access, arguments, context) {
+            try store.setAccess(access, ofMember: name, history: $0)
         }
-        context.note(
-            "'\(name)' is now \(access)." + (exposed?.isEmpty == false ? " They could read these, so rotate them:" : "")
-        )
-        try MemberRemoveCommand.list(exposed ?? [], context)
-        try AccessOptions.tellOfHistory(openTo: access, beyond: before, member: name, context)
+        try MemberRemoveCommand.report("'\(name)' is now \(access).", exposed: exposed, arguments, context)
+        if given == nil, arguments.has(all), access.role < before.role {
+            context.note("To let them write all of it, add --role writer.")
+        }
         try AccessOptions.tellOfFormat(since: format, context)
         return .done
     }

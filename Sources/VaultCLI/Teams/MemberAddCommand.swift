@@ -1,5 +1,6 @@
 import VaultCore
 import VaultCrypto
+import VaultEngine
 import VaultText
 
 enum MemberAddCommand: Command {
@@ -22,11 +23,13 @@ enum MemberAddCommand: Command {
                 "vault member add recovery --passphrase --role owner",
             ],
             details: """
-                A reader reads, a writer also changes entries, and an owner also changes members. A new member can read
-                the history that the vault keeps. PUBKEY is what `vault pubkey` prints, or an ssh-ed25519 line. With it
-                or --ssh, this prints the pin for their `vault trust`. A key from --new-key is printed once, and needs
-                no pin. A passphrase comes from VAULT_NEW_PASSPHRASE or a prompt. With --only, the member gets
-                those folders and nothing else.
+                A reader reads, a writer also changes entries, and an owner also changes members. PUBKEY is what
+                `vault pubkey` prints, or an ssh-ed25519 line. With it or --ssh, this prints the pin for their
+                `vault trust`. A key from --new-key is printed once, and needs no pin. A passphrase comes from
+                VAULT_NEW_PASSPHRASE or a prompt. With --only, the member gets those folders and nothing else.
+
+                If anyone but an owner would gain removed entries or earlier values, it asks first, and offers to erase
+                them. Without a terminal it exits 2, unless --yes lets the member read them.
                 """)
     }
 
@@ -42,14 +45,17 @@ enum MemberAddCommand: Command {
         if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
         let store = try context.store()
         let format = store.info.format
+        func settlingHistory<Value>(_ change: (HistoryChoice) throws -> Value) throws -> Value {
+            try AccessOptions.settlingHistory(for: name, access, arguments, context, change)
+        }
         if arguments.has(passphrase) {
-            try store.addPassphraseMember(named: name, access: access, cost: cost)
+            try settlingHistory { try store.addPassphraseMember(named: name, access: access, cost: cost, history: $0) }
         } else if let given {
-            try store.addMember(named: name, key: given, access: access)
+            try settlingHistory { try store.addMember(named: name, key: given, access: access, history: $0) }
             context.print(store.info.pin.hex)
             context.note("Send them the pin. Once they have the new file, they run `vault trust PIN`.")
         } else {
-            let line = try store.addMemberWithNewKey(named: name, access: access)
+            let line = try settlingHistory { try store.addMemberWithNewKey(named: name, access: access, history: $0) }
             do { try context.write(secret: line) } catch {
                 throw error.failure(
                     hint: "The member was added, but the key is lost. "
@@ -57,7 +63,6 @@ enum MemberAddCommand: Command {
             }
         }
         context.confirmDone("Added '\(name)' as \(access).")
-        try AccessOptions.tellOfHistory(openTo: access, beyond: nil, member: name, context)
         try AccessOptions.tellOfFormat(since: format, context)
         return .done
     }

@@ -23,7 +23,7 @@ enum MemberRoleCommand: Command {
                 "an owner always has the whole vault, and '\(name)' has only some folders",
                 hint: "Run `vault member access \(ShellQuoting.word(name)) --all --role owner`.")
         }
-        _ = try store.setAccess(access, ofMember: name)
+        _ = try store.setAccess(access, ofMember: name, history: .share)
         context.confirmDone("'\(name)' has the role \(role.name).")
         return .done
     }

@@ -40,8 +40,8 @@ package struct Field: Equatable, Sendable, CustomStringConvertible, CustomReflec
     /// Whether the field only says where or who. Such fields are shown, and are not masked, scanned for or audited.
     package var isPublic: Bool {
         switch name {
-        case "accountId", "bucketName", "customDomain", "jurisdiction", "endpoint", "region", "id", "username", "url":
-            true
+        case "accountId", "bucketName", "customDomain", "jurisdiction", "region", "id", "username": true
+        case "endpoint", "url": URLText.passwordRange(in: value) == nil
         default: false
         }
     }
@@ -126,6 +126,18 @@ package struct Content: Equatable, Sendable {
     }
 
     var byteCount: Int { fields.reduce(metadata.note.utf8.count) { $0 + $1.value.count } }
+
+    /// Refuses a name that would show as another in a list, unless `entry` has it already.
+    package func requireHonestNames(at name: EntryName, over entry: Entry?) throws(VaultError) {
+        if entry == nil { try Label.requireHonestDisplay(name.text, as: "an entry name") }
+        let stored = entry?.versions.last?.content
+        for field in fields where stored?[field.name] == nil {
+            try Label.requireHonestDisplay(field.name, as: "a field name")
+        }
+        for tag in metadata.tags where stored?.metadata.tags.contains(tag) != true {
+            try Label.requireHonestDisplay(tag, as: "a tag")
+        }
+    }
 
     /// The content as a vault stores it: names in NFC, tags in order, and every limit checked.
     package func validated() throws(VaultError) -> Content {

@@ -57,6 +57,12 @@ package enum Label {
         return name
     }
 
+    /// For a name that is not in the vault yet. One that an earlier release stored stays usable.
+    package static func requireHonestDisplay(_ text: String, as subject: String) throws(VaultError) {
+        guard !text.utf8.allSatisfy(\.isASCII), text.unicodeScalars.contains(where: \.isUnsafeToShow) else { return }
+        throw .invalid(.name(subject, rule: "cannot hold characters that reorder text or break a line"))
+    }
+
     static func isFieldName(_ text: String) -> Bool {
         var text = text
         return text.withUTF8 { !$0.contains(UInt8(ascii: ":")) }

@@ -54,6 +54,16 @@ package struct Audit {
         found += faults.map { Finding(rule: $0.0, name: name, detail: $0.1, owner: owner, isLocal: isLocal) }
     }
 
+    /// Removing a set does not end the tokens that it had replaced.
+    mutating func examine(removed entry: Entry, in scope: Scope) {
+        guard let content = entry.versions.last(where: { $0.content != nil })?.content else { return }
+        found += TokenLedger.looseEnds(in: content).map {
+            Finding(
+                rule: .unrevoked, name: entry.name.text, detail: "it is removed, so `vault restore` it first: " + $0,
+                owner: content.metadata.owner, isLocal: scope == .local)
+        }
+    }
+
     /// By rule, then by name.
     package var findings: [Finding] {
         let all = (found + reuses).sorted {

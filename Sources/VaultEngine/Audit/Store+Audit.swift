@@ -5,13 +5,16 @@ import VaultMigration
 extension Store {
     /// Covers both vaults, since a shared entry that is hidden here still serves everyone else.
     package func audit(maximumAge: Int?, progress: (Int) -> Void) throws -> Audit {
-        var audit = Audit(exposure: exposure, now: setup.now(), maximumAge: maximumAge)
+        var audit = Audit(exposure: try exposureByValue(), now: setup.now(), maximumAge: maximumAge)
         var count = 0
         for scope in [Scope.shared, .local] {
             try forEach(in: scope) { entry, _ in
                 audit.examine(try entry.decoded(), in: scope)
                 count += 1
                 progress(count)
+            }
+            try copy(scope).current()?.forEach {
+                if $0.status == .removed { audit.examine(removed: try $0.decoded(), in: scope) }
             }
         }
         return audit

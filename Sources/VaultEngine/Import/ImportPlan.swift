@@ -29,6 +29,8 @@ package struct ImportPlan: Sendable {
         let comparable = policy == .skip || entry.content.protection != nil ? stored : try transaction.content(name)
         var content = entry.content
         content.metadata = entry.content.metadata.filled(from: stored.metadata)
+        // Release 1.1 put a password manager's notes into the entry's own note, which is shown.
+        if content.text("notes") == content.metadata.note { content.metadata.note = "" }
         let hasSameMetadata = content.metadata == stored.metadata
         if comparable?.hasSameFields(as: entry.content) == true, policy != .overwrite || hasSameMetadata {
             unchanged.append(name)
@@ -40,7 +42,7 @@ package struct ImportPlan: Sendable {
         case .skip: skipped.append(name)
         case .refuse: refused.append(name)
         }
-        return policy == .overwrite ? content : nil
+        return policy == .overwrite ? content.keepingReplacedTokens(of: comparable) : nil
     }
 
     private mutating func settle(_ entry: NamedContent, over conflict: Entry?, policy: Policy) -> Content? {
@@ -64,11 +66,14 @@ extension EntryStore {
     {
         try transact(in: scope) { transaction in
             var plan = ImportPlan()
+            // The importers clean names, but for those of an export, which must come back as they were.
+            transaction.checksNewNames = false
             for entry in entries {
                 guard let content = try plan.decide(entry, policy: policy, in: &transaction), !isDryRun else {
                     continue
                 }
-                try transaction.put(content, at: entry.name, settling: true)
+                try transaction.put(
+                    content, at: entry.name, settling: true, keepingTag: entry.content.isTaggedNotSecret)
             }
             if let first = plan.refused.first {
                 throw VaultError.importClash(first: first, others: plan.refused.count - 1)

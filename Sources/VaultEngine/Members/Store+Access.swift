@@ -41,22 +41,4 @@ extension Store {
         }
         return (all, partly)
     }
-
-    /// What `access` lets someone read, and `earlier` did not, beyond the current values.
-    package func history(openTo access: Access, beyond earlier: Access? = nil) throws -> (
-        removedEntries: Int, earlierVersions: Int
-    ) {
-        var counts = (removedEntries: 0, earlierVersions: 0)
-        try shared.vault.forEach(prefix: "") { encoded in
-            let name = try encoded.name().text.utf8
-            guard access.role(in: name) != nil, earlier?.role(in: name) == nil else { return }
-            let count = try encoded.decoded().earlierValueCount
-            if encoded.status != .removed {
-                counts.earlierVersions += count
-            } else if count > 0 {
-                counts.removedEntries += 1
-            }
-        }
-        return counts
-    }
 }

@@ -4,64 +4,79 @@ import VaultCrypto
 extension Store {
 
     /// Adds one record to the roster, and seals every page anew in the same write.
-    private func apply(_ change: MemberChange, lock: PassphraseLock? = nil, successor: (any MemberKey)? = nil) throws {
-        try adopt(successor: successor) {
+    private func apply(
+        _ change: MemberChange, lock: PassphraseLock? = nil, successor: (any MemberKey)? = nil,
+        alongside: (inout Transaction) throws -> Void = { _ in }
+    ) throws {
+        if case .add(let member) = change { try Label.requireHonestDisplay(member.name, as: "a member's name") }
+        try adopt(successor: successor, alongside: alongside) {
             // Building on the newest known roster keeps an old branch from forking it.
             try shared.recipients.applying(change, lock: lock, signer: shared.key, time: setup.now())
         }
     }
 
-    private func adopt(successor: (any MemberKey)? = nil, _ recipients: () throws -> Recipients) throws {
+    private func adopt(
+        successor: (any MemberKey)? = nil, alongside: (inout Transaction) throws -> Void,
+        _ recipients: () throws -> Recipients
+    ) throws {
         try transact { transaction in
             let next = try recipients()
             let strangers = shared.membersAheadOfFile.filter(next.roster.members.contains)
             if !strangers.isEmpty { try admit(strangers) }
             try transaction.adopt(next, successor: successor)
+            try alongside(&transaction)
         }
     }
 
-    package func addMember(named name: String, key: PublicKey, access: Access) throws {
-        try apply(.add(Member(name: name, key: key, access: access)))
+    package func addMember(named name: String, key: PublicKey, access: Access, history: HistoryChoice) throws {
+        try apply(.add(Member(name: name, key: key, access: access))) { try $0.open(to: access, history: history) }
     }
 
     /// Makes a key that is pinned to this vault, and returns its text.
-    package func addMemberWithNewKey(named name: String, access: Access) throws -> SecretBytes {
+    package func addMemberWithNewKey(named name: String, access: Access, history: HistoryChoice) throws -> SecretBytes {
         let key = KeyPair.random()
-        try addMember(named: name, key: key.publicKey, access: access)
+        try addMember(named: name, key: key.publicKey, access: access, history: history)
         return KeyText.secret(PinnedKey(key, pin: info.pin)).line
     }
 
     /// Asks for the passphrase, once nothing else stands in the way, and runs Argon2id.
-    package func addPassphraseMember(named name: String, access: Access, cost: KDFCost) throws {
+    package func addPassphraseMember(named name: String, access: Access, cost: KDFCost, history: HistoryChoice) throws {
         try require(.owner)
         guard shared.recipients.roster.member(named: name) == nil else { throw VaultError.memberExists(name) }
         try Limit.passphrases.check(shared.recipients.locks.count + 1)
+        if history == .unsettled { try transact { try $0.open(to: access, history: history) } }
         let key = KeyPair.random()
         let parameters = KDFParameters(cost: cost)
         let lock = try PassphraseLock(key, under: setup.newPassphrase(for: .newMember), parameters, vault: info.id)
-        try apply(.add(Member(name: name, key: key.publicKey, access: access, salt: parameters.salt)), lock: lock)
+        try apply(.add(Member(name: name, key: key.publicKey, access: access, salt: parameters.salt)), lock: lock) {
+            try $0.open(to: access, history: history)
+        }
     }
 
     /// Returns the entries to rotate.
     package func removeMember(named name: String) throws -> [EntryName] {
-        let before = shared.recipients.roster.member(named: name)?.access
-        try apply(.remove(name: name))
-        return try exposedNames().filter { before?.role(in: $0.text.utf8) != nil }
+        let member = try ownedMember(named: name)
+        var exposed: [EntryName] = []
+        try apply(.remove(name: name)) { exposed = try $0.markSecrets(knownTo: member) }
+        return exposed
     }
 
     /// Replaces what a member has. Returns the entries to rotate, or nil if they read no less than before.
-    package func setAccess(_ access: Access, ofMember name: String) throws -> [EntryName]? {
+    package func setAccess(_ access: Access, ofMember name: String, history: HistoryChoice) throws -> [EntryName]? {
         let member = try ownedMember(named: name)
+        let inFile = shared.vault.roster.member(member.key)?.access
+        var exposed: [EntryName]?
+        let alongside = { (transaction: inout Transaction) in
+            try transaction.open(to: access, beyond: inFile, history: history)
+            if !access.readsAll(of: member.access) { exposed = try transaction.markSecrets(knownTo: member) }
+        }
         if member.access != access {
-            try apply(member.change(to: access))
-        } else if shared.vault.roster.member(member.key)?.access != access {
+            try apply(member.change(to: access), alongside: alongside)
+        } else if inFile != access {
             // Another branch has made this change, and this copy must get it too.
-            try adopt { shared.recipients }
+            try adopt(alongside: alongside) { shared.recipients }
         }
-        guard !access.readsAll(of: member.access) else { return nil }
-        return try exposedNames().filter {
-            member.access.role(in: $0.text.utf8) != nil && access.role(in: $0.text.utf8) == nil
-        }
+        return exposed
     }
 
     /// For an owner who is about to change them.
@@ -89,16 +104,5 @@ extension Store {
             .replaceKey(name: member.name, key: next.publicKey, salt: parameters.salt, predecessor: predecessor),
             lock: lock, successor: next)
         if try copy(.local).current() != nil { try transact(in: .local) { try $0.resealAll() } }
-    }
-
-    /// The shared entries whose values a removed member has been able to read.
-    package func exposedNames() throws -> [EntryName] {
-        let exposure = exposure
-        var names: [EntryName] = []
-        try forEach(in: .shared) { encoded, _ in
-            let entry = try encoded.decoded()
-            if exposure.includes(entry) { names.append(entry.name) }
-        }
-        return names
     }
 }

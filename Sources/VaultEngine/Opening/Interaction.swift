@@ -16,6 +16,10 @@ package enum Notice: Hashable, Sendable {
     /// A value went to a folder that some of those who have seen it do not read.
     case knownBeyondItsFolder(EntryName, members: [String])
     case hiddenByLocal(EntryName)
+    /// A read gave these local entries, where others get shared ones.
+    case replacedByLocal([EntryName])
+    /// The tag `not-secret` was taken off, since the new value does not look like the one that it described.
+    case secretAgain(EntryName)
     /// Earlier values went as a side effect.
     case erasedHistory(EntryName, count: Int)
     /// The file holds a value that was purged, and the next write purges it again.

@@ -21,6 +21,10 @@ extension Notice: CustomStringConvertible {
                 + "a write to an older copy would let them read it"
         case .erasedHistory(let name, let count):
             "this erased \(count) earlier \(count == 1 ? "value" : "values") of '\(name)'"
+        case .replacedByLocal(let names):
+            "using your local \(Self.some(of: names, most: 20)) in place of the shared \(names.count == 1 ? "value" : "values")"
+        case .secretAgain(let name):
+            "the new value of '\(name)' could be a secret, so it lost the tag \(Metadata.notSecretTag); `vault tag` puts that back"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
         case .purgeUndone(let hasGrants):
             "this copy holds a value that was purged; the next write purges it again"
@@ -50,9 +54,9 @@ extension Notice: CustomStringConvertible {
         }
     }
 
-    private static func some(of names: [some CustomStringConvertible]) -> String {
-        names.prefix(5).map { "'\($0)'" }.joined(separator: ", ")
-            + (names.count > 5 ? " and \(names.count - 5) more" : "")
+    private static func some(of names: [some CustomStringConvertible], most: Int = 5) -> String {
+        names.prefix(most).map { "'\($0)'" }.joined(separator: ", ")
+            + (names.count > most ? " and \(names.count - most) more" : "")
     }
 }
 

@@ -27,11 +27,16 @@ package struct SoughtSecrets {
     }
 
     private mutating func add(_ entry: Entry, opening open: (Content) -> Content?) {
-        guard !entry.isTaggedNotSecret else { return }
+        let setting = entry.isTaggedNotSecret ? entry.versions.last { $0.content != nil }?.content : nil
         var seen: [Field] = []
         var isSealed = false
         for (age, version) in entry.versions.reversed().enumerated() {
             guard let stored = version.content else { continue }
+            // An earlier value that was a setting stays one, unless the tag was taken off that very value.
+            let later = entry.versions.suffix(age).compactMap(\.content)
+            if (later.last { $0.fields == stored.fields } ?? stored).isTaggedNotSecret { continue }
+            // A setting's history may hold a real secret that it took the place of.
+            if let setting, stored.looksLike(setting: setting, named: entry.name) { continue }
             guard let content = open(stored) else {
                 isSealed = true
                 continue

@@ -26,6 +26,8 @@ package struct Selection {
     /// The set whose values the `AWS_*` variables hold.
     private var unprefixedSet: EntryName?
     private var composedSize = 0
+    /// The local entries that were read.
+    private var localNames: Set<EntryName> = []
 
     /// `store` is called only once an entry is needed. With `temporary`, each credential set gives a short-lived one.
     /// Without `opensProtected`, a protected entry gives the right variables with made-up values.
@@ -92,7 +94,8 @@ package struct Selection {
         let target = try store().target(of: reference)
         let content = try content(target.name)
         let field = try field(target, in: content)
-        return Variable(name, field.value, origin: reference, isSecret: content.holdsSecret(in: field))
+        let variable = Variable(name, field.value, origin: reference, isSecret: content.holdsSecret(in: field))
+        return traced([variable], to: target.name)[0]
     }
 
     /// `parts` are the variables that the references of `value` give.
@@ -120,6 +123,32 @@ package struct Selection {
         return parents.remove(from: &inherited)
     }
 
+    /// Says which shared values this machine's own entries have replaced.
+    package func tellOfLocalEntries() throws {
+        let names = localEntries(in: list.variables + files)
+        if !names.isEmpty { try store().tellOfReplacements(by: names) }
+    }
+
+    /// For variables that go to other machines, where a personal value is most likely an oversight.
+    package func requireSharedValues() throws {
+        let names = localEntries(in: list.variables)
+        guard names.isEmpty else { throw SelectionError.localEntries(names) }
+    }
+
+    private func localEntries(in variables: @autoclosure () -> [Variable]) -> [EntryName] {
+        localNames.isEmpty ? [] : Set(variables().flatMap(\.localEntries)).sorted()
+    }
+
+    /// Notes on each of `variables` that it comes from `name`, if that is a local entry.
+    private func traced(_ variables: [Variable], to name: EntryName) -> [Variable] {
+        guard localNames.contains(name) else { return variables }
+        return variables.map { variable in
+            var variable = variable
+            variable.localEntries = [name]
+            return variable
+        }
+    }
+
     private mutating func select(_ derived: [Variable]) throws {
         try list.select(derived)
         dropFiles(overriddenBy: derived)
@@ -137,15 +166,17 @@ package struct Selection {
         if target.field == nil {
             try select(variables(of: entry, stem: stem))
         } else {
-            try select([Variable(field(target, in: entry.content), of: entry, stem: stem, keepingCase: keepsCase)])
+            let variable = try Variable(field(target, in: entry.content), of: entry, stem: stem, keepingCase: keepsCase)
+            try select(traced([variable], to: entry.name))
         }
     }
 
     private mutating func add(_ found: [FoundEntry], below prefix: String) throws {
         var derived: [Variable] = []
-        for entry in found.map(\.entry) {
-            guard let stored = try entry.current(), let stem = entry.name.part(after: prefix) else { continue }
-            derived += try variables(of: NamedContent(entry.name, content(entry.name, stored)), stem: stem)
+        for one in found {
+            let name = one.entry.name
+            guard let stem = name.part(after: prefix) else { continue }
+            derived += try variables(of: NamedContent(name, content(name, one)), stem: stem)
         }
         try select(derived)
     }
@@ -159,7 +190,7 @@ package struct Selection {
             }
             unprefixedSet = entry.name
         }
-        return try Variable.all(of: entry, stem: stem, keepingCase: keepsCase)
+        return traced(try Variable.all(of: entry, stem: stem, keepingCase: keepsCase), to: entry.name)
     }
 
     /// Nil unless this is `PREFIX_=SET`. A set that has a field named `value` gives that, as any entry does.
@@ -169,7 +200,9 @@ package struct Selection {
         guard target.field == nil, case let content = try content(target.name), content["value"] == nil else {
             return nil
         }
-        return try Variable.all(of: NamedContent(target.name, content), prefix: prefix)
+        return try Variable.all(of: NamedContent(target.name, content), prefix: prefix).map {
+            traced($0, to: target.name)
+        }
     }
 
     private func missing(_ name: EntryName, in selector: String) throws -> any Error {
@@ -190,21 +223,22 @@ package struct Selection {
         throw VaultError.noField(name, in: target.name)
     }
 
-    private mutating func content(_ name: EntryName, _ stored: Content? = nil) throws -> Content {
+    private mutating func content(_ name: EntryName, _ found: FoundEntry? = nil) throws -> Content {
         if let made = standIns.first(where: { $0.name == name }) { return made.content }
         let store = try store()
-        guard opensProtected || entriesToOpen.contains(name) else {
-            return try Self.withoutOpening(stored ?? store.find(name)?.entry.current(), name)
+        guard let found = try found ?? store.find(name), let stored = try found.entry.current() else {
+            throw VaultError.noEntry(name)
         }
-        let content = try stored.map { try store.unprotected($0, of: name) } ?? store.content(name)
+        if found.scope == .local { localNames.insert(name) }
+        guard opensProtected || entriesToOpen.contains(name) else { return Self.withoutOpening(stored) }
+        let content = try store.unprotected(stored, of: name)
         guard let temporary, content.kind != .secret else { return content }
         let standIn = try temporary.credentials(from: content, named: name, at: store.now()).content
         standIns.append((name, content, standIn))
         return standIn
     }
 
-    private static func withoutOpening(_ stored: Content?, _ name: EntryName) throws -> Content {
-        guard let stored else { throw VaultError.noEntry(name) }
+    private static func withoutOpening(_ stored: Content) -> Content {
         guard stored.protection != nil else { return stored }
         let fields = stored.fields.map { Field($0.name, Bytes("sealed".utf8)) }
         return Content(kind: stored.kind, fields: fields, metadata: stored.metadata)

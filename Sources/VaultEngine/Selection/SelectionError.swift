@@ -8,6 +8,8 @@ package enum SelectionError: Error, Equatable, Sendable, CustomStringConvertible
     case referenceNamesNoEntry(variable: String, EntryName)
     case leftOutOfTemporary(EntryName, field: String)
     case temporaryWithoutSet
+    /// Output for other machines would hold these local entries, and nobody has said that it should.
+    case localEntries([EntryName])
 
     package var description: String {
         switch self {
@@ -15,6 +17,8 @@ package enum SelectionError: Error, Equatable, Sendable, CustomStringConvertible
         case .notAnAssignment: "a selector with = in it names no entry"
         case .referenceNamesNoEntry(let variable, _): "the reference for \(variable) names no entry"
         case .leftOutOfTemporary(let name, let field): "temporary credentials leave out '\(name):\(field)'"
+        case .localEntries(let names):
+            "the output would hold your local '\(names[0])'" + (names.count > 1 ? " and \(names.count - 1) more" : "")
         case .temporaryWithoutSet: "--ttl, --scope and --path need an R2 set to be selected"
         }
     }

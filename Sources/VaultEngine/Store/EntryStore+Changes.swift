@@ -13,6 +13,13 @@ package struct Removal {
     package var needsConsent: Bool { !inFolders.isEmpty }
 }
 
+/// A move would erase earlier values, and nobody has agreed to that.
+package struct MoveErasesHistory: Error, Sendable {
+    package let first: EntryName
+    package let entries: Int
+    package let values: Int
+}
+
 extension EntryStore {
     /// Creates or changes one entry. `edit` gets its current content in the clear, or nil, and may run more than once.
     /// Returns false if nothing changed.
@@ -60,10 +67,11 @@ extension EntryStore {
         }
     }
 
-    /// Copies or moves an entry or a folder, and returns how many entries that was.
-    package func transfer(_ source: EntrySelector, to target: EntrySelector, in scope: Scope, moving: Bool) throws
-        -> Int
-    {
+    /// Copies or moves an entry or a folder, and returns how many entries that was. A move that would leave earlier values
+    /// behind takes `mayErase`.
+    package func transfer(
+        _ source: EntrySelector, to target: EntrySelector, in scope: Scope, moving: Bool, mayErase: Bool = false
+    ) throws -> Int {
         let folder = target == .topLevel ? "" : try target.folderToChange()
         return try transact(in: scope) { transaction in
             var pairs: [(from: EntryName, to: EntryName)] = []
@@ -77,7 +85,18 @@ extension EntryStore {
                 let name = try source.name()
                 pairs = [(name, try folder.map { try EntryName($0 + name.lastPart) } ?? target.name())]
             }
+            let kept = moving && !mayErase ? try transaction.histories(of: pairs) : []
             try transaction.transfer(pairs, moving: moving)
+            let lost = try kept.map {
+                (
+                    name: $0.entry.name,
+                    count: $0.entry.valueCount(lackingIn: try transaction.entry($0.heir)?.versions ?? [])
+                )
+            }
+            if let first = lost.first(where: { $0.count > 0 }) {
+                throw MoveErasesHistory(
+                    first: first.name, entries: lost.count { $0.count > 0 }, values: lost.reduce(0) { $0 + $1.count })
+            }
             return pairs.count
         }
     }
@@ -112,6 +131,19 @@ extension EntryStore {
             names.append(try entry.name())
         }
         return names
+    }
+}
+
+extension Transaction {
+    /// The entries with earlier values that a move touches, each with the name that is to hold those afterwards.
+    fileprivate mutating func histories(of pairs: [(from: EntryName, to: EntryName)]) throws -> [(
+        entry: Entry, heir: EntryName
+    )] {
+        let sources = Set(pairs.map(\.from))
+        return try pairs.flatMap { from, to in
+            try ([from] + (sources.contains(to) ? [] : [to])).compactMap { try entry($0) }
+                .filter { $0.earlierValueCount > 0 }.map { ($0, to) }
+        }
     }
 }
 

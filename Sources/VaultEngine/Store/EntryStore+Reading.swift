@@ -21,12 +21,22 @@ extension EntryStore {
     }
 
     /// What the entry holds or, with `version`, held, in the clear. A protected entry's passphrase is asked for.
+    /// Without a scope, it tells of a local entry that takes the place of a shared one.
     package func content(_ name: EntryName, version: Int? = nil, in scope: Scope? = nil) throws -> Content {
-        guard let entry = try find(name, in: scope)?.entry else { throw VaultError.noEntry(name) }
+        guard let found = try find(name, in: scope), case let entry = found.entry else {
+            throw VaultError.noEntry(name)
+        }
+        if scope == nil, found.scope == .local, entry.status != .removed { tellOfReplacements(by: [name]) }
         guard let content = try version.map({ entry.version($0)?.content }) ?? entry.current() else {
             throw version.map { VaultError.noVersion($0, of: name) } ?? .noEntry(name)
         }
         return try unprotected(content, of: name)
+    }
+
+    /// Tells which of these local entries hide a shared one. What the member cannot read, they do not replace.
+    package func tellOfReplacements(by localNames: [EntryName]) {
+        let hiding = localNames.filter { (try? contains($0, in: .shared)) == true }
+        if !hiding.isEmpty { notifier.tell(.replacedByLocal(hiding)) }
     }
 
     /// `content` in the clear. A protected entry's passphrase is asked for.

@@ -17,6 +17,8 @@ package struct Transaction {
     /// The members that the draft began with.
     private var startingPin: Bytes32?
     private var notices: [Notice] = []
+    /// Whether a new name, field name or tag is refused if it would show as another.
+    var checksNewNames = true
 
     init(_ store: EntryStore, scope: Scope) {
         self.store = store
@@ -65,6 +67,16 @@ package struct Transaction {
         return try vault?.names(prefix: prefix) ?? []
     }
 
+    /// The vault as it was before these changes. Any other writer's change to it makes the transaction start again.
+    mutating func wholeVault() throws -> Vault? {
+        let vault = try vault(scope)
+        self[scope]?.prefixes.append("")
+        return vault
+    }
+
+    /// Says that this local entry was read in place of a shared one, if it was.
+    package func tellOfReplacement(by name: EntryName) { store.tellOfReplacements(by: [name]) }
+
     private mutating func vault(_ scope: Scope) throws -> Vault? {
         if self[scope] == nil { self[scope] = Reads(of: try store.copy(scope).current()) }
         return self[scope]?.vault
@@ -74,11 +86,15 @@ package struct Transaction {
 
     /// Creates or changes the entry, and returns false if it holds this already. Content that is still sealed is
     /// stored as it is, so a change of metadata needs no passphrase. `settling` lets the change end a conflict.
+    /// `keepingTag` says that the tag `not-secret` is meant for this very value.
     @discardableResult
     package mutating func put(
-        _ content: Content, at name: EntryName, protection change: ProtectionChange = .keep, settling: Bool = false
+        _ content: Content, at name: EntryName, protection change: ProtectionChange = .keep, settling: Bool = false,
+        keepingTag: Bool = false
     ) throws -> Bool {
         let entry = try entry(name)
+        if checksNewNames { try content.requireHonestNames(at: name, over: entry) }
+        let content = try keepingTag ? content : withoutOutdatedTag(content, over: entry)
         // Where one side of a conflict is protected, what settles it is too.
         let sealedSide = entry?.heads.compactMap(\.content).last { $0.protection != nil }
         let stored = settling && entry?.status == .conflict ? sealedSide : try entry?.current()
@@ -96,6 +112,16 @@ package struct Transaction {
         return try edit(reportingErasureIn: stored?.protection == nil ? [] : [name]) {
             try $0.put(sealed, at: name, keepingSecret: isSameSecret, settling: settling)
         }
+    }
+
+    /// The tag `not-secret` describes one value, and does not pass to a new one that looks different.
+    private mutating func withoutOutdatedTag(_ content: Content, over entry: Entry?) throws -> Content {
+        guard content.isTaggedNotSecret, content.protection == nil, let entry,
+            let setting = entry.heads.compactMap(\.content).last(where: \.isTaggedNotSecret),
+            try !content.looksLike(setting: store.protection.open(setting, of: entry.name), named: entry.name)
+        else { return content }
+        notices.append(.secretAgain(entry.name))
+        return content.withoutNotSecretTag
     }
 
     /// Stores `content` under the passphrase that `model`, the sealed content of the entry `source`, has.
@@ -118,6 +144,7 @@ package struct Transaction {
         let sources = Set(pairs.map(\.from))
         for source in sources { _ = try entry(source) }
         let targets = pairs.map(\.to).filter { !sources.contains($0) }
+        for target in targets { try Label.requireHonestDisplay(target.text, as: "an entry name") }
         try edit(reportingErasureIn: targets) { try $0.transfer(pairs, moving: moving) }
         guard let roster = draft?.recipients.roster, roster.hasSections else { return }
         for (from, to) in pairs where roster.layout.folder(holding: from) != roster.layout.folder(holding: to) {
@@ -160,6 +187,12 @@ package struct Transaction {
     /// Moves to a later roster. `successor` signs from here on, where the change replaced the key in use.
     mutating func adopt(_ recipients: Recipients, successor: (any MemberKey)? = nil) throws {
         try edit { $0.adopt(recipients, successor: successor) }
+    }
+
+    /// After `adopt` has taken access from `member`. Returns the entries to rotate.
+    mutating func markSecrets(knownTo member: Member) throws -> [EntryName] {
+        _ = try wholeVault()
+        return try edit { try $0.markSecrets(knownTo: member) }
     }
 
     private mutating func edit<Value>(

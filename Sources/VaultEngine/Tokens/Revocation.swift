@@ -24,6 +24,8 @@ package struct Revocation {
         let home: TokenHome
         var fingerprints: [String] = []
         var holders: [TokenHolder] = []
+        /// The token's secret, where history still has it.
+        var secret: Bytes?
     }
 
     private static let concurrentRequests = 8
@@ -105,8 +107,13 @@ package struct Revocation {
     private func recorded(in holder: TokenHolder, isPicked: Bool) throws -> [Leftover] {
         var ledger = holder.ledger
         if isPicked { try complete(&ledger, of: holder) }
+        let versions =
+            ledger.replaced.isEmpty ? [] : try store.find(holder.name, in: holder.scope)?.entry.versions ?? []
+        let earlier = versions.compactMap(\.content).compactMap { try? store.unprotected($0, of: holder.name) }
         return ledger.replaced.sorted { $0.key < $1.key }.map { id, token in
-            Leftover(subject: .token(id: id), home: token.home, fingerprints: token.fingerprint.map { [$0] } ?? [])
+            Leftover(
+                subject: .token(id: id), home: token.home, fingerprints: token.fingerprint.map { [$0] } ?? [],
+                secret: earlier.last { $0.text("accessKeyId") == id }?["secretAccessKey"])
         } + ledger.abandoned.sorted { $0.key < $1.key }.map { Leftover(subject: .attempt(word: $0), home: $1) }
     }
 
@@ -154,10 +161,13 @@ package struct Revocation {
             if let found, !uses.entries(holding: found.id, fingerprints: []).isEmpty { return nil }
         }
         guard let token = found else {
-            // Another user's list shows neither the old token nor the new, and says nothing about either.
+            if case .token(let id) = leftover.subject {
+                try requireGone(id, of: leftover, variables: variables)
+                return nil
+            }
+            // Another user's list shows neither the set's token nor the attempt's, and says nothing about either.
             let current = leftover.holders.compactMap(\.tokenID)
-            guard leftover.home != .user || current.isEmpty || listed.contains(where: { current.contains($0.id) })
-            else {
+            guard current.isEmpty || listed.contains(where: { current.contains($0.id) }) else {
                 throw TokenError.unknownToken
             }
             return nil
@@ -172,8 +182,17 @@ package struct Revocation {
                 }
             }
         }
-        try api.delete(token.id, in: leftover.home)
+        if try !api.delete(token.id, in: leftover.home) {
+            try requireGone(token.id, of: leftover, variables: variables)
+        }
         return token.name
+    }
+
+    /// The API answers 404 for a token that is deleted, and also for one that the managing token may not see. Only the
+    /// store can tell them apart. An entry that is no set yet names no store, and its token was made here.
+    private static func requireGone(_ id: String, of leftover: Leftover, variables: Variables) throws(TokenError) {
+        guard let set = leftover.holders.first(where: { $0.tokenID != nil }) else { return }
+        guard set.storeHasForgotten(id, secret: leftover.secret, variables: variables) else { throw .hiddenToken }
     }
 }
 

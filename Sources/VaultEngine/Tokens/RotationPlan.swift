@@ -12,7 +12,7 @@ package struct RotationPlan {
 
     /// Without selectors, takes the sets that a removed member could read.
     package init(_ selectors: [EntrySelector], in store: Store) throws {
-        let exposure = store.exposure
+        let exposure = try store.exposureByValue()
         let survey =
             try selectors.isEmpty
             ? TokenSurvey(store) { $0.scope == .shared && exposure.includes($0.entry) }
@@ -67,12 +67,14 @@ package struct RotationPlan {
         guard let id = group[0].tokenID, Token.isIdentifier(id) else { throw .unknownToken }
         guard let account = group[0].account?.lowercased(), Token.isIdentifier(account) else { throw .badAccount }
         let now = store.setup.now()
+        let variables = store.setup.variables
         return KeyChange(
             places: group.map(\.place), model: group[0].content, oldID: id,
             keepsTokenValue: group.contains(where: \.content.holdsTokenValue), purpose: id
         ) { api in
             let (token, home) = try api.locate(id, account: account)
             var request = try token.successor(at: now)
+            try group[0].requireProofOfKey(api: api, variables: variables)
             request.expires = expires ?? request.expires
             return (request, home)
         }

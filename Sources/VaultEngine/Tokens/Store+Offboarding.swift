@@ -10,10 +10,10 @@ package struct ExposedTokens: Sendable {
 }
 
 extension Store {
-    /// No passphrase is asked for, so a protected entry is judged by its name and kind. `names` narrows it to what one
-    /// member has lost.
+    /// No passphrase is asked for, so a protected entry is judged by its name and kind. `names` are the entries that one
+    /// member knows, where not all that are exposed are meant.
     package func exposedTokens(among names: Set<EntryName>? = nil) throws -> ExposedTokens {
-        let exposure = exposure
+        let exposure = try exposureByValue()
         var managers = Set(
             setup.variables[TokenAPI.defaultSource].map { [Token.fingerprint(of: Bytes($0.trimmed.utf8))] } ?? [])
         var exposed: [NamedContent] = []
@@ -24,7 +24,7 @@ extension Store {
                 if content.protection == nil, let manager = try? TokenLedger(content).manager {
                     managers.insert(manager)
                 }
-                if scope == .shared, names?.contains(entry.name) != false, exposure.includes(entry) {
+                if scope == .shared, names?.contains(entry.name) ?? exposure.includes(entry) {
                     exposed.append(NamedContent(entry.name, content))
                 }
             }

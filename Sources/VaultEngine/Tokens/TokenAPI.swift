@@ -49,6 +49,9 @@ package struct TokenAPI: Sendable, CustomReflectable {
 
     var fingerprint: String { Token.fingerprint(of: Bytes(token.utf8)) }
 
+    /// Nil where the API is Cloudflare's own.
+    var standInHost: String? { endpoint.host == "api.cloudflare.com" ? nil : endpoint.host }
+
     /// Nil if `home` has no such token.
     func token(_ id: String, in home: TokenHome) throws -> Token? {
         do { return try Token(result(of: send(.get, home.path + "/" + id))) } catch TokenError.refused(404, _) {
@@ -110,9 +113,11 @@ package struct TokenAPI: Sendable, CustomReflectable {
         }
     }
 
-    /// A token that is gone already counts as deleted.
-    func delete(_ id: String, in home: TokenHome) throws {
-        do { _ = try send(.delete, home.path + "/" + id) } catch TokenError.refused(404, _) {}
+    /// Returns false where the API knows no such token: it is gone already, or hidden from the managing token.
+    @discardableResult
+    func delete(_ id: String, in home: TokenHome) throws -> Bool {
+        do { _ = try send(.delete, home.path + "/" + id) } catch TokenError.refused(404, _) { return false }
+        return true
     }
 
     private static func provesNothingWasDone(_ error: any Error) -> Bool {
@@ -163,7 +168,7 @@ package struct TokenAPI: Sendable, CustomReflectable {
         let code = reply.items("errors").first?["code"]?.integer
         switch (response.status, code) {
         case (200..<300, _) where success.compactText.elementsEqual("true".utf8): return reply
-        // The two codes are for a token that may not make tokens, and for one that is malformed.
+        // 1001 is for a token that may not make this token, and 6003 for one that is malformed.
         case (401, _), (403, _), (400, 1001), (400, 6003): throw .notAllowed(code: code)
         default: throw .refused(status: response.status, code: code)
         }

@@ -21,6 +21,10 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
     case wholeAccountScope
     case pastExpiry
     case unknownToken
+    /// R2 did not show that the set holds the secret of the token that it names.
+    case keyNotProven
+    /// The API does not show a replaced token, and the store does not say that it is gone.
+    case hiddenToken
     case disabledToken
     case notAnR2Token
     case noPermissionGroup(String)
@@ -48,6 +52,8 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
         case .wholeAccountScope: "an admin scope covers the whole account, and cannot be limited to one bucket"
         case .pastExpiry: "the new token would have expired already"
         case .unknownToken: "the managing token finds no token with this set's access key id"
+        case .keyNotProven: "R2 does not confirm that the set holds the secret of the token that it names"
+        case .hiddenToken: "the managing token cannot see the replaced token, which may still be valid"
         case .disabledToken: "the set's token is disabled, and a new one would not be"
         case .notAnR2Token: "the token has no R2 permission, or may itself manage tokens"
         case .noPermissionGroup(let name): "Cloudflare lists no permission group '\(name)'"

@@ -21,6 +21,17 @@ package enum GitHubActions {
         variables.filter { $0.secrets.contains { $0.count < Pattern.shortest && needsMask($0) } }
     }
 
+    /// The runner also masks each line of a secret by itself, so that one such as JSON's `{` is hidden all over the log.
+    package static func withShortLines(_ variables: [Variable]) -> [Variable] {
+        variables.filter { variable in
+            variable.secrets.contains { secret in
+                let lines = secret.split { $0 == .lineFeed || $0 == .carriageReturn }
+                return secret.count >= Pattern.shortest
+                    && lines.contains { (1..<Pattern.shortest).contains($0.count { !$0.isASCIISpace }) }
+            }
+        }
+    }
+
     /// `$GITHUB_ENV` cannot unset a variable, and most programs take an empty one as unset. The AWS tools would look
     /// for a profile without a name.
     package static func canBeEmptied(_ name: String) -> Bool { name != "AWS_PROFILE" && name != "AWS_DEFAULT_PROFILE" }

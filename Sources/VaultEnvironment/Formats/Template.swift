@@ -6,7 +6,7 @@ package struct Template: Sendable {
     package struct Placeholder: Sendable {
         package let reference: String
         package let line: Int
-        fileprivate let filters: [Filter]
+        fileprivate var filters: [Filter]
         fileprivate let range: Range<Int>
 
         func filtered(_ value: Bytes) throws(EnvironmentError) -> Bytes {
@@ -76,6 +76,26 @@ package struct Template: Sendable {
         let starts = [0] + placeholders.map(\.range.upperBound)
         let ends = placeholders.map(\.range.lowerBound) + [text.count]
         return zip(starts, ends).map { text[$0..<$1] }
+    }
+
+    /// For a template that is one URL. A placeholder in its password gets the `url` filter, if it has none and its value
+    /// would break the URL.
+    func encodingURLPassword(for values: [Bytes]) -> Template {
+        guard values.contains(where: URLText.mustEncode(password:)) else { return self }
+        var outline = text
+        for placeholder in placeholders {
+            outline.replaceSubrange(
+                placeholder.range, with: repeatElement(UInt8(ascii: "x"), count: placeholder.range.count))
+        }
+        guard let password = URLText.passwordRange(in: outline) else { return self }
+        var result = self
+        for (index, placeholder) in placeholders.enumerated()
+        where placeholder.filters.isEmpty && password.contains(placeholder.range.lowerBound)
+            && URLText.mustEncode(password: values[index])
+        {
+            result.placeholders[index].filters = [.url]
+        }
+        return result
     }
 
     /// Takes one value for each placeholder. A value is never searched for placeholders of its own.

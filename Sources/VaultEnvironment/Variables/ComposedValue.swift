@@ -35,11 +35,14 @@ package struct ComposedValue: Sendable {
     /// around them.
     package func variable(_ name: String, origin: String, from parts: [Variable]) throws(EnvironmentError) -> Variable {
         guard case .template(let template) = form else { return parts[0] }
-        let value = try template.filled(with: parts.map { $0.value ?? [] })
+        let fitted = template.encodingURLPassword(for: parts.map { $0.value ?? [] })
+        let value = try fitted.filled(with: parts.map { $0.value ?? [] })
         var secrets: [Bytes] = []
-        for (placeholder, part) in zip(template.placeholders, parts) {
+        for (placeholder, part) in zip(fitted.placeholders, parts) {
             for secret in part.secrets { secrets += [secret, try placeholder.filtered(secret)] }
         }
-        return Variable(name, value, origin: origin, secrets: secrets)
+        var variable = Variable(name, value, origin: origin, secrets: secrets)
+        variable.localEntries = parts.flatMap(\.localEntries)
+        return variable
     }
 }

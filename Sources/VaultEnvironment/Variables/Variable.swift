@@ -13,6 +13,8 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     package let origin: String
     /// What to mask: the value, the secrets that it is made from, or nothing.
     package let secrets: [Bytes]
+    /// The entries behind the value that only this machine has.
+    package var localEntries: [EntryName] = []
 
     package init(_ name: String, _ value: Bytes?, origin: String, isSecret: Bool) {
         self.init(name, value, origin: origin, secrets: value.map { isSecret ? [$0] : [] } ?? [])
@@ -33,7 +35,9 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     {
         let origin = field.name == "value" ? entry.name.text : "\(entry.name.text):\(field.name)"
         let name = VariableName.derived(from: stem, field: field.name, keepingCase: keepingCase)
-        if keepingCase, VariableName.isReservedByShells(name) { throw .reserved(variable: name, origin: origin) }
+        if VariableName.loadsCode(name, value: field.value) || (keepingCase && VariableName.isReservedByShells(name)) {
+            throw .reserved(variable: name, origin: origin)
+        }
         self.init(name, field.value, origin: origin, isSecret: entry.content.holdsSecret(in: field))
     }
 

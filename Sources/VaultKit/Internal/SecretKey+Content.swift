@@ -26,7 +26,8 @@ extension SecretKey {
         var content = stored ?? Content(kind: kind)
         if stored == nil { (content.metadata.owner, content.metadata.note) = (owner ?? "", description ?? "") }
         if kind == .r2, let set = value as? R2Credentials {
-            return Content(kind: .r2, fields: set.content.fields, metadata: content.metadata)
+            return Content(kind: .r2, fields: set.content.fields, metadata: content.metadata).keepingReplacedTokens(
+                of: stored)
         }
         guard let bytes = encoded(value) else {
             throw SecretStoreError.unencodable(name: name.text, type: Self.typeName)

@@ -29,7 +29,7 @@ final class Exchange {
     func join(_ name: String, _ folders: String...) throws -> Sandbox {
         let box = try Sandbox()
         try prepare(box)
-        let add = ["vault", "member", "add", name, try box.vault("pubkey").text, "--role", "writer"]
+        let add = ["vault", "member", "add", name, try box.vault("pubkey").text, "--role", "writer", "--yes"]
         try owner.run(add + Sandbox.only(folders)).succeed()
         try share(owner).succeed()
         if case .sync = route {

@@ -11,7 +11,7 @@ extension Sandbox {
     /// Another machine with a key of its own, which gets `folders`, a copy and the pin.
     func join(_ name: String, only folders: String...) throws -> Sandbox {
         let other = try Sandbox()
-        try run(["vault", "member", "add", name, other.vault("pubkey").text] + Self.only(folders)).succeed()
+        try run(["vault", "member", "add", name, other.vault("pubkey").text, "--yes"] + Self.only(folders)).succeed()
         try send(to: other)
         try other.vault("trust", info().pin).succeed()
         return other

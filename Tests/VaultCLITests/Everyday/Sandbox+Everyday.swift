@@ -49,7 +49,9 @@ extension Sandbox {
     }
 
     /// Exposes every shared entry that exists.
-    func addAndRemoveMember() throws { try shell("vault member add gone --new-key; vault member rm gone").succeed() }
+    func addAndRemoveMember() throws {
+        try shell("vault member add gone --new-key --yes; vault member rm gone").succeed()
+    }
 
     func protect(_ name: String, _ value: String, under passphrase: String = "own") throws {
         let command = ["vault", "set", name, "--protect", "--kdf", "interactive"]

@@ -30,7 +30,7 @@ extension Sandbox {
     func liveAsAMember(publicKey: String) throws {
         let owner = try Sandbox.withVault()
         try owner.put("token", "hunter2")
-        let pin = try owner.vault("member", "add", "ana", publicKey, "--role", "writer").succeed().text
+        let pin = try owner.vault("member", "add", "ana", publicKey, "--role", "writer", "--yes").succeed().text
         try owner.send(to: self)
         try vault("trust", pin.trimmed).succeed()
         #expect(try get("token") == "hunter2")

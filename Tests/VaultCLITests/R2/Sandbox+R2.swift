@@ -32,7 +32,7 @@ extension Sandbox {
 
     /// Adds a member, and returns the key.
     func addSyncMember(_ name: String, role: String) throws -> String {
-        try vault("member", "add", name, "--new-key", "--role", role).succeed().lines[0]
+        try vault("member", "add", name, "--new-key", "--role", role, "--yes").succeed().lines[0]
     }
 
     /// Another machine, which has cloned the remote.

@@ -13,7 +13,7 @@ extension Sandbox {
     /// Another machine with a key of its own, which becomes a member, gets a copy and trusts it.
     func join(_ name: String, as role: String) throws -> Sandbox {
         let other = try Sandbox()
-        try vault("member", "add", name, other.vault("pubkey").text, "--role", role).succeed()
+        try vault("member", "add", name, other.vault("pubkey").text, "--role", role, "--yes").succeed()
         try send(to: other)
         try other.vault("trust", info().id).succeed()
         return other

@@ -52,6 +52,17 @@ final class StoreSyncTests {
         #expect(warnings.take() == ["stored, but not synced: the file is no longer under 100000 bytes"])
     }
 
+    @Test func aRevokedSetGivesWayToTheVariables() throws {
+        remote.change { $0.keys = ["successor": "made-up-secret"] }
+        box.variables.merge([
+            "AWS_ACCESS_KEY_ID": "successor", "AWS_SECRET_ACCESS_KEY": "made-up-secret", "AWS_REGION": "auto",
+            "AWS_ENDPOINT_URL": remote.endpoint,
+        ]) { $1 }
+        try store(syncingBelow: nil).sync()
+        #expect(try remoteIsCurrent())
+        #expect(warnings.take() == ["using the AWS_* variables: the store no longer accepts 'sync'"])
+    }
+
     @Test func aFailedSyncKeepsTheWrite() throws {
         remote.change { $0.keys = [:] }
         let store = try store(syncingBelow: .max)

@@ -87,6 +87,12 @@ extension SyncError: Explainable {
     var failure: Failure {
         switch self {
         case .remoteCopy(let error): Failure(error.failure.status, description, hint: Self.hint(forRemoteCopy: error))
+        case .store(.unknownKey, _, signer: .some):
+            Failure(
+                .remote, description,
+                hint: "If it was rotated and revoked elsewhere, sync once with a working key in AWS_ACCESS_KEY_ID, "
+                    + "AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL.")
+        case .store(let error, _, _): Failure(error.failure.status, description, hint: error.failure.hint)
         case .noRemote:
             Failure(.failed, description, hint: "Set one with `vault remote set s3://BUCKET/KEY --credentials NAME`.")
         case .noCredentials(let reason):
@@ -118,8 +124,6 @@ extension SyncError: Explainable {
 
 extension Context {
     func warnIfExposed(_ endpoint: Endpoint) {
-        if endpoint.isExposed {
-            warn("\(endpoint.origin) is plain http, so requests can be read and replayed on the way")
-        }
+        if endpoint.isExposed { warn(SyncWarning.plainHTTP(endpoint).description) }
     }
 }

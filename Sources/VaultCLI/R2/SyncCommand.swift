@@ -1,6 +1,5 @@
 import VaultCore
 import VaultEngine
-import VaultRemote
 
 enum SyncCommand: Command {
     static var name: String { "sync" }
@@ -19,13 +18,13 @@ enum SyncCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let store = try context.store()
-        let remote = try store.remoteStore()
-        if let reason = remote.fallbackReason { context.warn("using the AWS_* variables: \(reason.description)") }
-        context.warnIfExposed(remote.endpoint)
-        let name = remote.fallbackReason == nil ? try store.remoteState.remote()?.credentials : nil
-        let report = try sync(with: remote, signedBy: name, arguments, context)
-        if report.isRemoteBehind {
-            context.warn("the remote lacks changes that this copy has, and a reader cannot upload")
+        let report = try store.sync {
+            context.warn($0.description)
+        } approve: { merge in
+            MergeReport(merge, context).explainConsent()
+            return arguments.has(.yes) || (try? context.console.confirm("Accept them?")) == true
+        } didMerge: {
+            MergeReport($0, context).tell()
         }
         if arguments.has(.json) {
             context.write(
@@ -37,35 +36,6 @@ enum SyncCommand: Command {
             context.note(summary(of: report))
         }
         return .done
-    }
-
-    /// `name` is the set that signs, or nil for the `AWS_*` variables.
-    private static func sync(
-        with remote: RemoteStore, signedBy name: EntryName?, _ arguments: Arguments, _ context: Context
-    )
-        throws -> SyncReport
-    {
-        do {
-            return try context.store().sync(with: remote) { merge in
-                MergeReport(merge, context).explainConsent()
-                return arguments.has(.yes) || (try? context.console.confirm("Accept them?")) == true
-            } didMerge: {
-                MergeReport($0, context).tell()
-            }
-        } catch let error as RemoteError {
-            // Neither the address nor the credentials are on the command line, so the message names both.
-            let signer = name.map { "'\($0)'" } ?? "the AWS_* variables"
-            var failure = PlacedError(error, at: "\(remote.location) with \(signer)").failure
-            guard let name, error == .unknownKey else { throw failure }
-            if let other = remote.withKey(in: context.variables) {
-                context.warn("using the AWS_* variables: the store no longer accepts '\(name)'")
-                return try sync(with: other, signedBy: nil, arguments, context)
-            }
-            failure.hint =
-                "If it was rotated and revoked elsewhere, sync once with a working key in AWS_ACCESS_KEY_ID, "
-                + "AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL."
-            throw failure
-        }
     }
 
     private static func summary(of report: SyncReport) -> String {

@@ -6,7 +6,9 @@ import VaultSystem
 package struct RemoteStore: Sendable {
     package let location: ObjectLocation
     /// Why the named set could not be used, where the `AWS_*` variables stand in for it.
-    package fileprivate(set) var fallbackReason: VaultError?
+    fileprivate(set) var fallbackReason: VaultError?
+    /// The set that signs the requests, or nil for the `AWS_*` variables.
+    fileprivate(set) var signer: EntryName?
     let object: RemoteObject
 
     fileprivate init(_ location: ObjectLocation, set: CredentialSet, variables: Variables) throws {
@@ -26,7 +28,7 @@ package struct RemoteStore: Sendable {
 
     /// The same remote with the key in the `AWS_*` variables, if they are for its endpoint. A machine that missed the
     /// rotation of its set gets the new key this way.
-    package func withKey(in variables: Variables) -> RemoteStore? {
+    func withKey(in variables: Variables) -> RemoteStore? {
         (try? RemoteStore(location, variables: variables)).flatMap { $0.address == address ? $0 : nil }
     }
 
@@ -55,7 +57,9 @@ extension Store {
             return try RemoteStore(
                 remote.location, variables: setup.variables, because: .noField("accessKeyId", in: name))
         }
-        return try RemoteStore(remote.location, set: set, variables: setup.variables)
+        var store = try RemoteStore(remote.location, set: set, variables: setup.variables)
+        store.signer = name
+        return store
     }
 }
 

@@ -6,7 +6,7 @@ package struct SyncReport: Sendable {
     package fileprivate(set) var merges: [MergeSummary] = []
     package fileprivate(set) var didUpload = false
     /// The store lacks something that this copy has, and a reader does not upload.
-    package fileprivate(set) var isRemoteBehind = false
+    fileprivate var isRemoteBehind = false
 
     /// The entries to which the store brought something.
     package var incoming: [EntryName] { Set(merges.flatMap(\.incoming)).sorted() }
@@ -16,10 +16,25 @@ extension Store {
     /// Pulls, verifies, merges and pushes, until the remote holds this copy's file. `approve` is asked, with no lock
     /// held, about a merge that needs consent. `didMerge` hears of each stored merge, even if a later step fails.
     package func sync(
-        with remote: RemoteStore, approve: (MergeSummary) -> Bool, didMerge: @escaping (MergeSummary) -> Void = { _ in }
+        warn: (SyncWarning) -> Void, approve: (MergeSummary) -> Bool,
+        didMerge: @escaping (MergeSummary) -> Void = { _ in }
     ) throws -> SyncReport {
-        var run = SyncRun(store: self, merger: Merger(into: shared), remote: remote, didMerge: didMerge)
-        return try run.finish(approve: approve)
+        var remote = try remoteStore()
+        if let reason = remote.fallbackReason { warn(.setUnusable(reason)) }
+        if remote.endpoint.isExposed { warn(.plainHTTP(remote.endpoint)) }
+        while true {
+            var run = SyncRun(store: self, merger: Merger(into: shared), remote: remote, didMerge: didMerge)
+            do {
+                let report = try run.finish(approve: approve)
+                if report.isRemoteBehind { warn(.readerCannotUpload) }
+                return report
+            } catch let error as RemoteError {
+                guard error == .unknownKey, let name = remote.signer, let other = remote.withKey(in: setup.variables)
+                else { throw SyncError.store(error, at: remote.location, signer: remote.signer) }
+                warn(.setRefused(name))
+                remote = other
+            }
+        }
     }
 }
 

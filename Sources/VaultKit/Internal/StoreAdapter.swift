@@ -98,7 +98,7 @@ final class StoreAdapter: @unchecked Sendable {
     /// Only a person can accept what a removed member may have written.
     private func exchangeWithRemote() throws {
         guard let store = store as? Store else { return }
-        _ = try store.sync(with: store.remoteStore()) { _ in false }
+        _ = try store.sync(warn: { host.warn($0.description) }, approve: { _ in false })
     }
 
     /// Warnings reach the program once no lock is held.

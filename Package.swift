@@ -56,7 +56,7 @@ let package = Package(
         module("VaultCrypto", on: ["CSodium", "VaultText"]),
         module("VaultSystem", on: ["VaultLibc", "VaultText"], exclude: [otherSystem]),
         module("VaultLibc", on: ["CShim"]),
-        module("VaultText", on: []),
+        module("VaultText", on: ["VaultLibc"]),
         .target(name: "CShim", exclude: [otherSystem]),
         .target(name: "CStartup"),
         .systemLibrary(

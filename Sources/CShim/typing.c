@@ -29,7 +29,9 @@ int shim_hide_typing(int terminal) {
     if (tcgetattr(terminal, &shown) != 0) return -1;
     device = terminal;
     hidden = shown;
-    hidden.c_lflag = (hidden.c_lflag | ICANON) & ~(tcflag_t)(ECHO | ECHONL);
+    hidden.c_lflag &= ~(tcflag_t)(ECHO | ECHONL | ICANON);
+    hidden.c_cc[VMIN] = 1;
+    hidden.c_cc[VTIME] = 0;
     struct sigaction action = {.sa_handler = interrupted, .sa_flags = SA_NODEFER};
     for (int index = 0; index < signal_count; index++) {
         sigaction(signals[index], 0, &earlier[index]);

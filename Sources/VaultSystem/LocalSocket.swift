@@ -25,14 +25,7 @@ package struct LocalSocket: Sendable {
 
     /// Nil where nobody listens. No later call waits longer than `seconds`.
     package static func connected(to path: String, waitingSeconds seconds: Int) throws(SystemError) -> LocalSocket? {
-        let file: File?
-        do { file = try File.connectedStream(to: path, waitingSeconds: seconds) } catch {
-            guard error.code == EPROTOTYPE else { throw error }
-            // The agent of version 1.0.0 takes packets. It cannot be asked to stop, but it ends once its socket is gone.
-            try Path.remove(path)
-            return nil
-        }
-        guard let file else { return nil }
+        guard let file = try File.connectedStream(to: path, waitingSeconds: seconds) else { return nil }
         guard file.peerUser == CurrentProcess.user else { throw SystemError("reach", path, code: EPERM) }
         return LocalSocket(file)
     }

@@ -1,3 +1,5 @@
+import VaultLibc
+
 /// A second in UTC, from 1970 to the end of 9999. Foundation's date formats would double the time of a `get`.
 package struct Timestamp: Hashable, Comparable, Sendable {
     package static let lastSecond: Int64 = 253_402_300_799
@@ -10,11 +12,12 @@ package struct Timestamp: Hashable, Comparable, Sendable {
     /// Reads `2027-03-01` or `2027-03-01T12:00:00Z`.
     package init?(iso text: String) {
         let full = text.utf8.count == 10 ? text + "T00:00:00Z" : text
-        let parts = full.utf8.split { !$0.isASCIIDigit }.compactMap { Int64(String(decoding: $0, as: UTF8.self)) }
-        guard full.utf8.count == 20, parts.count == 6, parts.allSatisfy({ $0 < 10_000 }), parts[1] >= 1, parts[1] <= 12
-        else { return nil }
-        let days = Self.days(toYear: parts[0], month: parts[1]) + parts[2] - 1
-        self.init(seconds: days * 86400 + parts[3] * 3600 + parts[4] * 60 + parts[5])
+        let numbers = full.utf8.split { !$0.isASCIIDigit }.compactMap { Int32(String(decoding: $0, as: UTF8.self)) }
+        guard full.utf8.count == 20, numbers.count == 6 else { return nil }
+        var parts = tm()
+        (parts.tm_year, parts.tm_mon, parts.tm_mday) = (numbers[0] - 1900, numbers[1] - 1, numbers[2])
+        (parts.tm_hour, parts.tm_min, parts.tm_sec) = (numbers[3], numbers[4], numbers[5])
+        self.init(seconds: Int64(timegm(&parts)))
         // Only a real date is written back the same.
         guard iso == full else { return nil }
     }
@@ -24,28 +27,20 @@ package struct Timestamp: Hashable, Comparable, Sendable {
     }
 
     /// As `2027-03-01`.
-    package var date: String {
-        let days = seconds / 86400
-        var year = 1970 + days / 366
-        while Self.days(toYear: year + 1, month: 1) <= days { year += 1 }
-        var month: Int64 = 12
-        while Self.days(toYear: year, month: month) > days { month -= 1 }
-        return "\(year)-\(Self.twoDigits(month))-\(Self.twoDigits(days - Self.days(toYear: year, month: month) + 1))"
-    }
+    package var date: String { formatted("%F") }
 
     /// As `2027-03-01T12:00:00Z`.
-    package var iso: String {
-        "\(date)T\(Self.twoDigits(seconds / 3600 % 24)):\(Self.twoDigits(seconds / 60 % 60)):\(Self.twoDigits(seconds % 60))Z"
-    }
+    package var iso: String { formatted("%FT%TZ") }
 
     package static func < (left: Timestamp, right: Timestamp) -> Bool { left.seconds < right.seconds }
 
-    /// Days from 1970 to the first of a month. Years are counted from March, which puts the leap day last.
-    private static func days(toYear year: Int64, month: Int64) -> Int64 {
-        let years = month > 2 ? year : year - 1
-        let months = (month + 9) % 12
-        return years * 365 + years / 4 - years / 100 + years / 400 + (months * 153 + 2) / 5 - 719_468
+    private func formatted(_ format: String) -> String {
+        var (time, parts) = (time_t(seconds), tm())
+        gmtime_r(&time, &parts)
+        return withUnsafeTemporaryAllocation(of: CChar.self, capacity: 32) { buffer in
+            guard let start = buffer.baseAddress else { return "" }
+            let count = strftime(start, buffer.count, format, &parts)
+            return String(decoding: UnsafeRawBufferPointer(start: start, count: count), as: UTF8.self)
+        }
     }
-
-    private static func twoDigits(_ number: Int64) -> String { number < 10 ? "0\(number)" : "\(number)" }
 }

@@ -35,10 +35,12 @@ int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const cha
 // From now on, this thread's writes to the pipe fail where they would have raised SIGPIPE.
 void shim_silence_broken_pipe(int end);
 
-// Echo stays off until shim_show_typing, or until a signal ends or stops the process.
+// Echo and the kernel's line editing stay off until shim_show_typing, or until a signal ends or stops the process.
 int shim_hide_typing(int terminal);
 void shim_show_typing(void);
 int shim_pending_input(int terminal);
+// wcwidth for Unicode, whatever the locale of the process.
+int shim_columns(unsigned scalar);
 
 // Returns the controlling end of a new pseudo-terminal, and writes the other end's path.
 int shim_open_pseudo_terminal(char *_Nonnull path, size_t size);

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultSystem
 import VaultText
 
 extension String {
@@ -46,7 +47,8 @@ extension String {
             if isInCode || character == "\u{1b}" {
                 isInCode = character.unicodeScalars.first != "m"
             } else {
-                width += character.displayWidth
+                // Joined emoji show as one.
+                width += min(2, character.unicodeScalars.reduce(0) { $0 + Terminal.columns(of: $1) })
             }
         }
         return width
@@ -59,24 +61,6 @@ extension String {
             let isCommand = word == "`vault" || (inShellLine && (word == "vault" || word.hasSuffix("(vault")))
             return isCommand ? word.dropLast(5) + program : String(word)
         }.joined(separator: " ")
-    }
-}
-
-extension Character {
-    fileprivate var displayWidth: Int {
-        guard let first = unicodeScalars.first else { return 0 }
-        if first.properties.isEmojiPresentation || (first.properties.isEmoji && unicodeScalars.contains("\u{fe0f}")) {
-            return 2
-        }
-        switch first.value {
-        case 0x1100...0x115f, 0x2e80...0x303e, 0x3041...0xa4cf, 0xa960...0xa97f, 0xac00...0xd7a3, 0xf900...0xfaff,
-            0xfe30...0xfe6f, 0xff00...0xff60, 0xffe0...0xffe6, 0x20000...0x3fffd:
-            return 2
-        default:
-            return unicodeScalars.count {
-                ![.nonspacingMark, .enclosingMark, .format].contains($0.properties.generalCategory)
-            }
-        }
     }
 }
 

@@ -16,6 +16,34 @@ struct PromptTests {
         #expect(try box.get("token") == "hunter2")
     }
 
+    @Test(arguments: [1024, 4096, 65536, 65537, 100_000])
+    func aLongPasteIsTakenWholeOrRefused(size: Int) throws {
+        let box = try Sandbox.withVault()
+        let value = String(repeating: "x", count: size)
+        let terminal = try box.terminal(["sh", "-c", #"vault add token; echo "exit $?"; read next; echo "[$next]""#])
+        try terminal.answer("Value of 'token': ", with: value)
+        try terminal.answer(size <= 65536 ? "exit 0" : "exit 8", with: "later")
+        try terminal.expect("[later]")
+        #expect(try box.vault("get", "token").text == (size <= 65536 ? value : ""))
+    }
+
+    @Test func noPartOfAPasteOfManyLinesReachesTheShell() throws {
+        let box = try Sandbox.withVault()
+        let terminal = try box.terminal(["sh", "-c", #"vault add key; echo "exit $?"; read next; echo "[$next]""#])
+        try terminal.answer("Value of 'key': ", with: String(repeating: "hunter2\n", count: 1000))
+        try terminal.answer("exit 8", with: "later")
+        try terminal.expect("[later]")
+    }
+
+    @Test(arguments: ["ab cé\u{7f}d\n", "wrong\u{15}ab cd\n", "ab wrong \u{17}cd\n", "\u{7f}ab cd\r", "ab cd\u{4}"])
+    func aHiddenLineCanBeEdited(keys: String) throws {
+        let box = try Sandbox.withVault()
+        let terminal = try box.terminal(["vault", "add", "token"])
+        try terminal.expect("Value of 'token': ")
+        terminal.press(keys)
+        #expect(try terminal.finish() == 0 && box.get("token") == "ab cd")
+    }
+
     @Test func aNewPassphraseIsConfirmed() throws {
         let box = try Sandbox()
         box.variables["VAULT_KEY"] = nil

@@ -73,9 +73,9 @@ def command_breaks(binary: Path, command: str, release: dict) -> Iterator[str]:
 
 
 def breaks(binary: Path, release: dict) -> Iterator[str]:
-    overview = help_page(binary, []) or ""
+    listed = subprocess.run([binary, "help", "variables"], capture_output=True, text=True, check=True).stdout
     for variable in release["variables"]:
-        if not re.search(rf"\b{variable}\b", overview):
+        if not re.search(rf"\b{variable}\b", listed):
             yield f"the variable {variable} is gone from the help"
     for command, description in release["commands"].items():
         yield from command_breaks(binary, command, description)

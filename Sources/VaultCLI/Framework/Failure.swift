@@ -65,7 +65,7 @@ extension SystemError: Explainable {
     var failure: Failure { Failure(isOverLimit ? .badInput : .failed, description, hint: hint) }
 
     private var hint: String {
-        if isOverLimit { return "The limits are listed in `vault help`." }
+        if isOverLimit { return "`vault help limits` lists the limits." }
         if isDiskFull { return "Free some space, and run the command again." }
         if isTimeout { return "Another writer has held the lock for 30 s. Try again." }
         if isPastFileSizeLimit { return "Raise the limit on a file's size, which `ulimit -f` shows." }

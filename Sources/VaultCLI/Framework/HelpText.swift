@@ -1,48 +1,60 @@
-import VaultCore
-
 /// Help for a terminal, made from the command table.
 enum HelpText {
     static let tagline = "keeps R2 credentials and other secrets in one sealed file"
 
     static var examples: [String] {
         [
-            "vault init", "vault add github/token", "vault get github/token",
-            "vault run r2/media -- aws s3 ls s3://media",
+            "vault adopt .env --key      # move a project's secrets into a vault",
+            "vault run -- npm start      # run it with them",
+            "vault add github/token      # store any other secret",
+            "vault get github/token",
         ]
     }
 
-    static var variables: [(name: String, meaning: String)] {
+    /// What the overview offers, everyday work first. A word such as `member` stands for its subcommands.
+    static var tasks: [(title: String, commands: [String])] {
         [
-            ("VAULT_FILE", "The vault. Default: the nearest secrets.vault, then ~/.local/share/vault/default.vault"),
-            ("VAULT_KEY", "A secret key, or an SSH key. Of this and the next four, the first that is set is used"),
-            ("VAULT_KEY_FILE", "A file that holds the key"),
-            ("VAULT_KEY_COMMAND", "A shell command that prints the key"),
-            ("VAULT_PASSPHRASE", "The vault's passphrase, or a locked key's"),
-            ("VAULT_PASSPHRASE_FILE", "A file that holds it. With none set: the agent, ~/.config/vault/key, a prompt"),
-            ("VAULT_NEW_PASSPHRASE", "The passphrase to set, for passwd, member add, keygen and key keep"),
-            ("VAULT_PROTECT_PASSPHRASE", "The passphrase of protected entries"),
-            ("VAULT_ID", "Trust the vault with this id or pin for one command, and refuse any other"),
-            ("VAULT_ENV", "The environment of vault.yaml that run and env use without -e"),
-            ("NO_COLOR", "Print no colours"),
+            ("Projects", ["adopt", "run", "env", "check"]),
+            ("Secrets", ["init", "add", "set", "get", "ls", "edit", "rm", "restore", "import", "unlock"]),
+            ("Teams and R2", ["member", "trust", "git", "resolve", "sync", "r2", "audit"]),
         ]
     }
 
-    static func overview(group: String?, program: String) -> String {
-        var sections = group == nil ? ["\(program) \(tagline).", section("Examples", examples, program)] : []
-        for table in CommandTable.groups {
-            let commands = table.commands.filter {
-                !$0.help.isHidden && (group == nil || $0.name.hasPrefix((group ?? "") + " "))
+    static func overview(program: String) -> String {
+        var sections = ["\(program) \(tagline).", section("Examples", examples, program)]
+        sections += tasks.map { section($0.title, $0.commands.map { [$0, summary(of: $0)] }) }
+        let topics = [["commands", "Every command, and the options that all take"]]
+        sections.append(
+            section(
+                "More, with `\(program) help COMMAND` or a topic", topics + HelpTopic.all.map { [$0.name, $0.summary] })
+        )
+        return sections.joined(separator: "\n\n") + "\n"
+    }
+
+    /// All commands, or those of one group such as `member`.
+    static func commands(of group: String?, program: String) -> String {
+        var sections: [String] = CommandTable.groups.compactMap { table in
+            let commands = table.commands.filter { command in
+                !command.help.isHidden && group.map { command.name.hasPrefix($0 + " ") } ?? true
             }
-            if !commands.isEmpty { sections.append(section(table.title, commands.map { [$0.name, $0.help.summary] })) }
+            return commands.isEmpty ? nil : section(table.title, commands.map { [$0.name, $0.help.summary] })
         }
         if group == nil {
             sections.append(section("Options for every command", Option.global.map { [$0.synopsis, $0.help] }))
-            sections.append(section("Variables", variables.map { [$0.name, $0.meaning] }))
-            sections.append(
-                section("Exit status", ExitStatus.meanings.map { [String($0.status.rawValue), $0.meaning] }))
-            sections.append(section("Limits", Limit.allCases.map { [$0.rule] }))
         }
         return (sections + ["Run `\(program) help COMMAND` for examples and options.\n"]).joined(separator: "\n\n")
+    }
+
+    static func page(_ topic: HelpTopic, program: String) -> String {
+        let parts = topic.blocks.map { block in
+            switch block {
+            case .section(let title), .command(let title): title + ":"
+            case .paragraphs(let text): text.renamingProgram(to: program)
+            case .shellLines(let lines): indented(lines.map { [$0.renamingProgram(to: program, inShellLine: true)] })
+            case .definitions(_, let rows): indented(rows.map { [$0.term, $0.meaning] })
+            }
+        }
+        return ([topic.title + ":"] + parts).joined(separator: "\n\n") + "\n"
     }
 
     static func page(_ command: any Command.Type, program: String) -> String {
@@ -53,6 +65,14 @@ enum HelpText {
         if !help.details.isEmpty { sections.append(help.details.renamingProgram(to: program)) }
         sections.append(section("Options", (command.options + Option.global).flatMap { rows(for: $0, program) }))
         return sections.joined(separator: "\n\n") + "\n"
+    }
+
+    /// A command's summary, or a group's subcommands.
+    private static func summary(of word: String) -> String {
+        let shown = CommandTable.all.filter { !$0.help.isHidden }
+        if let command = shown.first(where: { $0.name == word }) { return command.help.summary }
+        return shown.filter { $0.name.hasPrefix(word + " ") }.map { $0.name.dropFirst(word.count + 1) }
+            .joined(separator: ", ")
     }
 
     /// A long synopsis gets a line to itself, so that it does not push every description to the right.
@@ -71,21 +91,37 @@ enum HelpText {
     }
 
     private static func section(_ title: String, _ rows: [[String]]) -> String {
-        ([title + ":"] + Table(rows).lines.map { "  " + $0 }).joined(separator: "\n")
+        title + ":\n" + indented(rows)
+    }
+
+    private static func indented(_ rows: [[String]]) -> String {
+        Table(rows).lines.map { "  " + $0 }.joined(separator: "\n")
     }
 }
 
 enum HelpCommand: Command {
     static var name: String { "help" }
     static var operands: String { "[COMMAND…]" }
-    static var help: Help { Help(summary: "Show the commands, or one command's help", examples: ["vault help add"]) }
+    static var help: Help {
+        Help(summary: "Show the help of a command or a topic", examples: ["vault help add", "vault help commands"])
+    }
+
+    static var topics: [String] { ["commands"] + HelpTopic.all.map(\.name) }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let wanted = try arguments.texts().joined(separator: " ")
         if let command = Invocation.command(called: wanted, among: CommandTable.all) {
             context.write(HelpText.page(command, program: context.program))
-        } else if wanted.isEmpty || CommandTable.all.contains(where: { $0.name.hasPrefix(wanted + " ") }) {
-            context.write(HelpText.overview(group: wanted.isEmpty ? nil : wanted, program: context.program))
+        } else if let topic = HelpTopic.all.first(where: { $0.name == wanted }) {
+            context.write(HelpText.page(topic, program: context.program))
+        } else if wanted.isEmpty {
+            context.write(HelpText.overview(program: context.program))
+        } else if wanted == "commands" {
+            context.write(HelpText.commands(of: nil, program: context.program))
+        } else if CommandTable.all.contains(where: { $0.name.hasPrefix(wanted + " ") }) {
+            context.write(HelpText.commands(of: wanted, program: context.program))
+        } else if let nearest = Suggestion.nearest(to: wanted, among: topics) {
+            throw Failure.usage("unknown topic", hint: "Did you mean `vault help \(nearest)`?")
         } else {
             throw Invocation.unknown(wanted, among: CommandTable.all)
         }

@@ -5,8 +5,9 @@ enum Invocation {
     /// The program's name alone.
     case bare
     case version
-    /// All commands, or those of one group such as `member`.
-    case overview(group: String?)
+    case overview
+    /// The commands that start with one word, such as `member`.
+    case group(String)
     case help(any Command.Type)
     case run(any Command.Type, Arguments)
 
@@ -24,7 +25,7 @@ enum Invocation {
             guard Self.asksForHelp(words) else {
                 throw .usage("no command was given", hint: "Run `vault help` for the list.")
             }
-            self = .overview(group: nil)
+            self = .overview
             return
         }
         let table = CommandTable.all
@@ -38,7 +39,7 @@ enum Invocation {
                     throw .usage(
                         "`vault \(first)` needs a subcommand", hint: "It takes \(choices.joined(separator: ", ")).")
                 }
-                self = .overview(group: first)
+                self = .group(first)
                 return
             }
             let name = first + " " + second
@@ -82,6 +83,7 @@ enum Invocation {
         let groups = names.compactMap { $0.split(separator: " ").first.map(String.init) }
         let nearest = habits[word] ?? Suggestion.nearest(to: word, among: names + groups)
         return .usage(
-            "unknown command", hint: nearest.map { "Did you mean `vault \($0)`?" } ?? "Run `vault help` for the list.")
+            "unknown command",
+            hint: nearest.map { "Did you mean `vault \($0)`?" } ?? "Run `vault help commands` for the list.")
     }
 }

@@ -29,10 +29,11 @@ package enum Program {
             switch try Invocation(words) {
             case .bare:
                 // It is still wrong usage, so standard output stays empty.
-                try? File.standardError.write(Bytes(HelpText.overview(group: nil, program: context.program).utf8))
+                try? File.standardError.write(Bytes(HelpText.overview(program: context.program).utf8))
                 status = .usage
             case .version: context.print("vault \(version)")
-            case .overview(let group): context.write(HelpText.overview(group: group, program: context.program))
+            case .overview: context.write(HelpText.overview(program: context.program))
+            case .group(let word): context.write(HelpText.commands(of: word, program: context.program))
             case .help(let command): context.write(HelpText.page(command, program: context.program))
             case .run(let command, let arguments):
                 try context.configure(with: arguments)

@@ -50,7 +50,7 @@ import Testing
         let help = try box.vault("add", "--help").succeed().text
         #expect(try box.vault("help", "add").text == help)
         #expect(help.split(separator: "\n")[1] == "Examples:")
-        #expect(try box.vault("--version").text.hasPrefix("vault 1."))
+        #expect(try box.vault("--version").text.hasPrefix("vault 2."))
     }
 
     @Test func aClosedPipeEndsItQuietly() throws {

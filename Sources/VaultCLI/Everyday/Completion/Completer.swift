@@ -123,6 +123,9 @@ struct Completer {
                 found.append((next, words[1]))
             }
         }
+        if command != nil, operands.isEmpty {
+            found += HelpCommand.topics.filter { $0.hasPrefix(typed) }.map { ($0, "A topic") }
+        }
         return .described(found)
     }
 

@@ -1,5 +1,3 @@
-import VaultCore
-
 /// The reference, made from the command table, before it takes a format.
 struct Manual {
     enum Block {
@@ -19,13 +17,7 @@ struct Manual {
         for group in CommandTable.groups {
             blocks += [.section(group.title)] + group.commands.filter { !$0.help.isHidden }.flatMap(page)
         }
-        let statuses = ExitStatus.meanings.map { (String($0.status.rawValue), $0.meaning) }
-        blocks += [
-            .section("Environment"), .definitions(titles: ("Variable", "Meaning"), HelpText.variables.map { ($0, $1) }),
-        ]
-        blocks += [.section("Exit status"), .definitions(titles: ("Status", "Meaning"), statuses)]
-        let limits = Limit.allCases.map(\.rule).joined(separator: ";\n")
-        return blocks + [.section("Limits"), .paragraphs("Input past a limit exits 8:\n\(limits).")]
+        return blocks + HelpTopic.all.flatMap { [.section($0.title)] + $0.blocks }
     }
 
     private func page(_ command: any Command.Type) -> [Block] {

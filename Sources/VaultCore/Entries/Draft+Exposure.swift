@@ -10,7 +10,7 @@ extension Draft {
             $0.before?.origin == member.origin && (isRemoved || $0.link == roster.steps.last(of: member)?.link)
         }.comparingValues(in: base)
         var names: [EntryName] = []
-        try base?.forEach { encoded in
+        try base?.forEach(prefix: "") { encoded in
             guard encoded.status != .removed, case let entry = try encoded.decoded(), exposure.includes(entry) else {
                 return
             }

@@ -30,7 +30,7 @@ final class KnownValues {
     private func gather() -> [Int: [Leak]] {
         var leaks: [Int: [Leak]] = [:]
         // A damaged page must not stop a look at one sound entry. Whatever goes through all entries reports it.
-        try? vault.forEach { encoded in
+        try? vault.forEach(prefix: "") { encoded in
             let entry = try encoded.decoded()
             for version in entry.versions {
                 guard let content = version.content, case let found = self.leaks(of: version, in: entry), !found.isEmpty

@@ -13,7 +13,7 @@ extension Store {
                 count += 1
                 progress(count)
             }
-            try copy(scope).current()?.forEach {
+            try copy(scope).current()?.forEach(prefix: "") {
                 if $0.status == .removed { audit.examine(removed: try $0.decoded(), in: scope) }
             }
         }

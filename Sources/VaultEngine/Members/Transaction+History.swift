@@ -15,7 +15,7 @@ extension Transaction {
         guard choice != .share, access.role != .owner, earlier?.readsAll(of: access) != true else { return }
         var history = OpensHistory()
         var names: [EntryName] = []
-        try wholeVault()?.forEach { encoded in
+        try wholeVault()?.forEach(prefix: "") { encoded in
             let name = try encoded.name()
             guard access.role(in: name.text.utf8) != nil, earlier?.role(in: name.text.utf8) == nil,
                 case let entry = try encoded.decoded(), case let count = entry.valueCount(lackingIn: entry.heads),

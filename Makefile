@@ -20,6 +20,11 @@ Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc
 # A C library older than 2.36 would link packed relocations, and then not apply them.
 PACKED_RELOCATIONS = $(shell getconf GNU_LIBC_VERSION 2>/dev/null \
 	| awk -F '[ .]' '$$2 * 100 + $$3 >= 236 { print "-Xlinker --pack-dyn-relocs=relr" }')
+# The broker loads the system's libcurl, so it cannot be static. It still brings Swift and libsodium along.
+BROKER_BUILD = $(CURDIR)/.build/ship-broker
+BROKER_FLAGS = --scratch-path "$(BROKER_BUILD)" --configuration release -debug-info-format none --disable-local-rpath \
+	$(STRICT) --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
+	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker -L"$(BROKER_BUILD)/static" -Xlinker --as-needed
 HOT = $(CURDIR)/.build/ship/hot-functions
 UNSTRIPPED = $(CURDIR)/.build/ship/release/vault
 BINARY = $(CURDIR)/.build/ship/vault
@@ -51,6 +56,11 @@ build-Linux:
 		swift build $(SHIP_FLAGS) --product vault; \
 		strip -o "$(BINARY)" "$(UNSTRIPPED)"; \
 	fi
+	@mkdir -p "$(BROKER_BUILD)/static"
+	@ln -sf "$$(pkg-config --variable=libdir libsodium)/libsodium.a" "$(BROKER_BUILD)/static"
+	swift build $(BROKER_FLAGS) --product vault-broker
+	@rm -f "$(BINARY)-broker"
+	strip -o "$(BINARY)-broker" "$(BROKER_BUILD)/release/vault-broker"
 
 demo: build
 	@.ci/demo "$(BINARY)"

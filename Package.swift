@@ -8,10 +8,24 @@ let belowCore: [Target.Dependency] = ["VaultCrypto", "VaultSystem", "VaultText"]
 let belowEngine: [Target.Dependency] = ["VaultEnvironment", "VaultMigration", "VaultRemote", "VaultCore"] + belowCore
 
 // What differs between the systems lies in a folder for each.
+// Only Linux has a sandbox, and so a broker. Nothing else links libcurl.
 #if os(macOS)
     let otherSystem = "Linux"
+    let sandboxCalls: [Target.Dependency] = []
+    let linuxOnly: [Target] = []
 #else
     let otherSystem = "Darwin"
+    let sandboxCalls: [Target.Dependency] = ["CSandbox"]
+    let linuxOnly: [Target] = [
+        .executableTarget(
+            name: "vault-broker",
+            dependencies: [
+                "VaultBroker", "VaultEnvironment", "VaultRemote", "VaultSystem", "VaultLibc", "VaultText", "CCurl",
+                "CSandbox",
+            ], swiftSettings: strict),
+        .target(name: "CSandbox"),
+        .systemLibrary(name: "CCurl"),
+    ]
 #endif
 
 func module(_ name: String, on dependencies: [Target.Dependency], exclude: [String] = []) -> Target {
@@ -27,11 +41,13 @@ func tests(_ name: String, of dependencies: [Target.Dependency]) -> Target {
 let fuzzing: Target =
     Context.environment["VAULT_FUZZER"] == nil
     ? .testTarget(
-        name: "FuzzTests", dependencies: ["VaultCLI", "VaultProject", "VaultEngine", "TestSupport"] + belowEngine,
+        name: "FuzzTests",
+        dependencies: ["VaultCLI", "VaultProject", "VaultEngine", "VaultBroker", "TestSupport"] + belowEngine,
         path: "Tests/Fuzz",
         exclude: ["run.sh", "Driver"], swiftSettings: strict)
     : .executableTarget(
-        name: "fuzzer", dependencies: ["VaultCLI", "VaultProject", "VaultEngine"] + belowEngine, path: "Tests/Fuzz",
+        name: "fuzzer", dependencies: ["VaultCLI", "VaultProject", "VaultEngine", "VaultBroker"] + belowEngine,
+        path: "Tests/Fuzz",
         exclude: ["run.sh", "Replay"],
         swiftSettings: strict)
 
@@ -44,10 +60,14 @@ let package = Package(
     ],
     targets: [
         .executableTarget(name: "vault", dependencies: ["VaultCLI", "CStartup"], swiftSettings: strict),
-        module("VaultCLI", on: ["VaultProject", "VaultEngine"] + belowEngine),
+        module("VaultCLI", on: ["VaultSandbox", "VaultBroker", "VaultProject", "VaultEngine"] + belowEngine),
         module("VaultKit", on: ["VaultEngine"] + belowEngine),
         // Only this needs libyaml, so VaultKit must never depend on it.
         module("VaultProject", on: ["CYAML", "VaultEngine"] + belowEngine),
+        module(
+            "VaultSandbox", on: ["VaultBroker", "VaultEngine", "VaultLibc"] + belowEngine + sandboxCalls,
+            exclude: [otherSystem]),
+        module("VaultBroker", on: ["VaultEnvironment", "VaultRemote", "VaultCore", "VaultCrypto", "VaultText"]),
         module("VaultEngine", on: belowEngine),
         module("VaultRemote", on: ["VaultCore"] + belowCore),
         module("VaultMigration", on: ["VaultCore"] + belowCore),
@@ -82,5 +102,6 @@ let package = Package(
         tests("VaultEnvironmentTests", of: ["VaultEnvironment", "VaultCore"] + belowCore),
         tests("VaultMigrationTests", of: ["VaultMigration", "VaultCore"] + belowCore),
         tests("VaultRemoteTests", of: ["VaultRemote", "VaultCore"] + belowCore),
-    ]
+        tests("VaultBrokerTests", of: ["VaultBroker", "VaultRemote", "VaultCore"] + belowCore),
+    ] + linuxOnly
 )

@@ -15,7 +15,7 @@ usage: install.sh [--repository URL] [--version VERSION] [--prefix FOLDER] [--na
 
   --repository  The project's address, such as https://github.com/OWNER/REPOSITORY
   --version     Such as 1.2.3, or latest
-  --prefix      Where bin and share go (default: ~/.local)
+  --prefix      Where bin, libexec and share go (default: ~/.local)
   --name        The command's name, to keep clear of HashiCorp's vault
   --sha256      The archive's checksum, where the release's own list is not to be trusted
 TEXT
@@ -145,6 +145,15 @@ install_files() {
     chmod 755 "$staged"
     "$staged" --version >/dev/null || fail "the program does not run on this system. Nothing was installed."
     mv -f "$staged" "$target"
+    # Only archives for Linux have the sandbox's broker.
+    for broker in "$work/$stem"/libexec/*/vault-broker; do
+        [ -e "$broker" ] || continue
+        mkdir -p "$prefix/libexec/$name"
+        staged=$prefix/libexec/$name/.vault-broker.$$
+        cp "$broker" "$staged"
+        chmod 755 "$staged"
+        mv -f "$staged" "$prefix/libexec/$name/vault-broker"
+    done
     mkdir -p "$prefix/share/$name"
     cp "$work/$stem"/share/*/vault.schema.json "$prefix/share/$name"
     generate "man/man1/$name.1" manual man

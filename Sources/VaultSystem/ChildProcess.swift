@@ -28,7 +28,8 @@ package struct ChildProcess: Sendable {
     /// Starts `command`, found through `PATH`. Each of `files` becomes the child's descriptor of that number;
     /// standard streams that are not named are inherited.
     package init(
-        _ command: [String], variables: Variables, files: [Int32: File] = [:], folder: String? = nil
+        _ command: [String], variables: Variables, files: [Int32: File] = [:], folder: String? = nil,
+        inNewSession: Bool = false
     ) throws(SystemError) {
         name = command.first ?? ""
         guard let path = variables.find(program: name) else { throw SystemError("run", name, code: ENOENT) }
@@ -52,7 +53,8 @@ package struct ChildProcess: Sendable {
         defer { posix_spawnattr_destroy(&attributes) }
         sigemptyset(&unblocked)
         posix_spawnattr_setsigmask(&attributes, &unblocked)
-        posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
+        posix_spawnattr_setflags(
+            &attributes, Int16(POSIX_SPAWN_SETSIGMASK | (inNewSession ? SpawnSettings.newSession : 0)))
         let arguments = CStringList(command.map { Bytes($0.utf8) })
         let environment = CStringList(variables.itemsWithoutKeys)
         var id: pid_t = 0

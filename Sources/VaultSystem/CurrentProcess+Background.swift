@@ -15,6 +15,11 @@ extension CurrentProcess {
     /// Leaves the terminal's session, and closes what was inherited: a caller may be waiting for a pipe's end.
     package static func detach() {
         setsid()
+        closeInherited()
+    }
+
+    /// Closes every descriptor but the standard streams.
+    package static func closeInherited() {
         for name in (try? RawPath(descriptorFolder.utf8).names()) ?? [] {
             if let descriptor = Int32(String(decoding: name, as: UTF8.self)), descriptor > STDERR_FILENO {
                 close(descriptor)

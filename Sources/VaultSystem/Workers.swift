@@ -28,7 +28,7 @@ package enum Workers {
     }
 
     /// Starts a thread that nobody waits for.
-    static func detach(_ work: @escaping @Sendable () -> Void) throws(SystemError) {
+    package static func detach(_ work: @escaping @Sendable () -> Void) throws(SystemError) {
         guard let thread = start(Job(work)) else { throw SystemError("start", "a thread", code: EAGAIN) }
         pthread_detach(thread)
     }

@@ -18,6 +18,8 @@ from sdk import ABSENT_MODULES, SDK, ZIG
 
 # Nothing can type-check Swift for Linux on arm64 here, but the C is checked for it too.
 C_TARGETS = {"x86_64-macos.15.0": "Darwin", "aarch64-macos.15.0": "Darwin", "aarch64-linux-gnu.2.36": "Linux"}
+# Package.swift leaves these out on a Mac.
+LINUX_ONLY = {"vault-broker", "CSandbox", "CCurl"}
 IMPORTS_ABSENT_MODULE = re.compile(rf"^\s*import ({'|'.join(ABSENT_MODULES)})$", re.MULTILINE)
 IMPORTS_LINUX_MODULE = re.compile(r"^import (Glibc|FoundationEssentials)$", re.MULTILINE)
 FROM_UNCHECKED_FILE = "allowing deserialization"
@@ -50,7 +52,10 @@ def modules(work: Path) -> list[Module]:
     found = {
         each["name"]: Module(each["name"], kind(each), Path(each["path"]), each.get("target_dependencies", []))
         for each in described["targets"]
+        if each["name"] not in LINUX_ONLY
     }
+    for module in found.values():
+        module.dependencies = [name for name in module.dependencies if name not in LINUX_ONLY]
     order = TopologicalSorter({name: module.dependencies for name, module in found.items()})
     return [found[name] for name in order.static_order()]
 

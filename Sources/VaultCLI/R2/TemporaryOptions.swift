@@ -23,8 +23,8 @@ enum TemporaryOptions {
             scope: scope ?? .objectReadOnly, prefixes: arguments.texts(path))
     }
 
-    /// Nil unless one of the options is given.
+    /// Nil unless one of the options is given. In a sandbox the broker holds a set to them, so none is replaced.
     static func requested(in arguments: Arguments) throws -> Grant? {
-        options.contains(where: arguments.has) ? try grant(arguments) : nil
+        options.contains(where: arguments.has) && !arguments.has(SandboxedRun.sandbox) ? try grant(arguments) : nil
     }
 }

@@ -10,7 +10,7 @@ enum RunCommand: Command {
         Option("file", value: "VAR=REFERENCE", repeats: true, "Set VAR to the path of a file in memory with the value")
     }
     static var mask: Option { Option("mask", "Replace secrets in the command's output with ***") }
-    static var options: [Option] { [file, mask] + SelectionOptions.options }
+    static var options: [Option] { [file, mask] + SelectionOptions.options + SandboxedRun.options }
 
     static var help: Help {
         Help(
@@ -19,6 +19,7 @@ enum RunCommand: Command {
                 "vault run -e prod -- npm start", "vault run prod/ -- ./server",
                 "vault run r2/media -- rclone ls r2:media",
                 "vault run --mask PGPASSWORD=prod/db -- ./migrate.sh", "vault run --env-file .env -- npm start",
+                "vault run --sandbox -e dev --allow registry.npmjs.org -- npm test",
             ],
             details: """
                 A SELECTOR is NAME, PREFIX/, / (every entry outside a folder) or VAR=REFERENCE, and a later one
@@ -30,6 +31,10 @@ enum RunCommand: Command {
 
                 The command takes the place of this process, and does not get the vault's key. Exits 127 if it is
                 not found, and 126 if it cannot be run. --mask leaves alone settings and values under 6 bytes.
+
+                With --sandbox the command sees only the project and the system, and has no network. Credential sets,
+                and secrets bound with `vault set --service`, work through a broker outside; other secrets are left
+                out. The broker holds a set to its bucket, --path, --scope (default: object-read-only) and any --ttl.
                 """)
     }
 
@@ -38,9 +43,14 @@ enum RunCommand: Command {
             throw arguments.usage("the command to run goes after --")
         }
         let selectors = try (0..<separator).map { try arguments.text($0) ?? "" }
-        let selection = try SelectionOptions(selectors: selectors, files: fileRequests(arguments), arguments, context)
-            .selection()
+        let command = Array(arguments.operands[separator...])
+        let sandboxed = try SandboxedRun(arguments, context)
+        let chosen = try SelectionOptions(selectors: selectors, files: fileRequests(arguments), arguments, context)
+        let selection = try chosen.selection()
         try selection.tellOfLocalEntries()
+        try sandboxed?.run(command, with: selection, in: chosen.project) { secrets in
+            if arguments.has(mask) { try stayAsParent(masking: secrets) }
+        }
         var inherited = context.variables.itemsWithoutKeys
         _ = try selection.withholdParents(from: &inherited)
 
@@ -55,7 +65,6 @@ enum RunCommand: Command {
             let path = try KeptFile.path(to: file.value ?? [], like: file.origin, keeper: KeepFileCommand.name)
             list.assign([Variable(file.name, Bytes(path.utf8), origin: file.origin, isSecret: false)])
         }
-        let command = Array(arguments.operands[separator...])
         throw failure(CurrentProcess.replace(with: command, variables: list.applied(to: inherited)), list)
     }
 
@@ -84,7 +93,7 @@ enum RunCommand: Command {
         CurrentProcess.end(like: ending)
     }
 
-    private static func failure(_ error: SystemError, _ list: VariableList) -> Failure {
+    static func failure(_ error: SystemError, _ list: VariableList) -> Failure {
         if error.isArgumentListTooLong,
             let largest = list.variables.max(by: { $0.value?.count ?? 0 < $1.value?.count ?? 0 })
         {

@@ -28,13 +28,16 @@ struct EntryOptions {
         ]
     }
 
-    static var all: [Option] { [field, fieldFile, note, owner, tag, expires, r2, s3] + setFields.map { $0.option } }
+    static var all: [Option] {
+        [field, fieldFile, note, owner, tag, expires, r2, s3] + setFields.map { $0.option } + ServiceOptions.options
+    }
 
     var kind: Kind?
     /// Later ones win.
     var fields: [Field] = []
     /// One of the options that only a credential set takes.
     private(set) var setOption: String?
+    private let service: ServiceOptions.Change?
     private var dropped: [String] = []
     private let texts: (note: String?, owner: String?, tags: [String], untags: [String])
     private(set) var expiry: Timestamp??
@@ -42,6 +45,7 @@ struct EntryOptions {
     init(_ arguments: Arguments, now: Timestamp) throws {
         try arguments.requireAtMostOne(of: [Self.r2, Self.s3])
         kind = arguments.has(Self.r2) ? .r2 : arguments.has(Self.s3) ? .s3 : nil
+        service = try ServiceOptions.change(in: arguments)
         let tags = try [Self.tag, Self.untag].map {
             try arguments.texts($0).map { try Label.normalized($0, as: "a tag") }
         }
@@ -84,7 +88,7 @@ struct EntryOptions {
 
     var declaresSetting: Bool { texts.tags.contains(Metadata.notSecretTag) }
 
-    var changesFields: Bool { !fields.isEmpty || !dropped.isEmpty || kind != nil }
+    var changesFields: Bool { !fields.isEmpty || !dropped.isEmpty || kind != nil || service != nil }
 
     var changesMetadata: Bool {
         texts.note != nil || texts.owner != nil || !texts.tags.isEmpty || !texts.untags.isEmpty || expiry != nil
@@ -99,6 +103,7 @@ struct EntryOptions {
             content[field] = nil
         }
         for field in fields { content.set(field) }
+        try service?.apply(to: &content)
         content.metadata.note = texts.note ?? content.metadata.note
         content.metadata.owner = texts.owner ?? content.metadata.owner
         content.metadata.tags = (content.metadata.tags + texts.tags).filter { !texts.untags.contains($0) }

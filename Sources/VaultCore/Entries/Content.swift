@@ -40,7 +40,8 @@ package struct Field: Equatable, Sendable, CustomStringConvertible, CustomReflec
     /// Whether the field only says where or who. Such fields are shown, and are not masked, scanned for or audited.
     package var isPublic: Bool {
         switch name {
-        case "accountId", "bucketName", "customDomain", "jurisdiction", "region", "id", "username": true
+        case "accountId", "bucketName", "customDomain", "jurisdiction", "region", "id", "username", Self.serviceName:
+            true
         case "endpoint", "url": URLText.passwordRange(in: value) == nil
         default: false
         }

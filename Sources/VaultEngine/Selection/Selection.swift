@@ -95,7 +95,7 @@ package struct Selection {
         let content = try content(target.name)
         let field = try field(target, in: content)
         let variable = Variable(name, field.value, origin: reference, isSecret: content.holdsSecret(in: field))
-        return traced([variable], to: target.name)[0]
+        return traced([variable], to: NamedContent(target.name, content))[0]
     }
 
     /// `parts` are the variables that the references of `value` give.
@@ -139,12 +139,12 @@ package struct Selection {
         localNames.isEmpty ? [] : Set(variables().flatMap(\.localEntries)).sorted()
     }
 
-    /// Notes on each of `variables` that it comes from `name`, if that is a local entry.
-    private func traced(_ variables: [Variable], to name: EntryName) -> [Variable] {
-        guard localNames.contains(name) else { return variables }
-        return variables.map { variable in
+    /// Notes on each of `variables` that it comes from `entry`.
+    private func traced(_ variables: [Variable], to entry: NamedContent) -> [Variable] {
+        variables.map { variable in
             var variable = variable
-            variable.localEntries = [name]
+            variable.source = entry
+            if localNames.contains(entry.name) { variable.localEntries = [entry.name] }
             return variable
         }
     }
@@ -167,7 +167,7 @@ package struct Selection {
             try select(variables(of: entry, stem: stem))
         } else {
             let variable = try Variable(field(target, in: entry.content), of: entry, stem: stem, keepingCase: keepsCase)
-            try select(traced([variable], to: entry.name))
+            try select(traced([variable], to: entry))
         }
     }
 
@@ -190,7 +190,7 @@ package struct Selection {
             }
             unprefixedSet = entry.name
         }
-        return traced(try Variable.all(of: entry, stem: stem, keepingCase: keepsCase), to: entry.name)
+        return traced(try Variable.all(of: entry, stem: stem, keepingCase: keepsCase), to: entry)
     }
 
     /// Nil unless this is `PREFIX_=SET`. A set that has a field named `value` gives that, as any entry does.
@@ -201,7 +201,7 @@ package struct Selection {
             return nil
         }
         return try Variable.all(of: NamedContent(target.name, content), prefix: prefix).map {
-            traced($0, to: target.name)
+            traced($0, to: NamedContent(target.name, content))
         }
     }
 

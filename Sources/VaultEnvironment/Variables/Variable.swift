@@ -15,6 +15,8 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
     package let secrets: [Bytes]
     /// The entries behind the value that only this machine has.
     package var localEntries: [EntryName] = []
+    /// The entry that gave the whole value. Nil for one that is composed or written out.
+    package var source: NamedContent?
 
     package init(_ name: String, _ value: Bytes?, origin: String, isSecret: Bool) {
         self.init(name, value, origin: origin, secrets: value.map { isSecret ? [$0] : [] } ?? [])
@@ -46,7 +48,8 @@ package struct Variable: Equatable, Sendable, CustomStringConvertible, CustomRef
         of entry: NamedContent, stem: String, keepingCase: Bool = false
     ) throws(EnvironmentError) -> [Variable] {
         guard let set = CredentialSet(entry.content) else {
-            return try entry.content.fields.filter { !$0.isBookkeeping }.map { field throws(EnvironmentError) in
+            return try entry.content.fields.filter { !$0.isBookkeeping && $0.name != Field.serviceName }.map {
+                field throws(EnvironmentError) in
                 try Variable(field, of: entry, stem: stem, keepingCase: keepingCase)
             }
         }

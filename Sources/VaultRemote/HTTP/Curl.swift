@@ -17,9 +17,11 @@ package struct Curl: HTTPTransport {
     private let variables: Variables
 
     /// `variables` give `PATH`, and curl's own settings for proxies and certificates.
-    package init(variables: Variables) {
-        self.variables = Variables(
-            items: Self.neededVariables.compactMap { name in variables[name].map { Bytes("\(name)=\($0)".utf8) } })
+    package init(variables: Variables) { self.variables = Self.settings(in: variables) }
+
+    /// Only those variables that curl or libcurl needs.
+    package static func settings(in variables: Variables) -> Variables {
+        Variables(items: neededVariables.compactMap { name in variables[name].map { Bytes("\(name)=\($0)".utf8) } })
     }
 
     package func send(_ request: HTTPRequest) throws(RemoteError) -> HTTPResponse {

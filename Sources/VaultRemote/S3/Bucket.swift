@@ -38,6 +38,14 @@ package struct Bucket: Sendable {
         try signer.presigned(request(method, key: key), seconds: seconds, at: time)
     }
 
+    /// The path of an object under the endpoint or, for an empty key, that of the bucket.
+    package func path(ofEncodedKey key: String) -> String { key.isEmpty && !root.isEmpty ? root : root + "/" + key }
+
+    /// Signs a request whose body is sent apart.
+    package func signed(_ request: HTTPRequest, payloadHash: String, at time: Timestamp) -> HTTPRequest {
+        signer.signed(request, payload: payloadHash, at: time)
+    }
+
     func request(_ method: HTTPMethod, key: Bytes) throws(RemoteError) -> HTTPRequest {
         guard name != nil else { throw .unusable(.noBucket) }
         guard (1...1024).contains(key.count) else { throw .unusable(.objectKey) }

@@ -23,8 +23,12 @@ package struct SigV4: Sendable, CustomReflectable {
 
     /// The request with an `authorization` header that covers its other headers and its body.
     package func signed(_ request: HTTPRequest, at time: Timestamp) -> HTTPRequest {
+        signed(request, payload: Hex.encode(Hash.sha256(request.body)), at: time)
+    }
+
+    /// For a body that is sent apart. `payload` is its hash, or a word that stands for one.
+    func signed(_ request: HTTPRequest, payload: String, at time: Timestamp) -> HTTPRequest {
         var request = request
-        let payload = Hex.encode(Hash.sha256(request.body))
         request.headers += [
             ("host", request.endpoint.authority), ("x-amz-content-sha256", payload), ("x-amz-date", Self.stamp(time)),
         ]
@@ -53,8 +57,12 @@ package struct SigV4: Sendable, CustomReflectable {
 
     package var customMirror: Mirror { Mirror(self, children: []) }
 
-    private func signature(of request: HTTPRequest, payload: String, at time: Timestamp) -> String {
-        let headers = request.headers.map { "\($0.name):\($0.value)\n" }.joined()
+    /// Over all the headers of `request`, in their order.
+    package func signature(of request: HTTPRequest, payload: String, at time: Timestamp) -> String {
+        let headers = request.headers.map { name, value in
+            let words = value.utf8.split(whereSeparator: \.isASCIISpace).joined(separator: [.space])
+            return "\(name):\(String(decoding: Bytes(words), as: UTF8.self))\n"
+        }.joined()
         let canonical = [
             request.method.rawValue, request.path, request.queryText, headers, Self.headerNames(request), payload,
         ]

@@ -85,6 +85,9 @@ import VaultSystem
         #expect(try refused.status == 1 && refused.errors.contains("--name") && box.list("../bin") == ["vault"])
         try install("--prefix=~/a b", "--name", "r2vault", "--version", "v" + release.version).succeed()
         #expect(try box.text(box.home + "/a b/share/zsh/site-functions/_r2vault").contains("r2vault"))
+        let sandboxed =
+            #"~/a\ b/bin/r2vault init v; echo x | ~/a\ b/bin/r2vault --vault v set k; ~/a\ b/bin/r2vault --vault v run --sandbox k -- echo confined"#
+        #expect(try box.shell("mkdir -p inner; cd inner; " + sandboxed).succeed().lines.last == "confined")
     }
 
     /// This `install` refuses GNU's -D, and no shell has expanded the prefix.
@@ -125,6 +128,8 @@ import VaultSystem
             #expect(formula.contains("/\(release.archive(for: platform))\"\n      sha256 \"\(checksum)\""))
         }
         let listing = try release.box.run(["tar", "-tzf", release.archive(for: "macos-arm64")]).succeed().lines
-        for file in formula.matches(of: /\.install "(.*)"/) { #expect(listing.contains { $0.hasSuffix(file.1) }) }
+        for file in formula.matches(of: /\.install "(.*)"/) {
+            #expect(listing.contains { $0.hasSuffix(file.1) || $0.hasSuffix(file.1 + "/") })
+        }
     }
 }

@@ -1,0 +1,210 @@
+import VaultBroker
+import VaultCore
+import VaultCrypto
+import VaultEnvironment
+import VaultRemote
+import VaultSystem
+import VaultText
+
+/// What the command is given in place of the selected variables, and what the broker is given to honour that.
+package struct Provisions {
+    /// Inside the sandbox, where its own files lie.
+    static let folder = "/run/vault"
+
+    package private(set) var plan: BrokerPlan
+    package private(set) var list = VariableList()
+    /// The secrets that the command does not get.
+    package private(set) var leftOut: [String] = []
+    package private(set) var warnings: [String] = []
+    /// The secrets that it gets as they are.
+    package private(set) var passedSecrets: [Bytes] = []
+    private(set) var files: [(path: String, content: Bytes)] = []
+    /// Unix sockets that lead where a port does.
+    private(set) var sockets: [(path: String, port: UInt16)] = []
+    private let options: SandboxOptions
+
+    /// `files` are the variables that are to hold the path of a file with their value.
+    package init(
+        _ variables: [Variable], files: [Variable], inherited: Variables, options: SandboxOptions
+    ) throws {
+        self.options = options
+        plan = BrokerPlan(rules: options.rules)
+        let selected = Set((variables + files).map(\.name))
+        for item in inherited.itemsWithoutKeys {
+            let name = String(decoding: item.prefix { $0 != .equalsSign }, as: UTF8.self)
+            guard Self.isHarmless(name) || options.passed.contains(name), !selected.contains(name) else { continue }
+            give(name, Bytes(item.drop { $0 != .equalsSign }.dropFirst()))
+        }
+        for name in options.passed where !selected.contains(name) && !inherited.isSet(name) {
+            warnings.append("a variable that --pass names is neither selected nor set")
+        }
+        var sets: [(entry: NamedContent, variables: [Variable])] = []
+        for variable in variables where !files.contains(where: { $0.name == variable.name }) {
+            if let entry = variable.source, entry.content.kind != .secret {
+                if !sets.contains(where: { $0.entry.name == entry.name }) { sets.append((entry, [])) }
+                if let index = sets.firstIndex(where: { $0.entry.name == entry.name }) {
+                    sets[index].variables.append(variable)
+                }
+            } else if let standIn = standIn(for: variable) {
+                give(variable.name, standIn)
+            } else {
+                giveUnlessSecret(variable)
+            }
+        }
+        for set in sets { offer(set.entry, as: set.variables) }
+        for file in files { give(file: file) }
+        try steerClients()
+        try list.checkFitForEnvironment()
+    }
+
+    /// The inherited variables that say how to behave, and never who one is to a server.
+    private static func isHarmless(_ name: String) -> Bool {
+        switch name {
+        case "PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "COLORTERM", "TERM_PROGRAM", "COLUMNS", "LINES",
+            "LANG",
+            "LANGUAGE", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME", "TZ",
+            "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CI", "EDITOR", "VISUAL", "PAGER", "GIT_AUTHOR_NAME",
+            "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL":
+            true
+        default: false
+        }
+    }
+
+    private mutating func give(_ name: String, _ value: Bytes) {
+        list.assign([Variable(name, value, origin: name, isSecret: false)])
+    }
+
+    private mutating func give(_ name: String, _ text: String) { give(name, Bytes(text.utf8)) }
+
+    private mutating func giveUnlessSecret(_ variable: Variable) {
+        guard !variable.isSecret || options.passed.contains(variable.name) else { return leftOut.append(variable.name) }
+        passedSecrets += variable.secrets
+        list.assign([variable])
+    }
+
+    private mutating func give(file: Variable) {
+        var content = file.value ?? []
+        if let standIn = standIn(for: file) {
+            content = Bytes(standIn.utf8)
+        } else {
+            guard !file.isSecret || options.passed.contains(file.name) else { return leftOut.append(file.name) }
+            passedSecrets += file.secrets
+        }
+        let path = "\(Self.folder)/files/\(file.name)/\(Path.anonymousName(like: file.origin))"
+        files.append((path, content))
+        give(file.name, path)
+    }
+
+    private mutating func standIn(for variable: Variable) -> String? {
+        guard let entry = variable.source, let text = entry.content.text(Field.serviceName),
+            let secret = entry.content["value"],
+            variable.value == secret, !options.passed.contains(variable.name)
+        else { return nil }
+        let name = entry.name.text
+        if let earlier = plan.services.first(where: { $0.entry == name }) { return earlier.standIn }
+        guard let binding = try? ServiceBinding(text: text) else {
+            warnings.append("the service of '\(name)' cannot be read; set it again with --service")
+            return nil
+        }
+        let shared = plan.services.first { $0.binding.endpoint == binding.endpoint }?.port
+        let standIn = "vault_stand_in_" + Hex.encode(Random.bytes(16))
+        guard
+            let grant = ServiceGrant(
+                entry: name, binding: binding, secret: secret, standIn: standIn, port: shared ?? plan.unusedPort)
+        else {
+            warnings.append("'\(name)' cannot be sent in a header: that takes one line of 6 to 16,384 ASCII characters")
+            return nil
+        }
+        plan.services.append(grant)
+        return standIn
+    }
+
+    private mutating func offer(_ entry: NamedContent, as variables: [Variable]) {
+        guard let set = CredentialSet(entry.content) else { return }
+        let keys = [Bytes(set.accessKeyId.utf8), set.secretAccessKey, set.sessionToken.map { Bytes($0.utf8) }]
+        let secretKeys = variables.filter { $0.value == set.secretAccessKey }
+        // The real secret is of no use without the rest of its set.
+        let isPassed = secretKeys.contains { options.passed.contains($0.name) }
+        let grant = isPassed || secretKeys.isEmpty ? nil : grant(for: set, named: entry.name.text)
+        for variable in variables {
+            let key = variable.value.flatMap { keys.firstIndex(of: $0) }
+            if key != nil, isPassed {
+                passedSecrets += variable.secrets
+                list.assign([variable])
+            } else if let grant, let key {
+                // The broker adds the session token itself.
+                if key < 2 { give(variable.name, key == 0 ? grant.standInID : grant.standInSecret) }
+            } else if let grant, Self.isEndpoint(variable, of: set) {
+                give(variable.name, grant.insideURL)
+            } else {
+                giveUnlessSecret(variable)
+            }
+        }
+    }
+
+    private mutating func grant(for set: CredentialSet, named name: String) -> BucketGrant? {
+        do {
+            let grant = try BucketGrant(
+                entry: name, set: set, scope: options.scope, prefixes: options.prefixes, expiry: options.expiry,
+                standInID: "VAULT" + Hex.encode(Random.bytes(14)).uppercased().dropLast(),
+                standInSecret: Hex.encode(Random.bytes(32)), port: plan.unusedPort)
+            plan.buckets.append(grant)
+            return grant
+        } catch {
+            warnings.append("the broker cannot sign for '\(name)': \(error)")
+            return nil
+        }
+    }
+
+    /// A set that means AWS itself has no endpoint, and clears these variables.
+    private static func isEndpoint(_ variable: Variable, of set: CredentialSet) -> Bool {
+        let isNamedSo = ["ENDPOINT", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"].contains(where: variable.name.hasSuffix)
+        return isNamedSo || (variable.value != nil && variable.value == set.content.value(of: "endpoint"))
+    }
+
+    private mutating func steerClients() throws(SandboxError) {
+        for name in ["HTTPS_PROXY", "https_proxy"] { give(name, "http://127.0.0.1:\(plan.proxyPort)") }
+        for name in ["NO_PROXY", "no_proxy"] { give(name, "localhost,127.0.0.1,::1") }
+        give("NODE_USE_ENV_PROXY", "1")
+        var steered: [String: ServiceGrant] = [:]
+        for grant in plan.services {
+            for name in grant.binding.urlVariables {
+                if let other = steered[name], other.port != grant.port {
+                    throw .sharedURLVariable(name, entries: [other.entry, grant.entry])
+                }
+                steered[name] = grant
+                give(name, grant.insideURL)
+            }
+        }
+        if let github = plan.services.first(where: { $0.binding.known == .github }) { steerGitAndGH(to: github) }
+        if let npm = plan.services.first(where: { $0.binding.known == .npm }) {
+            files.append((Self.folder + "/npmrc", Bytes("//127.0.0.1:\(npm.port)/:_authToken=\(npm.standIn)\n".utf8)))
+            give("npm_config_userconfig", Self.folder + "/npmrc")
+        }
+    }
+
+    /// git takes the broker for a proxy, so that a remote's URL still names github.com, where gh looks for it.
+    private mutating func steerGitAndGH(to grant: ServiceGrant) {
+        let plain = "http://github.com/"
+        let remotes = ["https://github.com/", "git@github.com:", "ssh://git@github.com/"]
+        let settings =
+            remotes.map { ("url.\(plain).insteadOf", $0) } + [
+                ("http.\(plain).proxy", grant.insideURL),
+                ("http.\(plain).extraHeader", "Authorization: token " + grant.standIn),
+            ]
+        let given = list.variables.first { $0.name == "GIT_CONFIG_COUNT" }?.value
+        let start = Int(UInt16(String(decoding: given ?? [], as: UTF8.self)) ?? 0)
+        for (index, setting) in zip(start..., settings) {
+            give("GIT_CONFIG_KEY_\(index)", setting.0)
+            give("GIT_CONFIG_VALUE_\(index)", setting.1)
+        }
+        give("GIT_CONFIG_COUNT", String(start + settings.count))
+        let folder = Self.folder + "/gh"
+        files.append((folder + "/config.yml", Bytes("version: \"1\"\nhttp_unix_socket: \(folder)/socket\n".utf8)))
+        sockets.append((folder + "/socket", grant.port))
+        give("GH_CONFIG_DIR", folder)
+        give("GITHUB_GRAPHQL_URL", grant.insideURL + "/graphql")
+        if !options.passed.contains("GH_TOKEN") { give("GH_TOKEN", grant.standIn) }
+        leftOut.removeAll { $0 == "GH_TOKEN" }
+    }
+}

@@ -1,0 +1,99 @@
+import VaultCore
+import VaultSystem
+import VaultText
+
+/// The files in a writable folder that a command must not read, and those that it must not change.
+struct ProjectSurvey {
+    private static let largestKeyFile = 16 << 10
+
+    private(set) var secret: [String] = []
+    private(set) var guarded: [String] = []
+    private(set) var gitFolders: [String] = []
+
+    init(of root: String) {
+        if Path.name(of: root) == ".git" { surveyGit(root) } else { survey(root, isTop: true) }
+    }
+
+    private mutating func survey(_ folder: String, isTop: Bool = false) {
+        for (name, path, status) in entries(of: folder) {
+            if name == ".git" {
+                if status.kind == .folder { surveyGit(path) } else { guarded.append(path) }
+            } else if ["vault.yaml", ".envrc", ".husky"].contains(name)
+                || (name.hasSuffix(".vault") && status.kind != .folder)
+            {
+                guarded.append(path)
+            } else if status.kind == .folder {
+                // It is by far the largest, and holds only what a registry gave out.
+                if name != "node_modules" { survey(path) }
+            } else if status.kind == .socket || status.kind == .pipe {
+                secret.append(path)
+            } else if Self.isEnvFile(name) {
+                // A virtual environment is often called .env.
+                if FileStatus(path: path)?.kind != .folder { secret.append(path) }
+            } else if Self.mayBeKey(name, status, isTop: isTop), Self.holdsKey(path) {
+                secret.append(path)
+            }
+        }
+    }
+
+    /// Also finds the folders of submodules and linked work trees.
+    private mutating func surveyGit(_ folder: String) {
+        let found = entries(of: folder)
+        let isRepository = found.contains { $0.name == "HEAD" }
+        if isRepository { gitFolders.append(folder) }
+        for (name, path, status) in found {
+            if isRepository, ["config", "config.worktree", "hooks", "commondir", "gitdir"].contains(name) {
+                guarded.append(path)
+            } else if status.kind == .socket {
+                secret.append(path)
+            } else if status.kind == .folder, !isRepository || name == "modules" || name == "worktrees" {
+                surveyGit(path)
+            }
+        }
+    }
+
+    /// A folder that cannot be searched is hidden whole, since its owner could open it up from inside.
+    private mutating func entries(of folder: String) -> [(name: String, path: String, status: FileStatus)] {
+        var found: [(name: String, path: String, status: FileStatus)] = []
+        do throws(SystemError) {
+            for case let name? in try RawPath(folder.utf8).names().map({ String(ifUTF8: $0) }) {
+                let path = Path.join(folder, name)
+                if let status = FileStatus(path: path, followingLinks: false) {
+                    found.append((name, path, status))
+                } else {
+                    do { _ = try RawPath(path.utf8).status(followingLinks: false) } catch {
+                        if !error.isMissing { throw error }
+                    }
+                }
+            }
+        } catch {
+            secret.append(folder)
+            return []
+        }
+        return found
+    }
+
+    private static func isEnvFile(_ name: String) -> Bool {
+        guard name.hasPrefix(".env") || name.hasSuffix(".env") || name.hasPrefix(".dev.vars") else { return false }
+        let parts = name.lowercased().split { ".-_".contains($0) }
+        return (parts.contains("env") || name.hasPrefix(".dev.vars"))
+            && !parts.contains { ["example", "sample", "template", "dist"].contains($0) }
+    }
+
+    /// Opening every file would take too long in a large project.
+    private static func mayBeKey(_ name: String, _ status: FileStatus, isTop: Bool) -> Bool {
+        guard status.kind == .regular, (1...largestKeyFile).contains(status.size) else { return false }
+        return isTop || status.permissions & 0o077 == 0 || name.hasSuffix(".pem") || name.hasPrefix("id_")
+            || name.utf8.map(\.asciiLowercased).firstRange(of: "key".utf8) != nil
+    }
+
+    /// Whether it starts, after any comments, as a key of ours, of age or of SSH and TLS does.
+    private static func holdsKey(_ path: String) -> Bool {
+        guard let text = try? File.reading(path).read(atMost: 1024) else { return false }
+        let lines = text.drop { !$0.isASCII }.split(separator: .lineFeed).lazy
+            .map { String(decoding: $0, as: UTF8.self).trimmed }
+        guard let first = lines.first(where: { !$0.isEmpty && !$0.hasPrefix("#") }) else { return false }
+        return (KeyText.secretPrefixes + ["vault-key-keeper", "AGE-SECRET-KEY-"]).contains(where: first.hasPrefix)
+            || (first.hasPrefix("-----BEGIN ") && first.hasSuffix("PRIVATE KEY-----"))
+    }
+}

@@ -28,7 +28,10 @@ enum MemberRemoveCommand: Command {
         let names = exposed ?? []
         context.note(done + (names.isEmpty ? "" : " They could read these, so rotate them:"))
         for name in names { context.note("  " + name.text) }
-        if !names.isEmpty { try TokenReport.advise(afterLossOf: names, context) }
+        if !names.isEmpty {
+            context.note("`vault rotate --exposed` goes through them, once for each distinct value.")
+            try TokenReport.advise(afterLossOf: names, context)
+        }
         if exposed != nil {
             context.note(
                 "The new pin makes a fresh machine refuse any copy from before this. Set it as VAULT_ID in CI:")

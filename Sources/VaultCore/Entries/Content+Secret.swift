@@ -11,7 +11,7 @@ extension Field {
 
 extension Content {
     /// The fields that are the secret itself, as against extras such as a port.
-    var secretFields: [Field] {
+    package var secretFields: [Field] {
         if let main = field(kind.mainField) { return [main] }
         let hidden = fields.filter { !$0.isPublic }
         let named = hidden.filter(\.isNamedAsSecret)

@@ -5,6 +5,7 @@ import VaultText
 /// The rules of `audit`. Entries pass through one at a time, and only hashes of their values stay.
 package struct Audit {
     private static let warningDays: Int64 = 30
+    private static let namesShown = 12
 
     private struct Use {
         let name: String
@@ -44,6 +45,7 @@ package struct Audit {
             sealedCount += 1
         } else {
             for field in content.fields where content.holdsSecret(in: field) && Self.isWorthAuditing(field) {
+                guard !field.looksLikeSetting(in: entry.name, byName: true) else { continue }
                 let use = Use(name: name, field: field.name, owner: owner, isLocal: isLocal)
                 uses[Hash.blake2b(field.value), default: []].append(use)
                 // R2 makes its own keys, and a wrong one is malformed.
@@ -84,15 +86,17 @@ package struct Audit {
         return faults
     }
 
+    /// One finding for each value, under the first entry that has it.
     private var reuses: [Finding] {
-        uses.values.filter { $0.count > 1 }.flatMap { group -> [Finding] in
-            let names = Set(group.map(\.name))
-            return group.compactMap { use in
-                guard names.count > 1, let other = group.first(where: { $0.name != use.name }) else { return nil }
-                let detail =
-                    "\(use.field) is also in \(other.name)" + (names.count > 2 ? " and \(names.count - 2) more" : "")
-                return Finding(rule: .reused, name: use.name, detail: detail, owner: use.owner, isLocal: use.isLocal)
-            }
+        uses.values.filter { $0.count > 1 }.compactMap { group in
+            let first = group[0]
+            var seen: Set = [first.name]
+            let others = group.map(\.name).filter { seen.insert($0).inserted }
+            guard !others.isEmpty else { return nil }
+            let detail =
+                "\(first.field) is also in " + others.prefix(Self.namesShown).joined(separator: ", ")
+                + (others.count > Self.namesShown ? " and \(others.count - Self.namesShown) more" : "")
+            return Finding(rule: .reused, name: first.name, detail: detail, owner: first.owner, isLocal: first.isLocal)
         }
     }
 

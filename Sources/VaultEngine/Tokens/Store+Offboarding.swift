@@ -30,9 +30,7 @@ extension Store {
             }
         }
         return ExposedTokens(
-            sets: exposed.filter {
-                $0.content.kind == .r2 || $0.content.text("endpoint").flatMap(R2Endpoint.init(url:)) != nil
-            }.map(\.name),
+            sets: exposed.filter(\.content.isForR2).map(\.name),
             managers: exposed.filter { Self.isManager($0, known: managers) }.map(\.name))
     }
 
@@ -45,4 +43,8 @@ extension Store {
             known.contains(Token.fingerprint(of: Bytes(String(decoding: field.value, as: UTF8.self).trimmed.utf8)))
         }
     }
+}
+
+extension Content {
+    var isForR2: Bool { kind == .r2 || text("endpoint").flatMap(R2Endpoint.init(url:)) != nil }
 }

@@ -40,7 +40,7 @@ struct AuditTests {
         try box.putInConflict("both")
         let all = try found()
         let expected = [
-            "conflict both", "expired old", "exposed seen", "malformed set", "reused one", "reused two", "weak short",
+            "conflict both", "expired old", "exposed seen", "malformed set", "reused one", "weak short",
             "expiring soon",
         ]
         #expect(summary(all) == expected)
@@ -64,6 +64,27 @@ struct AuditTests {
         try box.protect("sealed", "1")
         #expect(try summary(found()) == [])
         #expect(try box.vault("audit").succeed().text == "")
+    }
+
+    @Test func aNewlyAdoptedProjectHasOneFindingForEachSharedValue() throws {
+        let shared = """
+            STRIPE_KEY=sk_test_4fJ9qLm2Xw7Rt8Zc1Vb6
+            CLEANUP_CRON="0 3 * * *"
+            TOKEN_SWEEP="*/15 * * * MON-FRI"
+            SUPPORT_CONTACT=help@example.com
+            DOCS=https://docs.example.com/guide/start
+            FEATURE_FLAGS=search,export,beta
+            WELCOME_TEXT="Hello there"
+
+            """
+        let environments = ["dev", "staging", "prod"]
+        for (name, password) in zip(environments, ["hunter2", "Xk29fjQm38slPw01Zr", "Lq84nvTe57ydBc62Hu"]) {
+            try box.write(name + ".env", shared + "DB_PASSWORD=\(password)\n")
+        }
+        try box.run(["vault", "adopt"] + environments.map { "\($0)=\($0).env" }).succeed()
+        let all = try found()
+        #expect(summary(all) == ["reused dev/STRIPE_KEY", "weak dev/DB_PASSWORD"])
+        #expect(all.first?.detail == "value is also in prod/STRIPE_KEY, staging/STRIPE_KEY")
     }
 
     @Test func ageCountsFromTheLastChangeOfTheSecret() throws {

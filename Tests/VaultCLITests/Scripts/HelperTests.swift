@@ -8,6 +8,7 @@ import VaultText
 
     init() throws {
         box = try Sandbox.withVault()
+        box.variables["VAULT_FILE"] = box.vaultPath
         try box.shell("ln -s vault ../bin/git-credential-vault; ln -s vault ../bin/docker-credential-vault").succeed()
     }
 

@@ -24,6 +24,10 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         /// The file ends inside this.
         case cutShort(String)
         case expected(String)
+        case inDoubt(Doubt)
+        /// Why a `${…}` cannot be filled in.
+        case unfilled(String)
+        case notFlat
         case unclosedQuote
         /// The opening quote is on the error's line, and the one that closes it on `line`.
         case textAfterQuote(line: Int)
@@ -74,7 +78,7 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         return place.isEmpty ? reason : "\(place.joined(separator: " ")): \(reason)"
     }
 
-    private var reason: String {
+    package var reason: String {
         switch cause {
         case .empty: "the file is empty"
         case .notText: "the file is not text"
@@ -96,6 +100,9 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         case .badYAML(let fault): fault
         case .cutShort(let part): "the file is cut short inside \(part)"
         case .expected(let what): "expected \(what)"
+        case .inDoubt(let doubt): doubt.rawValue
+        case .unfilled(let fault): fault
+        case .notFlat: "a project takes a flat list of names and values, and this is nested"
         case .unclosedQuote: "a quote is not closed"
         case .textAfterQuote(let end) where end == line: "text follows a closing quote"
         case .textAfterQuote(let end): "a quote is not closed, or text follows its end on line \(end)"

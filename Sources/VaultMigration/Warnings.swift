@@ -20,10 +20,12 @@ struct Warnings: Sendable {
 
     /// The file that is being read, which each warning names.
     var source: String?
+    var ignored: Topic?
     private var shown: [String] = []
     private var counts = Topic.allCases.map { _ in 0 }
 
     mutating func add(_ topic: Topic, line: Int? = nil, _ text: @autoclosure () -> String) {
+        guard topic != ignored else { return }
         counts[topic.rawValue] += 1
         guard counts[topic.rawValue] <= topic.mostShown else { return }
         shown.append((source.map { "\($0): " } ?? "") + (line.map { "line \($0): " } ?? "") + text())

@@ -1,3 +1,5 @@
+import VaultMigration
+
 /// Why a project cannot be used or made. No case holds a value.
 package enum ProjectError: Error, Equatable, Sendable {
     /// A fault in `vault.yaml`, or in a file that is adopted.
@@ -11,6 +13,7 @@ package enum ProjectError: Error, Equatable, Sendable {
     case vaultLinkLeadsOut(path: String)
 
     case alreadyAdopted(path: String)
+    case unreadable(ImportError)
     case nothingToAdopt
     case entriesDiffer([String])
     case noSuchVariable

@@ -11,12 +11,12 @@ struct EnvFileTests {
         #expect(try Import(sample: "env-apostrophe.env").values == ["MOTTO": "it's made up"])
         #expect(try Import(sample: "env-escaped-dollar.env").values == ["DB_PASSWORD": "made$up$9"])
         #expect(try Import(sample: "env-shell-line.env").values == ["API_USER": "ann", "API_TOKEN": "made-up-token"])
-        #expect(try Import(sample: "env-references.env").warns("line 3", "reference"))
+        #expect(try Import(sample: "env-references.env").values["DATABASE_URL"] == "postgres://shop:made-up-pw@db/shop")
         #expect(try Import(sample: "env-name-case.env").warns("TF_VAR_db_password", "--keep-case", "adopt"))
     }
 
     @Test(arguments: [
-        ("A=$B", "$B"), ("A=\"$(id)\"", "$(id)"), ("A=a#b", "a#b"), ("A=1 B=2", "1 B=2"),
+        ("A=${B}", ""), ("A='${B}'", "${B}"), ("A=a#b", "a#b"), ("A=1 B=2", "1 B=2"),
         ("A=1; export A", "1; export A"),
         (#"export A=a\ b"#, #"a\ b"#), ("export A=$'a'", "$'a'"), (#"A=a\"#, #"a\"#), ("A=`a\nb`", "a\nb"),
         ("export A=~/key", "~/key"), (#"export A="a\nb""#, "a\nb"), ("A=\"a\\\nb\"", "a\\\nb"), (#"A=p\:w"#, #"p\:w"#),
@@ -41,10 +41,5 @@ struct EnvFileTests {
         #expect(
             result.warnings == ["line 1: skipped a name without a value", "line 3: skipped a name without a value"])
         #expect(failure { try Import("K=-----BEGIN KEY-----\nQUJD\n-----END KEY-----\n") }?.line == 3)
-    }
-
-    @Test func anEnvFileForRunIsReadAsBefore() throws {
-        let file = try DotEnv("A=`a #b`\nB=\"\\$x\"\nexport C=1 D=2\n".data)
-        #expect(file.variables.map(\.value.asText) == ["`a", "\\$x", "1 D=2"] && file.warnings.isEmpty)
     }
 }

@@ -2,82 +2,61 @@ import TestSupport
 import Testing
 import VaultCore
 import VaultEnvironment
+import VaultMigration
 import VaultProject
 import VaultText
 
-private func read(_ files: String..., inherited: [String] = []) throws(ProjectError) -> ComposeEnvironment {
-    var environment = ComposeEnvironment(inherited: inherited.map { Bytes($0.utf8) })
+private func read(_ files: String..., dialect: DotEnv.Dialect? = nil, inherited: [String] = []) throws(ProjectError)
+    -> EnvironmentFiles
+{
+    var environment = EnvironmentFiles(dialect: dialect, inherited: inherited.map { Bytes($0.utf8) })
     for file in files { try environment.read(Bytes(file.utf8), path: ".env") }
     return environment
 }
 
-extension ComposeEnvironment {
+extension EnvironmentFiles {
     fileprivate var texts: [String] {
-        variables.map { "\($0.name)=" + String(decoding: $0.value.bytes, as: UTF8.self) }
+        variables.map { "\($0.name)=" + String(decoding: $0.value, as: UTF8.self) }
     }
 }
 
-/// The expected values are those that Compose gives, which the interop tests hold it to.
-@Suite struct ComposeEnvironmentTests {
+@Suite struct EnvironmentFilesTests {
     @Test(arguments: [
-        ("a#b #c", "a#b"), ("  x \r", "x"), (#"a\nb"#, #"a\nb"#), (#""a\n\$S\"\z\0101""#, "a\n$S\"\\zA"),
-        (#"'$S\n\'' # note"#, #"$S\n'"#), ("\"x\r\ny\"", "x\r\ny"), ("$S.${S}$$S$ $1", "s.s$S$ $1"),
-        ("${E:-d}|${E-d}|${U-d}|${S:+p}|${E:+p}|${E+p}|${S:?m}", "d||d|p||p|s"), ("${U:-${S}x}y}", "sxy}"),
-        ("${S:-${U:?x}}", "s"), ("'$(x)'", "$(x)"), ("$$(x)", "$(x)"),
+        #"{"A": "x\n$B #c", "B": 5432, "C": true, "D": null}"#, "A: \"x\\n$B #c\"\nB: 5432\nC: true\nD:\n",
+        "---\nA: |-\n  x\n  $B #c\nB: '5432'\nC: true\n",
+        #"[{"key": "A", "value": "x\n$B #c", "tags": []}, {"key": "B", "value": "5432"}, {"key": "C", "value": "true"}]"#,
     ])
-    func readsAValue(text: String, value: String) throws {
-        let environment = try read("E=\nS=s\nexport A = \(text)\n")
-        #expect(environment.texts.last == "A=" + value && environment.warnings.isEmpty)
-    }
-
-    @Test func aLaterFileOverridesAndSeesAnEarlierOne() throws {
-        #expect(try read("\u{feff}A=1\nB: $A", "C=$A\nA=${A}2").texts == ["A=12", "B=1", "C=1"])
-    }
-
-    @Test func theShellFillsOnlyGapsAndIsNamed() throws {
-        let environment = try read("A=file\nB=$A $HOME\nUSER\nUNSET\n", inherited: ["A=shell", "HOME=/h", "USER=u"])
-        #expect(environment.texts == ["A=file", "B=file /h", "USER=u"])
-        #expect(environment.warnings.count == 3 && environment.warnings[0].contains(".env:2: B takes HOME"))
+    func flatDocumentsAreTakenAsTheyStand(file: String) throws {
+        #expect(try read(file).texts == ["A=x\n$B #c", "B=5432", "C=true"])
     }
 
     @Test(arguments: [
-        ("P=1\nURL=$P\nP=2", "URL keeps the P of .env:1, not that of .env:3"),
-        ("export A=1 B_KEY=2", "rest of the line"),
-        ("A=`a #b`", "backtick"), ("A= # note", "or #"), ("A=vault://a", "stored as text"),
+        ("P=1\nURL=$P\nP=2", "URL keeps the P of .env:1, not that of .env:3"), ("A=vault://a", "stored as text"),
+        ("UID=1000", "a shell cannot set UID"), ("a.b=1", "a shell cannot set a.b"),
     ])
-    func aSurprisingReadingEarnsAWarning(file: String, words: String) throws {
-        #expect(try read(file).warnings.map { $0.contains(words) } == [true])
-    }
-
-    @Test func aDollarInAPasswordEarnsAWarningWithoutIt() throws {
-        let environment = try read("P=pa$sword")
-        #expect(environment.texts == ["P=pa"])
-        #expect(environment.warnings.count == 1 && !environment.warnings[0].contains("sword"))
+    func aSurpriseEarnsAWarning(file: String, words: String) throws {
+        #expect(try read(file).warnings.contains { $0.contains(words) })
     }
 
     @Test(arguments: [
-        ("B=$(hunter2)", "$(…)"), ("B=\"hunter2", "never closed"), ("B='a'hunter2", "text follows"),
-        ("B=${hunter2", "cannot read"), ("B=${U:?hunter2}", "requires U"), ("hunter2 + x", "not NAME=value"),
-        ("hunter2AbCdEfG==", "part of a value"), ("PATH=hunter2", "cannot set"), ("B=hunter2\0", "UTF-8"),
-        ("B=ENC[AES256_GCM,data:hunter2]", "encrypted by sops"), (#"B="\0000""#, "NUL"),
-        ("B=" + String(repeating: "${U:-", count: 99) + String(repeating: "}", count: 99), "deep"),
+        ("A=1\nB=pa$hunter2", "bareDollar"), ("A=1\nPATH=hunter2", "cannot set"), ("A=1\na/b=hunter2", "only letters"),
+        ("A=1\nB=ENC[AES256_GCM,data:hunter2]\nC=$x", "sops"), ("{\n\"B\": \"\\u0000\"}", "NUL"),
+        ("A: 1\nB: {C: hunter2}", "notFlat"), ("A=1\nB=" + String(repeating: "x", count: 1 << 17), "128 KiB"),
     ])
-    func aRefusalHasItsLineAndNoValue(line: String, cause: String) throws {
-        let error = #expect(throws: ProjectError.self) { try read("A=1\n\(line)\n") }
-        guard case .malformed(let place, let found) = error else { throw try #require(error) }
-        #expect(place.line == 2 && found.contains(cause) && !found.contains("hunter2"), "\(found)")
-    }
-
-    @Test func aValueThatDoublesStopsAtTheLimit() {
-        let error = #expect(throws: ProjectError.self) { try read("A=x\n" + String(repeating: "A=$A$A\n", count: 99)) }
-        #expect(
-            error == .malformed(Place(path: ".env", line: 18), cause: "A is past the 128 KiB that a variable holds"))
+    func aRefusalHasItsLineAndNoValue(file: String, cause: String) throws {
+        let found: (line: Int?, cause: String) =
+            switch #expect(throws: ProjectError.self, performing: { try read(file) }) {
+            case .malformed(let place, let cause): (place.line, cause)
+            case .unreadable(let error): (error.line, "\(error.cause)")
+            default: (nil, "")
+            }
+        #expect(found.line == 2 && found.cause.contains(cause) && !found.cause.contains("hunter2"), "\(found)")
     }
 }
 
 @Suite struct AdoptionPlanTests {
     private func plan(_ file: String, plain: Set<String> = []) throws(ProjectError) -> AdoptionPlan {
-        try AdoptionPlan([("dev", read(file, inherited: ["HOME=/h"]))], plain: plain)
+        try AdoptionPlan([("dev", read(file, dialect: .compose, inherited: ["HOME=/h"]))], plain: plain)
     }
 
     private func vars(_ plan: AdoptionPlan) throws -> [String: String] {
@@ -88,10 +67,13 @@ extension ComposeEnvironment {
     @Test(arguments: [
         (Sensitivity.harmless, "PORT=3000 DEBUG=True LOG=warn NODE_ENV=production API_KEY= TOKEN_TTL=15m R=eu-west-1"),
         (.setting, "DB_HOST=db.internal appName=Shop APP_URL=https://example.com/ MAIL_FROM=a@example.com"),
-        (.secret, "PIN=1234 doorCode=1234 DB_PASS=true apiKey=1 X=0042 X=65536 X=word TOKEN_HOST=a SMTP_PW=test"),
-        (.harmless, "ENABLE_AUTH=true SESSION_ENCRYPT=false SAMPLE_RATE=0.25"),
+        (.secret, "PIN=1234 doorCode=1234 DB_PASS=test apiKey=12 X=0042 X=65536 X=word TOKEN_HOST=a SMTP_PW=test"),
+        (
+            .harmless,
+            "ENABLE_AUTH=true SESSION_ENCRYPT=false SAMPLE_RATE=0.25 USE_SECRET=false TOKEN=0 DB_PASSWORD=null"
+        ),
         (.setting, "SESSION_DRIVER=file NEXTAUTH_URL=http://localhost:3000/api/auth JWT_ALG=HS256 MAX_SIZE=10485760"),
-        (.secret, "AUTH=true SESSION=1 SESSION_ID=word BASIC_AUTH=a:b AUTH_URL=https://a/abcdef DB_PASS=tls X=0.1234"),
+        (.secret, "AUTH=word SESSION=12 SESSION_ID=word BASIC_AUTH=a:b AUTH_URL=https://a/abcdef DB_PASS=tls X=0.1234"),
         (.secret, "JWT_ISSUER=a1b2c3d4e5 DB_ENCRYPTION=word PIN_SIZE=10485760 ALARM_COMBO=1234"),
         (.secret, "DB_URL=pg://a:b@c HOOK_URL=https://a.example API_URL=https://a.example/abcdef API_URL=http://a?b"),
         (.secret, "DB_USER=a1b2c3d4e5 TOKEN_TTL=word DB_URL=a:b@c/d HOSTS=http://a,http://b/abcdef"),
@@ -112,6 +94,15 @@ extension ComposeEnvironment {
         #expect(made.environments[0].placements.map(\.sensitivity) == [.secret, .secret, .setting, .harmless, .secret])
     }
 
+    @Test func aBooleanUnderASecretsNameSealsNoOther() throws {
+        #expect(try plan("HAS_SECRET=false\nDEBUG=false\nCOPY=${HAS_SECRET}\n").entries().isEmpty)
+    }
+
+    @Test func aPasswordInAURLIsEncodedFromThenOn() throws {
+        let found = try vars(plan("PASS=hunter2\nURL=pg://a:${PASS}@h/d?k=${PASS}\n", plain: ["URL"]))
+        #expect(found["URL"] == "pg://a:{{ vault://$env/PASS | url }}@h/d?k={{ vault://$env/PASS | url }}")
+    }
+
     @Test func onlySettingsThatGiveNoSecretAwayAreOffered() throws {
         let file = "DB_PASS=orchard\nPIN=300\nPORT=300\nDB_HOST=orchard.example\nAPP_NAME=Shop\n"
         let offer = try #require(plan(file).offer())
@@ -125,7 +116,8 @@ extension ComposeEnvironment {
     }
 
     @Test(arguments: [
-        "PASS=hunter2\nURL=x://hunter2@h", "PASS=old\nURL=$PASS\nPASS=new", "URL=$HOME", "URL='{{ vault://a }}'",
+        "PASS=hunter2\nURL=x://hunter2@h", "PASS=old\nURL=$PASS\nPASS=new", "URL=$HOME",
+        "PASS=a/b\nURL=x://u:${PASS}@h", "URL='{{ vault://a }}'",
     ])
     func plainIsRefusedWhereItWouldLeakOrChangeAValue(file: String) throws {
         let error = #expect(throws: ProjectError.self) { try plan(file, plain: ["URL"]) }
@@ -148,7 +140,7 @@ extension ComposeEnvironment {
                 return "\(random.pick(names))=\(quote)\(parts.joined())\(quote)\n"
             }.joined()
         }
-        let sources = try [("dev", read(file())), ("prod", read(file(), file()))]
+        let sources = try [("dev", read(file(), dialect: .compose)), ("prod", read(file(), file(), dialect: .compose))]
         let made = try AdoptionPlan(sources)
         let stored = Dictionary(
             uniqueKeysWithValues: try made.entries().map { ($0.name.text, $0.content["value"] ?? []) })
@@ -160,9 +152,9 @@ extension ComposeEnvironment {
             for variable in source.variables {
                 let text = try Bytes(#require(vars.first { $0.name == variable.name }).text.utf8)
                 if let value = stored["\(name)/\(variable.name)"] {
-                    #expect(value == variable.value.bytes && text == Bytes("vault://$env/\(variable.name)".utf8))
+                    #expect(value == variable.value && text == Bytes("vault://$env/\(variable.name)".utf8))
                 } else {
-                    #expect(text == variable.value.bytes)
+                    #expect(text == variable.value)
                     #expect(!stored.values.contains { $0 == text || ($0.count >= 3 && text.firstRange(of: $0) != nil) })
                 }
             }

@@ -56,7 +56,8 @@ enum AuditCommand: Command {
 
     private static func envFile(_ path: String) throws -> DotEnv {
         let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
-        do { return try DotEnv(bytes) } catch { throw error.failure(in: path) }
+        // Only the references matter here, and Compose's reading refuses the least.
+        do { return try DotEnv(bytes, dialect: .compose) } catch { throw error.failure(in: path) }
     }
 
     private static func json(_ finding: Finding) -> JSON {

@@ -20,7 +20,9 @@ enum ImportCommand: Command {
     static var dryRun: Option { Option("dry-run", "List each name, kind and field, and write nothing") }
     static var overwrite: Option { Option("overwrite", "Replace entries that have other fields") }
     static var skipExisting: Option { Option("skip-existing", "Leave entries that have other fields") }
-    static var options: [Option] { [format, column, prefix, loneName, dryRun, overwrite, skipExisting, .json, .local] }
+    static var options: [Option] {
+        [format, .dialect, column, prefix, loneName, dryRun, overwrite, skipExisting, .json, .local]
+    }
 
     static var help: Help {
         Help(
@@ -68,6 +70,8 @@ enum ImportCommand: Command {
         options.prefix = try arguments.text(prefix) ?? ""
         options.name = try arguments.text(loneName)
         options.columns = try columns(arguments)
+        options.dialect = try arguments.dialect()
+        options.inherited = context.variables.itemsWithoutKeys
         options.yamlAsJSON = YAMLImport.json
         let progress = ProgressLine("Decrypting")
         let file = try Import(

@@ -36,6 +36,9 @@ extension ImportError: Explainable {
         case .notDecrypted: "Nothing was imported. Check that `pass show` opens that entry on this machine."
         case .cutShort, .badPropertyList: "Copy or export the file again."
         case .missingField: "Add what is missing, or take that part out of the file."
+        case .inDoubt(let doubt): doubt.advice
+        case .unfilled: "Single quotes keep a $ as it is, and --dialect literal does so for the whole file."
+        case .notFlat: "Flatten it, or store it with `vault import`, which makes folders of it."
         case .newerExport: "Install a newer release."
         case .notOneEntry: "Use --prefix instead of --name."
         case .refused(let error): error.failure.hint ?? "Correct the file."
@@ -45,10 +48,25 @@ extension ImportError: Explainable {
     }
 }
 
+extension Doubt {
+    fileprivate var advice: String {
+        let choice = "--dialect literal takes the file's values as they stand, and --dialect compose as Compose does."
+        let sops = "From sops, pipe in `sops decrypt --output-type json FILE`."
+        return switch self {
+        case .bareDollar, .doubleDollar, .braces, .command, .windowsPath, .rareEscape:
+            "Put the value in single quotes to keep it. Or " + choice
+        case .backslashInSingleQuotes: "Write it in double quotes, with \\\\ for each backslash. Or " + choice
+        case .hash: "Put the value in quotes, or a space after a comment's #. \(sops) Or " + choice
+        case .flattenedKey: "\(sops) Else double quotes make line breaks of them, and --dialect literal keeps them."
+        case .curlyQuotes: "Use straight quotes. Or " + choice
+        }
+    }
+}
+
 extension Encryptor {
     fileprivate var advice: String {
         switch self {
-        case .sops: Self.pipe("sops decrypt FILE")
+        case .sops: Self.pipe("sops decrypt --output-type json FILE")
         case .rclone: Self.pipe("rclone config show")
         case .dotenvx: Self.pipe("dotenvx decrypt --stdout")
         case .dotenvVault: Self.pipe("dotenv-vault decrypt DOTENV_KEY")

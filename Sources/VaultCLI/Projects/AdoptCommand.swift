@@ -11,18 +11,18 @@ enum AdoptCommand: Command {
     }
     static var folder: Option { Option("folder", value: "FOLDER", "Store the values under ENV/FOLDER/") }
     static var dryRun: Option { Option("dry-run", "List where each variable would go, and write nothing") }
-    static var options: [Option] { [plain, folder, dryRun] + InitCommand.options }
+    static var options: [Option] { [plain, folder, .dialect, dryRun] + InitCommand.options }
 
     static var help: Help {
         Help(
             summary: "Move a project's .env files into a vault",
             examples: [
                 "vault adopt .env", "vault adopt .env prod=.env prod=.env.production --plain DATABASE_URL",
-                "vault adopt .env --folder api --dry-run",
+                "vault adopt .env --folder api --dry-run", "sops decrypt --output-type json .env | vault adopt prod=-",
             ],
             details: """
-                Writes a vault.yaml here, so that `vault run -- CMD` gives the variables that Compose reads from the
-                files. A FILE belongs to the environment dev unless it is given as ENV=FILE, and several of one ENV are
+                Writes a vault.yaml here, so that `vault run -- CMD` gives the variables of the files: .env, or flat JSON or
+                YAML. A FILE belongs to the environment dev unless it is given as ENV=FILE, and several of one ENV are
                 layered. Values are stored under ENV/. Only what cannot be a secret, or what you name, goes into
                 vault.yaml. Without a vault, a secrets.vault is made as by `vault init`. The files are left alone.
                 """)
@@ -31,7 +31,7 @@ enum AdoptCommand: Command {
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let folder = try entryFolder(arguments)
         let adoption = try Adoption(context.setup)
-        let sources = try adoption.read(arguments.texts().map(source))
+        let sources = try adoption.read(arguments.texts().map(source), dialect: arguments.dialect())
         var warned = Set<String>()
         for warning in sources.flatMap(\.files.warnings) where warned.insert(warning).inserted { context.warn(warning) }
         var plan = try AdoptionPlan(sources, plain: Set(arguments.texts(plain)), folder: folder)

@@ -27,6 +27,9 @@ extension ProjectError: Explainable {
                 hint: "If you made the link, name the vault with --vault or VAULT_FILE.")
         case .alreadyAdopted(let path):
             Failure(.conflict, "\(path) already exists", hint: "Nothing was changed. Edit it, or move it away first.")
+        case .unreadable(let error):
+            Failure(
+                .badInput, "\(error.source ?? ""):\(error.line ?? 1): \(error.reason)", hint: error.failure.hint)
         case .nothingToAdopt: Failure(.badInput, "the files set no variable", hint: "Each line is NAME=value.")
         case .entriesDiffer(let names):
             Failure(

@@ -13,7 +13,10 @@ extension EnvironmentError: Explainable {
         case .reserved(let variable, _): (.badInput, "If you mean it, select it as \(variable)=REFERENCE.")
         case .noEndpoint(let name): (.badInput, "`vault show \(name.word)` shows both.")
         case .unfit(_, _, .ownVariable), .unfit(_, _, .variableName):
-            (.badInput, "Give it another name with VAR=REFERENCE.")
+            (
+                .badInput,
+                "Rename it: in vault.yaml or the env file, or as VAR=REFERENCE. `vault run` passes it as it is."
+            )
         case .unfit: (.badInput, "`vault run --file VAR=REFERENCE` hands over any value, as a file.")
         case .holdsParentSecret: (.badInput, "Leave it out, or do without --ttl, --scope and --path.")
         case .badSecretName: (.usage, "See `vault help env`.")

@@ -12,7 +12,7 @@ struct SelectionOptions {
         Option("env-file", value: "FILE", repeats: true, "Set the variables of FILE, resolving vault://REFERENCE")
     }
     static var keepCase: Option { Option("keep-case", "Do not put the names of entries in upper case") }
-    static var options: [Option] { [.environment, envFile, keepCase] + TemporaryOptions.options }
+    static var options: [Option] { [.environment, envFile, .dialect, keepCase] + TemporaryOptions.options }
 
     let project: ProjectFolder?
     private let selectors: [String]
@@ -46,7 +46,7 @@ struct SelectionOptions {
         let environment = try project?.read()
             .environment(named: arguments.text(.environment) ?? context.variables["VAULT_ENV"])
         var problems = try environment?.add(to: &selection) ?? []
-        for path in try arguments.texts(Self.envFile) { try selection.add(envFile: readEnvFile(path), named: path) }
+        try addEnvFiles(to: &selection)
         for selector in selectors { try selection.add(selector: selector) }
         for file in files { try selection.add(file: file.variable, from: file.reference) }
         problems += environment?.unmetRequirements(in: selection, besides: problems) ?? []
@@ -58,13 +58,15 @@ struct SelectionOptions {
         return selection
     }
 
-    private func readEnvFile(_ path: String) throws -> DotEnv {
-        let bytes = try File.reading(path).readAll(limit: Limit.importBytes.maximum)
-        let file: DotEnv
-        do { file = try DotEnv(bytes) } catch {
-            throw Failure(.badInput, "\(path): \(Failure(error).message)", hint: "Each line is NAME=value.")
+    private func addEnvFiles(to selection: inout Selection) throws {
+        let paths = try arguments.texts(Self.envFile)
+        guard !paths.isEmpty else {
+            return context.warnIfGiven(.dialect, arguments, hasNoEffect: "without --env-file")
         }
-        for warning in file.warnings { context.warn("\(path): \(warning)") }
-        return file
+        let inherited = context.variables.itemsWithoutKeys
+        var files = DotEnv(dialect: try arguments.dialect(), inherited: inherited, isForRun: true)
+        for path in paths { try files.read(File.reading(path).readAll(within: .importBytes), from: path) }
+        for warning in files.warnings { context.warn(warning) }
+        for path in paths { try selection.add(envFile: files.part(from: path), named: path) }
     }
 }

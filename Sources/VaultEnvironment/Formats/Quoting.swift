@@ -38,6 +38,12 @@ enum Quoting {
             return [single] + value + [single]
         }
         if !has(anyOf: "\"\\$") {
+            // Our own reader would take the \r of "C:\reports" or ".\reports" for part of a path.
+            let lines = value.split(separator: .carriageReturn, omittingEmptySubsequences: false)
+            let mayBePath = lines[0].last.map(":.%".utf8.contains) == true
+            if mayBePath, lines.dropFirst().contains(where: { $0.first?.isASCIIAlphanumeric == true }) {
+                throw .quoting
+            }
             return [double] + value.flatMap { $0 == .carriageReturn ? Bytes("\\r".utf8) : [$0] } + [double]
         }
         let isTrimmed = [scalars.first, scalars.last].allSatisfy {

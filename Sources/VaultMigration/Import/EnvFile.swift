@@ -3,15 +3,19 @@ import VaultText
 
 /// A `.env` file as entries, one for each variable.
 enum EnvFile {
-    static func read(_ text: Bytes, into batch: inout Batch) throws {
-        let file = try DotEnv(text: text, dialect: .forImport, after: batch.warnings)
+    static func read(_ bytes: Bytes, _ options: Import.Options, into batch: inout Batch) throws {
+        var file = DotEnv(dialect: options.dialect, inherited: options.inherited)
+        file.findings = batch.warnings
+        let outcome = Result { try file.read(bytes, from: batch.warnings.source) }
         if let tool = file.variables.lazy.compactMap(Encryptor.init(ofVariable:)).first {
             throw ImportError(.encrypted(by: tool))
         }
         batch.warnings = file.findings
+        // The first fault is named, since ciphertext explains what is odd about the lines below it.
         for variable in file.variables {
             try batch.add(value: variable.value, named: variable.name, line: variable.line)
         }
+        try outcome.get()
         try batch.requireSome("variables")
         let lowered = file.variables.filter { $0.name.utf8.contains(where: \.isASCIILowercase) }
         guard let first = lowered.first else { return }

@@ -11,6 +11,9 @@ package struct Import: Sendable {
         /// Replaces the name of a lone entry.
         package var name: String?
         package var columns: [ColumnChoice] = []
+        package var dialect: DotEnv.Dialect?
+        /// The shell's `NAME=value` items, for a `${NAME}` that a `.env` file does not set.
+        package var inherited: [Bytes] = []
         /// Turns YAML into a JSON list of its documents, with each value on its line. The parser lives in a module
         /// that programs using the library must not need.
         package var yamlAsJSON: (@Sendable (Bytes) throws -> Bytes)?

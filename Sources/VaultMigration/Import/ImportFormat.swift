@@ -104,8 +104,9 @@ package enum ImportFormat: String, CaseIterable, Sendable {
         sequence(state: Cursor(text)) { $0.isAtEnd ? nil : $0.takeLine() }
     }
 
-    private static func variable(in line: ArraySlice<UInt8>) -> String? {
+    static func variable(in line: ArraySlice<UInt8>) -> String? {
         var cursor = Cursor(Bytes(line.withoutOuterSpace.prefix(2 * Limit.nameBytes.maximum)))
-        return DotEnv.name(&cursor)
+        let name = DotEnvScanner.name(&cursor).name
+        return !name.isEmpty && cursor.sees("=") ? name : nil
     }
 }

@@ -18,13 +18,13 @@ package struct Importer {
         do {
             try Limit.importBytes.check(bytes.count)
             if options.format ?? .dotenv == .dotenv, EnvFile.isVerbatim(bytes) {
-                try EnvFile.read(bytes, into: &batch)
+                try EnvFile.read(bytes, options, into: &batch)
                 return note(.dotenv)
             }
             if let tool = Encryptor(ofFile: bytes) { throw ImportError(.encrypted(by: tool)) }
             let unwrapped = try Unwrapped(bytes)
             file = unwrapped
-            note(try read(text: unwrapped.text))
+            note(try read(text: unwrapped.text, of: bytes))
         } catch {
             let failure = file?.located(error) ?? ImportError(from: error)
             throw Self.explained(failure, content: file?.text ?? bytes).from(source)
@@ -73,7 +73,7 @@ package struct Importer {
         if format == .records || format == .csv { hasUsedColumns = true }
     }
 
-    private mutating func read(text: Bytes) throws -> ImportFormat {
+    private mutating func read(text: Bytes, of bytes: Bytes) throws -> ImportFormat {
         guard !text.allSatisfy(\.isASCIISpace) else { throw ImportError(.empty) }
         if let tool = Encryptor(ofFile: text) { throw ImportError(.encrypted(by: tool)) }
         guard let format = options.format ?? ImportFormat(detectedIn: text, choices: options.columns) else {
@@ -82,7 +82,7 @@ package struct Importer {
         switch format {
         case .json, .legacy, .flatJSON, .records, .kubernetes, .awsListing, .hashiCorp, .yaml:
             return try readDocument(text, as: format)
-        case .dotenv: try EnvFile.read(text, into: &batch)
+        case .dotenv: try EnvFile.read(bytes, options, into: &batch)
         case .csv: try CSVTable.read(text, choices: options.columns, into: &batch)
         case .keeper: try KeeperCSV.read(text, into: &batch)
         case .enpass: try EnpassCSV.read(text, into: &batch)

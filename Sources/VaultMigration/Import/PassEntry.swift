@@ -102,10 +102,7 @@ struct PassEntry {
     private static func isSettings(_ bytes: Bytes) -> Bool {
         let settings = firstLines(of: bytes).filter { !INISection.isComment($0) }
         return settings.count > 1
-            && settings.allSatisfy { line in
-                var cursor = Cursor(Bytes(line.prefix(256)))
-                return DotEnv.name(&cursor) != nil || INISection.header(line) != nil
-            }
+            && settings.allSatisfy { ImportFormat.variable(in: $0) != nil || INISection.header($0) != nil }
     }
 
     /// A password can start with `#` or hold `=`. A comment has a space, and most names are in upper case.

@@ -5,6 +5,8 @@ extension UInt8 {
     static var quote: UInt8 { UInt8(ascii: "\"") }
     static var apostrophe: UInt8 { UInt8(ascii: "'") }
     static var backslash: UInt8 { UInt8(ascii: "\\") }
+    static var dollar: UInt8 { UInt8(ascii: "$") }
+    static var hash: UInt8 { UInt8(ascii: "#") }
     /// Ctrl-Z.
     static var endOfDOSFile: UInt8 { 0x1a }
 

@@ -1,5 +1,6 @@
 import VaultCore
 import VaultEngine
+import VaultMigration
 import VaultSystem
 import VaultText
 
@@ -19,17 +20,17 @@ package struct Adoption {
     package var needsNewVault: Bool { !Path.exists(vaultPath) }
 
     /// Each environment once, in the order of its first file.
-    package func read(_ files: [(environment: String, path: String)]) throws -> [(
-        name: String, files: ComposeEnvironment
+    package func read(_ files: [(environment: String, path: String)], dialect: DotEnv.Dialect?) throws -> [(
+        name: String, files: EnvironmentFiles
     )] {
-        var sources: [(name: String, files: ComposeEnvironment)] = []
+        var sources: [(name: String, files: EnvironmentFiles)] = []
         for (name, path) in files {
             let index = sources.firstIndex { $0.name == name } ?? sources.count
             if index == sources.count {
-                sources.append((name, ComposeEnvironment(inherited: setup.variables.itemsWithoutKeys)))
+                sources.append((name, EnvironmentFiles(dialect: dialect, inherited: setup.variables.itemsWithoutKeys)))
             }
             let file = path == "-" ? File.standardInput : try File.reading(path)
-            try sources[index].files.read(file.bytes(upTo: ComposeEnvironment.largestSize), path: file.name)
+            try sources[index].files.read(file.bytes(upTo: EnvironmentFiles.largestSize), path: file.name)
         }
         guard sources.contains(where: { !$0.files.variables.isEmpty }) else { throw ProjectError.nothingToAdopt }
         return sources

@@ -1,5 +1,6 @@
 import VaultCore
 import VaultEnvironment
+import VaultMigration
 import VaultText
 
 /// Where each variable of a project's env files goes, and the `vault.yaml` that gives it back.
@@ -21,14 +22,14 @@ package struct AdoptionPlan: Sendable {
     }
 
     package private(set) var environments: [Environment] = []
-    private let sources: [(name: String, files: ComposeEnvironment)]
+    private let sources: [(name: String, files: EnvironmentFiles)]
     private let plain: Set<String>
     private let folder: String
 
     /// `plain` names the variables that the user wants in `vault.yaml`. Entries go under `ENV/` and `folder`, which is
     /// empty or ends in `/`.
     package init(
-        _ sources: [(name: String, files: ComposeEnvironment)], plain: Set<String> = [], folder: String = ""
+        _ sources: [(name: String, files: EnvironmentFiles)], plain: Set<String> = [], folder: String = ""
     ) throws(ProjectError) {
         self.sources = sources
         self.plain = plain
@@ -75,20 +76,19 @@ package struct AdoptionPlan: Sendable {
     }
 
     /// A value is at least as sensitive as what it is made from.
-    private func placements(of files: ComposeEnvironment) -> [Placement] {
+    private func placements(of files: EnvironmentFiles) -> [Placement] {
         var sensitivities: [Sensitivity] = []
         var latest: [String: Sensitivity] = [:]
-        for definition in files.definitions {
-            var sensitivity = Sensitivity(name: definition.name, value: definition.value.bytes)
-            for (_, source) in definition.value.pieces {
-                if case .definition(let index) = source { sensitivity = max(sensitivity, sensitivities[index]) }
-                if case .inherited = source { sensitivity = .secret }
+        for definition in files.assignments {
+            var sensitivity = Sensitivity(name: definition.name, value: definition.value)
+            for fill in definition.fills where !Sensitivity.isBoolean(definition.value) {
+                sensitivity = max(sensitivity, fill.assignment.map { sensitivities[$0] } ?? .secret)
             }
             sensitivities.append(sensitivity)
             latest[definition.name] = plain.contains(definition.name) ? .harmless : sensitivity
         }
         return files.variables.map {
-            Placement(name: $0.name, value: $0.value.bytes, sensitivity: latest[$0.name] ?? .secret)
+            Placement(name: $0.name, value: $0.value, sensitivity: latest[$0.name] ?? .secret)
         }
     }
 
@@ -115,7 +115,7 @@ package struct AdoptionPlan: Sendable {
         [value] + value.indices.flatMap { start in value.indices.dropFirst(start + 2).map { Bytes(value[start...$0]) } }
     }
 
-    private mutating func spell(environmentAt index: Int, from files: ComposeEnvironment) throws(ProjectError) {
+    private mutating func spell(environmentAt index: Int, from files: EnvironmentFiles) throws(ProjectError) {
         let stored = Set(environments[index].placements.filter { $0.sensitivity != .harmless }.map(\.name))
         let spelling = PlainSpelling(files: files, stored: stored, plain: plain, folder: folder)
         for (position, variable) in files.variables.enumerated() {

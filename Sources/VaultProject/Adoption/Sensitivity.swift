@@ -14,7 +14,7 @@ package enum Sensitivity: Comparable, Sendable {
         let isCommon = Self.isCommon(text)
         let lastWord = words.last ?? ""
         let isAttribute = Self.attributes.contains(lastWord)
-        if value.isEmpty || (isCommon && Self.measures.contains(lastWord)) {
+        if value.isEmpty || Self.isBoolean(value) || (isCommon && Self.measures.contains(lastWord)) {
             // TOKEN_TTL and AUTH_ENABLED are about a secret, and hold none.
             self = .harmless
         } else if Self.namesSecret(name) {
@@ -22,13 +22,17 @@ package enum Sensitivity: Comparable, Sendable {
         } else if Self.algorithms.contains(text) || (Self.measures.contains(lastWord) && UInt32(text) != nil) {
             self = .setting
         } else if Self.isNearSecrets(name) {
-            let isSwitch = words.count > 1 && ["true", "false"].contains(text)
-            self = isSwitch ? .harmless : isAttribute && Self.isSimple(text) ? .setting : .secret
+            self = isAttribute && Self.isSimple(text) ? .setting : .secret
         } else if isCommon {
             self = .harmless
         } else {
             self = (isAttribute || Self.settings.contains(lastWord)) && Self.isSimple(text) ? .setting : .secret
         }
+    }
+
+    /// A switch or a blank is no secret, whatever its name or source: anyone could try them all.
+    static func isBoolean(_ value: Bytes) -> Bool {
+        value.count <= 5 && booleans.contains(String(decoding: value, as: UTF8.self).lowercased())
     }
 
     static func suggestsSecret(_ name: String) -> Bool { namesSecret(name) || isNearSecrets(name) }
@@ -127,6 +131,7 @@ package enum Sensitivity: Comparable, Sendable {
         fatal critical silent dev development local test testing stage staging preview prod production localhost
         127.0.0.1 0.0.0.0 ::1 http https json text utc utf8 utf-8 en
         """)
+    private static let booleans = set("true false yes no on off 0 1 null none")
     private static let units = set("ms s m h d w kb mb gb")
     private static let regionAreas = set("us eu ap sa ca me af")
     private static let regionSides = set("north south east west central northeast southeast")

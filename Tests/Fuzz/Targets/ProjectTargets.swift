@@ -15,7 +15,7 @@ extension FuzzTarget {
 
     /// An env file for `adopt`. Every variable whose name starts with `PLAIN` is asked into the project file.
     static let adoption = FuzzTarget(name: "adoption", seeds: adoptionSeeds) { input in
-        var files = ComposeEnvironment(inherited: [Bytes(text: "HOME=/home")])
+        var files = EnvironmentFiles(inherited: [Bytes(text: "HOME=/home")])
         guard try attempt({ try files.read(input, path: ".env") }) != nil else { return false }
         let plain = Set(files.variables.map(\.name).filter { $0.hasPrefix("PLAIN") })
         guard let plan = try attempt({ try AdoptionPlan([("dev", files)], plain: plain) }),

@@ -35,7 +35,7 @@ import VaultText
         let expected = try #require(config.services["app"]).environment.mapValues {
             Bytes($0.replacing("$$", with: "$").utf8)
         }
-        try box.run(["vault", "adopt"] + names).succeed()
+        try box.run(["vault", "adopt", "--dialect", "compose"] + names).succeed()
         let inherited = Set(box.variables.keys)
         let found = try box.vault("run", "--", "env", "-0").environment().filter { !inherited.contains($0.key) }
         #expect(found == expected && !found.isEmpty)

@@ -105,17 +105,7 @@ package struct OneTimePassword: Sendable {
     }
 
     private static func unescaped(_ text: ArraySlice<UInt8>) -> Bytes {
-        var rest = text
-        var bytes = Bytes()
-        while let byte = rest.popFirst() {
-            if byte == UInt8(ascii: "%"), let escaped = Hex.decode(Bytes(rest.prefix(2)))?.first {
-                bytes.append(escaped)
-                rest = rest.dropFirst(2)
-            } else {
-                bytes.append(byte == UInt8(ascii: "+") ? 0x20 : byte)
-            }
-        }
-        return bytes
+        PercentEncoding.decode(text.map { $0 == UInt8(ascii: "+") ? .space : $0 }[...])
     }
 
     private static func base32(_ text: Bytes) throws(Fault) -> Bytes {

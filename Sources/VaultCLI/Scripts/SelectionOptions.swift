@@ -12,7 +12,7 @@ struct SelectionOptions {
         Option("env-file", value: "FILE", repeats: true, "Set the variables of FILE, resolving vault://REFERENCE")
     }
     static var keepCase: Option { Option("keep-case", "Do not put the names of entries in upper case") }
-    static var options: [Option] { [.environment, envFile, .dialect, keepCase] + TemporaryOptions.options }
+    static var options: [Option] { [.environment, envFile, .dialect, keepCase, .shared] + TemporaryOptions.options }
 
     let project: ProjectFolder?
     private let selectors: [String]
@@ -40,9 +40,11 @@ struct SelectionOptions {
     }
 
     func selection() throws -> Selection {
+        let store = project?.store ?? context.store
+        let isShared = arguments.has(.shared)
         var selection = Selection(
             temporary: try TemporaryOptions.requested(in: arguments), keepsCase: arguments.has(Self.keepCase),
-            store: project?.store ?? context.store)
+            store: { isShared ? try store().withoutLocalEntries : try store() })
         let environment = try project?.read()
             .environment(named: arguments.text(.environment) ?? context.variables["VAULT_ENV"])
         var problems = try environment?.add(to: &selection) ?? []

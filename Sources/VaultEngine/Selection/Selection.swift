@@ -25,6 +25,7 @@ package struct Selection {
     private var standIns: [(name: EntryName, parent: Content, content: Content)] = []
     /// The set whose values the `AWS_*` variables hold.
     private var unprefixedSet: EntryName?
+    private var unprefixedVariables: [Variable] = []
     private var composedSize = 0
     /// The local entries that were read.
     private var localNames: Set<EntryName> = []
@@ -187,10 +188,14 @@ package struct Selection {
                 warnings.append(
                     "'\(entry.name)' overrides the AWS_* variables of '\(earlier)'; "
                         + "to have both, select it as PREFIX_=\(entry.name)")
+                // Its API token or rclone's settings would otherwise be used with the new set's keys.
+                list.remove(Set(list.variables.filter(unprefixedVariables.contains).map(\.name)))
             }
             unprefixedSet = entry.name
         }
-        return traced(try Variable.all(of: entry, stem: stem, keepingCase: keepsCase), to: entry)
+        let variables = traced(try Variable.all(of: entry, stem: stem, keepingCase: keepsCase), to: entry)
+        if entry.content.kind != .secret { unprefixedVariables = variables }
+        return variables
     }
 
     /// Nil unless this is `PREFIX_=SET`. A set that has a field named `value` gives that, as any entry does.

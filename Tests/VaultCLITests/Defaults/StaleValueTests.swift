@@ -67,6 +67,13 @@ import VaultText
         #expect(masked.lines == ["postgres://app:***@db/app"])
     }
 
+    @Test func aSecondSetKeepsNothingOfTheFirst() throws {
+        try box.addMediaSet()
+        try box.shell("vault cp r2/media r2/other; vault set r2/media --field apiToken=telltale").succeed()
+        #expect(try box.vault("env", "r2/other", "r2/media").text.contains("telltale"))
+        #expect(try !box.vault("env", "r2/media", "r2/other").succeed().text.contains("telltale"))
+    }
+
     @Test func aGeneratedValueSurvivesAURLAndAShell() throws {
         let values = try box.shell(
             "for _ in $(seq 60); do vault generate --length 1; done; vault generate --length 4000"

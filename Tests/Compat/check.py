@@ -1,17 +1,13 @@
-"""check.py BINARY SYMBOLS: fails where this build breaks a promise to the release that `release/` records."""
+"""check.py BINARY SYMBOLS: fails where this build breaks a promise to a release, unless the changelog says so."""
 
-import json
 import sys
 from pathlib import Path
 
 import api
 import commands
 import steps
-from machine import RELEASE
-
-
-def recorded(name: str) -> dict:
-    return json.loads((RELEASE / name).read_text())
+from breaks import Allowed, Break
+from release import HERE, Release
 
 
 def blind_spots(binary: Path, declarations: dict, answers: list) -> list[str]:
@@ -35,6 +31,8 @@ def blind_spots(binary: Path, declarations: dict, answers: list) -> list[str]:
         "closed enum": api.breaks(declarations, declarations | {"demanded": []}),
         "exit status": steps.breaks(answers, altered({"status": 99})),
         "JSON key": steps.breaks(answers, altered({"output": [".absent: str"]})),
+        "fault beside an allowed one": Allowed([Break("", "one")]).others(["one", "two"]),
+        "row of the changelog": Allowed([Break("absent", "one")], met={"one"}).unfounded("| present |", set()),
     }
     return [f"the check misses a lost {loss}" for loss, found in trials.items() if not list(found)]
 
@@ -42,12 +40,17 @@ def blind_spots(binary: Path, declarations: dict, answers: list) -> list[str]:
 if __name__ == "__main__":
     binary = Path(sys.argv[1]).resolve()
     declarations = api.describe(Path(sys.argv[2]))
-    answers = list(steps.answers(binary))
-    faults = [
-        *commands.breaks(binary, recorded("commands.json")),
-        *api.breaks(declarations, recorded("api.json")),
-        *steps.breaks(answers, recorded("answers.json")),
-        *blind_spots(binary, declarations, answers),
-    ]
-    print("\n".join(faults) or "All that the release offered and stored still works.")
+    allowed = Allowed.read()
+    faults, answers = [], []
+    for release in Release.all():
+        answers = list(steps.answers(binary, release, allowed.upgrades()))
+        found = [
+            *commands.breaks(binary, release.recorded("commands.json")),
+            *api.breaks(declarations, release.recorded("api.json")),
+            *steps.breaks(answers, release.recorded("answers.json")),
+        ]
+        faults += [f"{release.folder.name}: {fault}" for fault in allowed.others(found)]
+    faults += allowed.unfounded((HERE / "../../docs/changelog.md").read_text(), {name for name, _, _ in answers})
+    faults += blind_spots(binary, declarations, answers)
+    print("\n".join(faults) or "All that the releases offered and stored still works, but for the changelog's breaks.")
     sys.exit(1 if faults else 0)

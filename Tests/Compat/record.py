@@ -1,9 +1,8 @@
-"""record.py BINARY [SYMBOLS]: records a release's side in `release/`. Give it only a released binary.
+"""record.py VERSION BINARY [SYMBOLS]: records a release's side in `releases/VERSION`. Give it only a released binary.
 
 The frozen machine is made once and never again. To cover more, add to steps.txt and record again.
 """
 
-import json
 import sys
 from pathlib import Path
 
@@ -11,17 +10,14 @@ import api
 import commands
 import machine
 import steps
-
-
-def save(name: str, content: dict) -> None:
-    (machine.RELEASE / name).write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n")
-
+from release import HERE, Release
 
 if __name__ == "__main__":
-    binary = Path(sys.argv[1]).resolve()
-    if not machine.FROZEN.exists():
-        machine.freeze(binary)
-    save("commands.json", commands.describe(binary))
-    save("answers.json", steps.record(binary))
-    if len(sys.argv) > 2:
-        save("api.json", api.describe(Path(sys.argv[2])))
+    release = Release(HERE / "releases" / sys.argv[1])
+    binary = Path(sys.argv[2]).resolve()
+    if not release.machine.exists():
+        machine.freeze(binary, release)
+    release.save("commands.json", commands.describe(binary))
+    release.save("answers.json", steps.record(binary, release))
+    if len(sys.argv) > 3:
+        release.save("api.json", api.describe(Path(sys.argv[3])))

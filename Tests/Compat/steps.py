@@ -6,6 +6,7 @@ from pathlib import Path
 
 import machine
 import store
+from release import Release
 
 JSON = dict | list | str | int | float | bool | None
 
@@ -37,21 +38,22 @@ def promised(mark: str, output: str) -> list[str]:
         return ["not JSON"]
 
 
-def answers(binary: Path) -> Iterator[tuple[str, dict, str]]:
-    """For each step: its name, its answer, and what it wrote to standard error."""
-    sessions = (machine.HERE / "steps.txt").read_text().strip().split("\n\n")[1:]
+def answers(binary: Path, release: Release, upgrades: dict[str, str]) -> Iterator[tuple[str, dict, str]]:
+    """For each step: its name, its answer, and what it wrote to standard error. `upgrades` replace steps by name."""
+    sessions = [session for text in release.texts("steps.txt") for session in text.strip().split("\n\n")[1:]]
     with store.endpoint() as endpoint:
         for title, *lines in (session.splitlines() for session in sessions):
-            with machine.thawed(binary) as scratch:
+            with machine.thawed(binary, release) as scratch:
                 scratch.variables["STORE"] = endpoint
                 for line in lines:
-                    result = scratch.shell(line[2:])
+                    name = f"{title[2:]}: {line}"
+                    result = scratch.shell(upgrades.get(name, line[2:]))
                     output = promised(line[0], result.stdout.replace(str(scratch.root), "ROOT"))
-                    yield f"{title[2:]}: {line}", {"status": result.returncode, "output": output}, result.stderr
+                    yield name, {"status": result.returncode, "output": output}, result.stderr
 
 
-def record(binary: Path) -> dict[str, dict]:
-    found = [(name, answer) for name, answer, _ in answers(binary)]
+def record(binary: Path, release: Release) -> dict[str, dict]:
+    found = [(name, answer) for name, answer, _ in answers(binary, release, {})]
     if len(dict(found)) != len(found):
         raise SystemExit("steps.txt has one step twice in a session")
     return dict(found)

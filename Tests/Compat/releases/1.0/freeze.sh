@@ -1,5 +1,5 @@
 #!/bin/sh -e
-# How the release made release/machine. Every value is made up.
+# How the release made its machine. Every value is made up.
 vault init --key
 printf personal | vault add mine
 vault init secrets.vault --key

@@ -20,6 +20,8 @@ Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc
 # A C library older than 2.36 would link packed relocations, and then not apply them.
 PACKED_RELOCATIONS = $(shell getconf GNU_LIBC_VERSION 2>/dev/null \
 	| awk -F '[ .]' '$$2 * 100 + $$3 >= 236 { print "-Xlinker --pack-dyn-relocs=relr" }')
+# Only for the program that has Sources/CStartup/prefault.c.
+PREFAULT = -Xlinker --wrap=_dl_relocate_static_pie -Xlinker --undefined=_dl_relocate_static_pie
 # The broker loads the system's libcurl, so it cannot be static. It still brings Swift and libsodium along.
 BROKER_BUILD = $(CURDIR)/.build/ship-broker
 BROKER_FLAGS = --scratch-path "$(BROKER_BUILD)" --configuration release -debug-info-format none --disable-local-rpath \
@@ -49,11 +51,11 @@ build-Darwin:
 build-Linux:
 	@.ci/setup build
 	@mkdir -p .build/ship && touch "$(HOT)"
-	swift build $(SHIP_FLAGS) --product vault
+	swift build $(SHIP_FLAGS) $(PREFAULT) --product vault
 	@set -e; if [ ! -e "$(BINARY)" ] || [ "$(UNSTRIPPED)" -nt "$(BINARY)" ]; then \
 		.ci/hot-functions "$(UNSTRIPPED)" > "$(HOT)" || echo "Tracing failed, so vault will start a little slower." >&2; \
 		rm -f "$(UNSTRIPPED)" "$(BINARY)"; \
-		swift build $(SHIP_FLAGS) --product vault; \
+		swift build $(SHIP_FLAGS) $(PREFAULT) --product vault; \
 		strip -o "$(BINARY)" "$(UNSTRIPPED)"; \
 	fi
 	@mkdir -p "$(BROKER_BUILD)/static"
@@ -74,11 +76,11 @@ check-macos:
 	@.ci/setup build check-macos
 	$(WITH_TOOLS) python3 -B Tests/MacOS/check.py .build/macos
 
-# Holds this build to what the release offered and stored: see Tests/Compat.
+# Holds this build to what the releases offered and stored: see Tests/Compat.
 compat: build
 	@.ci/setup test compat
 	Tests/Compat/symbols.sh .build/compat $(STRICT)
-	python3 Tests/Compat/check.py "$(BINARY)" .build/compat
+	python3 -B Tests/Compat/check.py "$(BINARY)" .build/compat
 
 interop: dist
 	@.ci/setup test interop

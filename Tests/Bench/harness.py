@@ -42,6 +42,8 @@ class Bench:
 
     def __init__(self, folder: Path, binary: Path, baseline: Path | None) -> None:
         self.folder = folder
+        self.met = 0
+        self.missed: list[str] = []
         (folder / "bin").mkdir()
         # Copies, since the page cache keeps a file that another process is running.
         shutil.copy(binary, folder / "bin/vault")
@@ -115,4 +117,8 @@ class Bench:
         self.row(work, figure, f"{at_most} ×", ours / theirs <= at_most)
 
     def row(self, work: str, figure: str, target: str, is_met: bool) -> None:
+        if is_met:
+            self.met += 1
+        else:
+            self.missed.append(work)
         print(f"| {work} | {figure} | {target} | {'met' if is_met else '**missed**'} |", flush=True)

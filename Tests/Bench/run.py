@@ -1,4 +1,4 @@
-"""Runs benchmarks, and prints the rows of docs/performance.md. Each other file here has a `run(bench)`."""
+"""Runs benchmarks, and prints each figure with its target and verdict. Each other file here has a `run(bench)`."""
 
 import argparse
 import importlib
@@ -30,9 +30,10 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory(prefix="vault-bench-") as folder:
         bench = Bench(Path(folder), arguments.binary, arguments.baseline)
-        print("| Work | Measured | Target | |\n|---|---|---|---|")
+        print("| Work | Measured | Target | Verdict |\n|---|---|---|---|")
         for name in dict.fromkeys(names):
             importlib.import_module(name).run(bench)
+        print(f"\n{bench.met} met, {len(bench.missed)} missed.", *(f"- {work}" for work in bench.missed), sep="\n")
 
 
 if __name__ == "__main__":

@@ -72,12 +72,15 @@ package enum Label {
     static func isValid(_ text: String) -> Bool {
         var text = text
         return text.withUTF8 { bytes in
+            guard !bytes.isEmpty, bytes.count <= Limit.nameBytes.maximum else { return false }
+            // Most names are printable ASCII, which one comparison a byte shows.
+            if bytes.allSatisfy({ $0 &- 0x20 < 0x5f }) { return true }
             var previous: UInt8 = 0
             for byte in bytes {
                 if byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0) { return false }
                 previous = byte
             }
-            return !bytes.isEmpty && bytes.count <= Limit.nameBytes.maximum
+            return true
         }
     }
 }

@@ -90,9 +90,11 @@ final class PageTable: Sendable {
     }
 
     func entry(_ name: EntryName) throws -> Entry? {
-        let bytes = Bytes(name.text.utf8)
-        let page = try keptPage(bytes.withUnsafeBytes(pageIndex))
-        return try bytes.withUnsafeBytes(page.entry)?.decoded()
+        var text = name.text
+        return try text.withUTF8 { bytes in
+            let name = UnsafeRawBufferPointer(bytes)
+            return try keptPage(pageIndex(for: name)).entry(named: name)?.decoded()
+        }
     }
 
     /// Visits, in order, the entries whose names start with `prefix`.
@@ -109,7 +111,7 @@ final class PageTable: Sendable {
     }
 
     func page(_ index: Int) throws -> Page {
-        if let open = openPages.withLock({ $0.isEmpty ? nil : $0[index] }) { return open }
+        if let open = openPage(index) { return open }
         let row = rows[index]
         let box = try place.source.read(range(of: row))
         // Every reader knows the page's key, so only the signed hash shows that a writer made it.
@@ -136,8 +138,11 @@ final class PageTable: Sendable {
             }
     }
 
+    private func openPage(_ index: Int) -> Page? { openPages.withLock { $0.isEmpty ? nil : $0[index] } }
+
     /// The page, which stays open for the next call.
     private func keptPage(_ index: Int) throws -> Page {
+        if let open = openPage(index) { return open }
         let page = try page(index)
         openPages.withLock { pages in
             if pages.isEmpty { pages = Array(repeating: nil, count: rows.count) }

@@ -10,4 +10,11 @@ import Testing
         }
         #expect(found == [])
     }
+
+    /// The shipped binary has only stand-ins for libdispatch: see no_dispatch.c.
+    @Test func onlyTheLibraryStartsTasksOrQueues() throws {
+        let search = ["grep", "-rlE", "--include=*.swift", #"^[^/"]*\b(await|Task|import Dispatch)\b"#]
+        let found = try Sandbox().run(search + [Project.root + "/Sources"]).lines
+        #expect(!found.isEmpty && found.allSatisfy { $0.contains("/VaultKit/") }, "\(found)")
+    }
 }

@@ -26,18 +26,12 @@ enum HelperGitCommand: Command {
         guard
             let store = try operation == "store" ? Store.forLogins(context.setup) : Store.forLoginsIfAny(context.setup)
         else { return .done }
-        var match: Login?
-        for name in request.candidates where match == nil {
-            let login = try Login(name, in: arguments.readingScope, store)
-            if let login, request.isForUser(login.entry.content) { match = login }
-        }
+        let logins = GitLogins(in: store, scope: arguments.readingScope)
         switch operation {
-        case "get": if let match { context.write(try GitCredential.answer(from: match.entry)) }
-        case "store": try save(request, over: match, in: arguments.scope, store)
-        default:
-            // One repository's refusal says nothing about a login that serves the whole host.
-            guard let match, request.homes.contains(match.entry.name) else { break }
-            if request.describes(match.entry.content) { try match.remove(store) }
+        case "get":
+            if let login = try logins.login(for: request) { context.write(try GitCredential.answer(from: login.entry)) }
+        case "store": try logins.save(request)
+        default: try logins.erase(request)
         }
         return .done
     }
@@ -52,16 +46,5 @@ enum HelperGitCommand: Command {
             if request.last == .lineFeed, request.dropLast().last == .lineFeed { break }
         }
         return request
-    }
-
-    private static func save(_ request: GitCredential, over match: Login?, in scope: Scope, _ store: Store) throws {
-        // git reports every login that worked, also the one that it got from here. A reader could not write that.
-        if let known = match?.entry.content, request.stored(in: known)?.fields == known.fields { return }
-        guard request.stored(in: Content()) != nil else { return }
-        let own = match.flatMap { request.homes.contains($0.entry.name) ? $0 : nil }
-        guard let name = try own?.entry.name ?? request.homes.first(where: { try !store.contains($0) }) else {
-            return
-        }
-        try store.put(name, in: own?.scope ?? scope) { request.stored(in: $0 ?? Content()) ?? Content() }
     }
 }

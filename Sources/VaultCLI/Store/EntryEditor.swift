@@ -5,20 +5,18 @@ import VaultText
 
 /// The work of `add` and `set`: gather everything first, then make one write.
 struct EntryEditor {
-    enum Expectation { case absent, present, either }
-
     static var protect: Option { Option("protect", "Seal the fields under a passphrase of their own") }
     static var unprotect: Option { Option("unprotect", "Take the entry's own passphrase off") }
     static var options: [Option] { ValueInput.options + EntryOptions.all + [SetCheck.option, .local, protect, .kdf] }
 
     private let arguments: Arguments
     private let context: Context
-    private let expectation: Expectation
+    private let expectation: EntryEdit.Expectation
     private let name: EntryName
     private let input: ValueInput
     private let protection: ProtectionChange
 
-    init(_ arguments: Arguments, _ context: Context, expecting expectation: Expectation) throws {
+    init(_ arguments: Arguments, _ context: Context, expecting expectation: EntryEdit.Expectation) throws {
         self.arguments = arguments
         self.context = context
         self.expectation = expectation
@@ -37,24 +35,23 @@ struct EntryEditor {
     func run() throws -> ExitStatus {
         var options = try EntryOptions(arguments, now: context.now)
         let store = try expectation == .absent ? context.storeOrFirstVault() : context.store()
-        // Checked before anything is typed, and again in the write.
-        try store.requireWriting(name, in: arguments.scope)
-        let stored = try store.find(name, in: arguments.scope)?.entry.current()
-        try check(stored)
+        var edit = EntryEdit(name, in: arguments.scope, expecting: expectation)
+        let stored = try store.begin(edit)
         if stored == nil { context.warnIfAssignment(newName: name.text) }
         let kind = options.kind ?? stored?.kind ?? .secret
         if kind == .secret, let option = options.setOption { throw arguments.usage("--\(option) needs --r2 or --s3") }
         if kind == .secret, arguments.has(SetCheck.option) { throw arguments.usage("--check needs --r2 or --s3") }
         try gather(into: &options, kind: kind, stored: stored)
-        let tried = arguments.has(SetCheck.option) ? try tryOut(options, on: stored, in: store) : nil
-        let needsEntry = stored != nil && !options.fields.contains { $0.name == kind.mainField }
-        try save(options, tried: tried, needsEntry: needsEntry, in: store)
+        if arguments.has(SetCheck.option) { edit.checkedSet = try checkedSet(options, on: stored, in: store) }
+        // A change that brings no value must not re-create an entry that someone removes meanwhile.
+        if stored != nil, !options.fields.contains(where: { $0.name == kind.mainField }) { edit.expectation = .present }
+        edit.protection = protection
+        edit.changesFields = options.changesFields
+        edit.declaresSetting = options.declaresSetting
+        let saved = try store.save(edit) { try options.applied(to: $0, of: name) }
+        warnOfOddities(in: saved.content, options)
+        context.confirmDone(saved.isChanged ? "Stored '\(name)'." : "'\(name)' already holds that.")
         return .done
-    }
-
-    private func check(_ stored: Content?) throws {
-        if expectation == .absent, stored != nil { throw VaultError.entryExists(name) }
-        if expectation == .present, stored == nil { throw VaultError.noEntry(name) }
     }
 
     /// Adds the value to `options`, where one is to be read.
@@ -84,7 +81,7 @@ struct EntryEditor {
     }
 
     /// Returns the set as it would be stored, if its bucket accepts it.
-    private func tryOut(_ options: EntryOptions, on stored: Content?, in store: Store) throws -> Content {
+    private func checkedSet(_ options: EntryOptions, on stored: Content?, in store: Store) throws -> Content {
         let content = try options.applied(to: stored.map { try store.unprotected($0, of: name) }, of: name)
         try SetCheck(content, named: name, context).requirePassOrConsent(context)
         return content
@@ -104,31 +101,14 @@ struct EntryEditor {
 
     private var hasPipedInput: Bool { [.pipe, .regular, .socket].contains(try? File.standardInput.status().kind) }
 
-    /// `needsEntry` is for a change that brings no value, and so cannot stand in for an entry that has gone meanwhile.
-    private func save(_ options: EntryOptions, tried: Content?, needsEntry: Bool, in store: Store) throws {
-        var result: Content?
-        let isChanged = try store.transact(in: arguments.scope) { transaction in
-            // Metadata lies outside a protected entry's own seal, so changing only that needs no passphrase.
-            let isSealedEnough = protection == .keep && !options.changesFields
-            let stored = isSealedEnough ? try transaction.entry(name)?.current() : try transaction.content(name)
-            try check(stored)
-            if needsEntry, stored == nil { throw VaultError.noEntry(name) }
-            let content = try options.applied(to: stored, of: name)
-            // Another writer may have changed a field during the check, and that set was never tried.
-            if let tried, content.protection == nil, content.fields != tried.fields {
-                throw VaultError.keptChanging(path: store.path)
-            }
-            result = content
-            return try transaction.put(content, at: name, protection: protection, keepingTag: options.declaresSetting)
-        }
+    private func warnOfOddities(in content: Content, _ options: EntryOptions) {
         if options.changesFields {
-            for oddity in result.flatMap(CredentialSet.init)?.oddities ?? [] {
+            for oddity in CredentialSet(content)?.oddities ?? [] {
                 context.warn("'\(name)': \(oddity.description)")
             }
         }
-        if options.kind != nil, result?["value"] != nil {
+        if options.kind != nil, content["value"] != nil {
             context.warn("'\(name)' also has a field 'value', which `vault get` prints; --unset value drops it")
         }
-        context.confirmDone(isChanged ? "Stored '\(name)'." : "'\(name)' already holds that.")
     }
 }

@@ -5,7 +5,6 @@ import VaultMigration
 import VaultSystem
 import VaultText
 
-@testable import VaultCLI
 @testable import VaultEngine
 
 extension FuzzTarget {
@@ -39,7 +38,7 @@ extension FuzzTarget {
         let request = try attempt { try JSONValue.strict(input) }
         _ = (request?["Username"]?.bytes, request?["Secret"]?.bytes)
         let address = request?["ServerURL"]?.string ?? input.lossyText.trimmed
-        guard let name = try attempt({ try HelperDockerCommand.entryName(address) }) else { return false }
+        guard let name = try attempt({ try DockerLogins.entryName(address) }) else { return false }
         try require(name.part(after: "docker/") != nil, "docker stays in its folder")
         return request != nil
     }

@@ -15,7 +15,7 @@ package enum Hash {
         }
     }
 
-    /// Of all that `next` gives before nil, without holding it.
+    /// The hash of all the chunks that `next` gives before nil, one chunk in memory at a time.
     package static func blake2b(chunks next: () throws -> [UInt8]?) rethrows -> Bytes32 {
         requireSodium()
         // libsodium wants its state on a 64-byte boundary.

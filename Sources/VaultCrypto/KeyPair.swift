@@ -67,7 +67,7 @@ package struct KeyPair: MemberKey {
 }
 
 extension SecretBytes {
-    /// By this Ed25519 secret key.
+    /// Signs with these bytes as an Ed25519 secret key.
     func signature(of digest: Bytes32) -> [UInt8] {
         lend { key in
             [UInt8](count: PublicKey.signatureSize) { crypto_sign_detached($0, nil, digest.bytes, 32, key.start) }

@@ -26,7 +26,7 @@ extension ChildProcess {
         return Result(ending: try child.wait(reading: errors), output: output.bytes, errors: errors.bytes)
     }
 
-    /// A daemon that the child started may hold its standard error open for good, so the pipe's end is not waited for.
+    /// A daemon that the child started may keep its standard error open, so we do not wait for that pipe to close.
     private func wait(reading errors: Capture) throws(SystemError) -> Ending {
         while !errors.hasEnded {
             let ending = try ending()

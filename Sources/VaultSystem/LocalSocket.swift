@@ -34,8 +34,8 @@ package struct LocalSocket: Sendable {
     package func accept() -> LocalSocket? {
         let descriptor = VaultLibc.accept(file.descriptor, nil, nil)
         guard descriptor >= 0, let peer = try? File(owning: descriptor, name: file.name) else { return nil }
-        let isFit = fcntl(peer.descriptor, F_SETFL, O_NONBLOCK) == 0 && peer.peerUser == CurrentProcess.user
-        return isFit ? LocalSocket(peer) : nil
+        let isUsable = fcntl(peer.descriptor, F_SETFL, O_NONBLOCK) == 0 && peer.peerUser == CurrentProcess.user
+        return isUsable ? LocalSocket(peer) : nil
     }
 
     package func send(_ message: UnsafeRawBufferPointer) throws(SystemError) {

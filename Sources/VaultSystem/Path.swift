@@ -38,8 +38,8 @@ package enum Path {
         var parts: [Substring.UTF8View] = []
         for part in whole.utf8.split(separator: .slash) where !part.elementsEqual(".".utf8) {
             // Dropping "name/.." is only right where the name is not a symlink.
-            let isUp = part.elementsEqual("..".utf8) && parts.last?.elementsEqual("..".utf8) == false
-            if isUp, FileStatus(path: joined(parts), followingLinks: false)?.kind == .folder {
+            let leavesFolder = part.elementsEqual("..".utf8) && parts.last?.elementsEqual("..".utf8) == false
+            if leavesFolder, FileStatus(path: joined(parts), followingLinks: false)?.kind == .folder {
                 parts.removeLast()
             } else {
                 parts.append(part)

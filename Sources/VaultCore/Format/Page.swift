@@ -50,7 +50,9 @@ struct PageSize {
         limit = 2 * size - Self.countSize
     }
 
-    static func isScrap(_ row: PageRow) -> Bool { row.place.count == Padding.size(for: countSize) + CipherKey.tagSize }
+    static func isSmallestSize(_ row: PageRow) -> Bool {
+        row.place.count == Padding.size(for: countSize) + CipherKey.tagSize
+    }
 
     func isWithinLimit(_ row: PageRow) -> Bool { row.place.count <= limit + Self.countSize + CipherKey.tagSize }
 }

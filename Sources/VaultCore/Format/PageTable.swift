@@ -114,7 +114,8 @@ final class PageTable: Sendable {
         if let open = openPage(index) { return open }
         let row = rows[index]
         let box = try place.source.read(range(of: row))
-        // Every reader knows the page's key, so only the signed hash shows that a writer made it.
+        // Every reader knows the page's key and could seal another page. Only the signed hash shows that a writer made
+        // this one.
         guard Hash.blake2b(box) == row.hash, let plaintext = key(of: row).open(box, nonce: CipherKey.onlyNonce) else {
             throw VaultError.damaged(.page)
         }

@@ -22,7 +22,7 @@ struct PageWriter {
     init(expectedSize: Int = 0) { pageSize = PageSize(forVaultOf: expectedSize) }
 
     /// Whether the entries added since the last page would make a page so small that it should join this neighbour.
-    private func wantsToAbsorb(_ neighbour: PageRow) -> Bool {
+    private func shouldJoinWaiting(with neighbour: PageRow) -> Bool {
         !waiting.isEmpty && waitingSize < pageSize.limit / 4 && pageSize.isWithinLimit(neighbour)
     }
 
@@ -51,9 +51,9 @@ struct PageWriter {
             let count = firstIndex(below: pending.count) {
                 pending[pending.startIndex + $0].withName(table.pageIndex) > index
             }
-            // A scrap left in front of a large entry would otherwise stay after that entry has gone.
-            let joinsNext = PageSize.isScrap(row) && pending.first?.withName(table.pageIndex) == index + 1
-            if count == 0, !joinsNext, !wantsToAbsorb(row) {
+            // A tiny page is rewritten with the next one. Otherwise one that a large entry split off would outlast it.
+            let joinsNext = PageSize.isSmallestSize(row) && pending.first?.withName(table.pageIndex) == index + 1
+            if count == 0, !joinsNext, !shouldJoinWaiting(with: row) {
                 copy(page: index, of: table)
                 continue
             }

@@ -78,7 +78,7 @@ package struct SealedFile: Sendable {
     var commitment: Bytes32 { preamble.commitment }
     /// Covers the rest of the preamble and the slots, and stands for them in the signature.
     var checksum: Bytes32 { preamble.checksum }
-    /// Of all that follows the manifest.
+    /// The size of all that follows the manifest.
     var pagesSize: Int { preamble.pagesSize }
 
     /// The size of the whole file, if it starts with a preamble. Nothing has vouched for it yet.

@@ -19,10 +19,10 @@ struct SectionRecord: Sendable {
     let headHash: Bytes32
     let pagesHash: Bytes32
     var signature = Bytes()
-    /// Of a record that was read, which saves each command from encoding every record again.
+    /// The signed bytes as the file had them, kept so that checking a signature need not encode the record again.
     var signedPartAsRead: Bytes?
 
-    /// Of the slots, the lineage and the table.
+    /// The size of the slots, the lineage and the table.
     var headSize: Int { slotsSize + lineageCount * Self.idSize + tableSize }
     var size: Int { headSize + pagesSize }
 

@@ -47,7 +47,7 @@ package enum KeyText: Sendable {
     package static let secretPrefix: String = "vaultsk1_"
     package static let publicPrefix: String = "vaultpk1_"
     private static let lockedPrefix = "vaultlk1_"
-    /// Of the keys that no message may repeat.
+    /// How secret keys start, so that messages can leave them out.
     package static var secretPrefixes: [String] { [secretPrefix, lockedPrefix] }
     private static let prefixSize = 9
     private static let checksumSize = 4

@@ -18,7 +18,7 @@ package struct Member: Hashable, Sendable {
         origin = key
     }
 
-    /// With the whole vault.
+    /// A member who has the whole vault.
     package init(name: String, key: PublicKey, role: Role, salt: Bytes? = nil) {
         self.init(name: name, key: key, access: Access(wholeVaultAs: role), salt: salt)
     }
@@ -26,7 +26,7 @@ package struct Member: Hashable, Sendable {
     /// The most that they may do anywhere.
     package var role: Role { access.role }
 
-    /// A change of role alone, where that will do, keeps a vault in format 1.
+    /// Where no folders are involved this is a change of role, which keeps the vault in format 1.
     package func change(to new: Access) -> MemberChange {
         access.isWholeVault && new.isWholeVault ? .setRole(name: name, new.role) : .setAccess(name: name, new)
     }

@@ -7,7 +7,7 @@ struct MemberStep: Sendable {
     let link: Int
     let before: Member?
     let after: Member?
-    /// The sections that it made or ended, and those whose names they took or gave back.
+    /// The sections that this change created or ended, and the sections around those, whose entries changed with them.
     var reshaped: [Folder] = []
 
     func touches(_ folder: Folder) -> Bool {

@@ -6,7 +6,7 @@ package struct Revisions: Equatable, Sendable {
     package struct Mark: Equatable, Sendable {
         let epoch: Bytes32
         let revision: Int
-        /// Of the copy that had it, whose signature is known to be good.
+        /// The digest of the section at that revision. Its signature has been checked.
         let digest: Bytes32
     }
 
@@ -15,7 +15,8 @@ package struct Revisions: Equatable, Sendable {
 
     package init(file: Int = 0) { self.file = file }
 
-    /// With those of `vault` too. A folder that has no section there is forgotten, unless `vault` is an older file.
+    /// These revisions, raised to those of `vault`. A folder that has no section there is forgotten, unless `vault` is
+    /// an older file.
     package func including(_ vault: Vault) -> Revisions {
         var result = Revisions(file: max(file, vault.revision))
         if vault.revision < file { result.sections = sections }
@@ -29,7 +30,7 @@ package struct Revisions: Equatable, Sendable {
 
     /// Whether a later copy of the section has been seen.
     func isBehind(_ section: Section) -> Bool {
-        // Copies that two branches made apart can have one revision.
+        // An equal revision is not behind: two branches can each reach the same number.
         sections[section.folder].map { !section.isLater(thanRevision: $0.revision - 1, of: $0.epoch) } ?? false
     }
 
@@ -71,7 +72,7 @@ package struct KnownPath: Equatable, Sendable {
         self.revisions = revisions
     }
 
-    /// Once `vault` has been seen where `earlier` was known.
+    /// The record after seeing `vault` at a path whose record was `earlier`.
     package init(_ vault: Vault, after earlier: KnownPath?) {
         let seen = earlier.flatMap { $0.id == vault.id ? $0.revisions : nil } ?? Revisions()
         self.init(id: vault.id, revisions: seen.including(vault))
@@ -121,7 +122,8 @@ package struct KnownVault: Sendable {
     /// The newest roster seen, with its passphrase slots.
     package func recipients() throws -> Recipients {
         let recipients = try Recipients(encoded: encodedRecipients)
-        // A chain that was cut between two records is still a chain, but has forgotten the later ones.
+        // A stored chain that was cut between two records still parses, so its last record is compared with the known
+        // head.
         guard recipients.roster.head == head else { throw VaultError.damaged(.roster) }
         return recipients
     }

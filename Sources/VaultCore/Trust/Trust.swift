@@ -43,12 +43,13 @@ package struct Trust: Sendable {
         for section in vault.sections where roster.hasSections {
             let mark = seen.sections[section.folder]
             guard mark?.digest != section.digest else { continue }
-            // Its revision is about to be remembered, and whoever signed the file may have made that up.
+            // The section's revision is about to be remembered, and only its own signature vouches for that number.
             try section.checkSignature()
             if !verdict.isOlderRevision, seen.isBehind(section) { verdict.olderSections.append(section.folder) }
         }
         guard let known, !roster.contains(known.head) else {
-            // A damaged record is written anew from the file, which has all that it had.
+            // Damaged local state is rewritten too. That forgets nothing, since the file's roster includes the known
+            // one.
             verdict.bringsNewRoster = known?.head != roster.head || known?.isWhole(beside: vault.recipients) == false
             return verdict
         }
@@ -64,8 +65,9 @@ package struct Trust: Sendable {
         } else if roster.supersedes(recipients.roster) {
             verdict.bringsNewRoster = true
         } else if !roster.hasSameMembers(as: recipients.roster) {
-            // Two owners who close one fork apart come to the same members, which is no reason to stop anyone.
-            // A pin on the file's own side of the fork vouches for that side. The vault id does not.
+            // Two owners may each merge the same fork. Their rosters then differ but have the same members, which is
+            // accepted.
+            // A pin from after the fork shows that the user chose this file's side of it. The vault id fits both sides.
             guard forMerge || !pins.allSatisfy(recipients.roster.contains) else {
                 throw VaultError.untrusted(.forkedRoster)
             }

@@ -25,7 +25,7 @@ package struct ImportPlan: Sendable {
             added.append(name)
             return entry.content
         }
-        // Skipping asks for no passphrase, and an entry that comes sealed is compared sealed.
+        // A protected entry is not opened if it is only to be skipped, or if the imported one is protected too.
         let comparable = policy == .skip || entry.content.protection != nil ? stored : try transaction.content(name)
         var content = entry.content
         content.metadata = entry.content.metadata.filled(from: stored.metadata)
@@ -66,7 +66,7 @@ extension EntryStore {
     {
         try transact(in: scope) { transaction in
             var plan = ImportPlan()
-            // The importers clean names, but for those of an export, which must come back as they were.
+            // Importers have cleaned their names already, and the names in an export must come back unchanged.
             transaction.checksNewNames = false
             for entry in entries {
                 guard let content = try plan.decide(entry, policy: policy, in: &transaction), !isDryRun else {

@@ -36,7 +36,7 @@ package struct KeyFile {
     package init(_ setup: Setup) throws {
         let (given, source) = try Self.locate(setup)
         self.setup = setup
-        // Before the content, so that a change in between is noticed.
+        // The status is taken before the file is read, so that a change in between is noticed.
         let found = FileStatus(path: given)
         text = try Credential.keyText(inFile: given, source: source)
         credential = try Credential(keyText: text, source: "the key in " + source)
@@ -45,7 +45,7 @@ package struct KeyFile {
             throw KeyFileError.notYours(path: given)
         }
         status = found
-        // ssh could no longer read it.
+        // An SSH key must stay in the form that ssh reads.
         guard !text.lend(SSHPrivateKey.resembles) else { throw KeyFileError.sshKey(path: path) }
     }
 
@@ -68,7 +68,7 @@ package struct KeyFile {
         do {
             try replace(with: newText(of: key, keeping, item: item))
         } catch {
-            // A write can fail after the rename, and then the file needs the new item.
+            // The new keyring item is removed only if the file is unchanged: a write can also fail after its rename.
             if keeping == .keyring, isUnchanged, !isFailureToStore(error) { keepers.removeFromKeyring(item: item) }
             if case VaultError.locked(.keeper(let fault)) = error { throw KeyFileError.keeper(fault) }
             throw error
@@ -77,7 +77,7 @@ package struct KeyFile {
         return oldItem.hasSuffix(itemSuffix) && keepers.removeFromKeyring(item: oldItem) ? nil : oldItem
     }
 
-    /// Marks an item as made for this path. A copy of the file shares the item, and must leave it to the original.
+    /// Marks a keyring item as made for this path. A copy of the file uses the same item, and must not delete it.
     private var itemSuffix: String { String(LocalState.name(forPath: path).prefix(16)) }
     private var isUnchanged: Bool { FileStatus(path: path) == status }
 

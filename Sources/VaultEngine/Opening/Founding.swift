@@ -46,7 +46,7 @@ package struct Founding {
         return try Credential.defaultKey(in: setup)
     }
 
-    /// Plaintext may replace a vault only by an attack or a mistake. Sealing it would get around the signature.
+    /// Plaintext where a vault was is an attack or a mistake, and sealing it would sign what no member wrote.
     package static func requireNeverSealed(_ path: String, setup: Setup) throws {
         guard try LocalState(setup).known(path: path) == nil else { throw VaultError.untrusted(.plaintextAtKnownPath) }
     }

@@ -35,7 +35,7 @@ package struct LocalState: Sendable {
         try save("vaults/" + recipients.roster.id.hex) {
             guard var known = try known(id: recipients.roster.id) else { return KnownVault(recipients).encoded }
             let seen = try? known.recipients().roster
-            // A damaged record gives way to a roster that has all that it had.
+            // Where the stored roster is damaged, any roster that includes its newest change replaces it.
             let isNewer = seen.map { $0.head != recipients.roster.head && recipients.roster.supersedes($0) }
             guard isNewer ?? recipients.roster.contains(known.head) else { return nil }
             known.remember(recipients)

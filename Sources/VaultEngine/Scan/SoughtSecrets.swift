@@ -16,7 +16,7 @@ package struct SoughtSecrets {
     package private(set) var sealedCount = 0
 
     package init(in store: Store) throws {
-        // A hook must not stop to ask for each protected entry.
+        // No passphrase is asked for, since a git hook must not stop at each protected entry.
         let mayUnprotect = try store.setup.variables.passphrase(ProtectionKeys.variable) != nil
         for scope in [Scope.shared, .local] {
             try store.copy(scope).current()?.forEach(prefix: "") { encoded in

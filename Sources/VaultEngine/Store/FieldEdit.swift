@@ -29,13 +29,13 @@ package struct FieldEdit {
     /// Returns where the value went: under `unsaved-edits/` if someone changed this field meanwhile.
     package func save(_ value: Bytes) throws -> EntryName {
         try store.transact(in: scope) { transaction in
-            if try isAsOpened(in: &transaction) {
+            if try isFieldUnchanged(in: &transaction) {
                 var content = try transaction.content(name) ?? Content()
                 content[field] = value
                 try transaction.put(content, at: name)
                 return name
             }
-            // Beside the entry's section, so that it has the same readers.
+            // The unsaved edit goes into the entry's own section, so that it has the same readers.
             let folder = try store.copy(scope).current()?.roster.layout.folder(holding: name).text ?? ""
             let spare = try EntryName(folder + "unsaved-edits/" + Hex.encode(Random.bytes(6)))
             var content = Content(value: value)
@@ -45,8 +45,8 @@ package struct FieldEdit {
         }
     }
 
-    /// A change to another field is no obstacle.
-    private func isAsOpened(in transaction: inout Transaction) throws -> Bool {
+    /// Whether the edited field is as it was when the edit began. Other fields may have changed.
+    private func isFieldUnchanged(in transaction: inout Transaction) throws -> Bool {
         let entry = try transaction.entry(name)
         guard entry?.status != .conflict, try entry?.current()?.protection == stored?.protection else { return false }
         let current = try transaction.content(name)

@@ -67,7 +67,7 @@ final class KeyIssuer: @unchecked Sendable {
             let abandoned = try begin(attempt, change)
             let token: (id: String, value: Bytes)
             do {
-                try deleteTokens(of: abandoned.filter { lostWords.contains($0.key) || isNoted($0.key) }, change)
+                try deleteTokens(of: abandoned.filter { lostWords.contains($0.key) || isOwnAttempt($0.key) }, change)
                 token = try api.create(request, in: home, attempt: attempt.word)
             } catch TokenError.answerLost {
                 lostWords.append(attempt.word)
@@ -87,8 +87,8 @@ final class KeyIssuer: @unchecked Sendable {
         let key = try withStore { store in
             try store.refresh()
             var keys = try waitingKeys(of: change, in: .local, store)
-            // One write gives a key to all the shared entries. One that only some have may be from a member who may not
-            // write the others.
+            // A real rotation stores its key in all the shared entries at once. A key that only some of them have is
+            // not used: a member who cannot write the others may have planted it.
             let shared = try waitingKeys(of: change, in: .shared, store)
             if shared.allSatisfy({ $0 == shared[0] }) { keys += shared }
             return keys.compactMap { $0 }.first { $0.basis == change.basis(in: store) }
@@ -137,7 +137,7 @@ final class KeyIssuer: @unchecked Sendable {
             basis: withStore(change.basis), expires: expires,
             value: change.keepsTokenValue ? String(decoding: token.value, as: UTF8.self) : nil)
         try edit(change) { _, ledger in
-            // A run that took over may be deleting this very token.
+            // If another run has replaced this attempt, it may be deleting this token, so the key must not be stored.
             guard ledger.attempt == attempt else { throw TokenError.overtaken }
             ledger.attempt = nil
             ledger.next = key
@@ -186,8 +186,9 @@ final class KeyIssuer: @unchecked Sendable {
 
     // MARK: This machine's own attempts
     //
-    // An attempt can travel in a copy of the vault while its run goes on and succeeds. So only a note in local state,
-    // which goes before the key is stored, shows that its token is of no use to anyone. Others wait for `revoke`.
+    // An unfinished attempt in the vault may be another machine's, which is still running. So each machine notes its
+    // own attempts in local state until their key is stored, and deletes only their tokens. The tokens of other
+    // attempts are left to `revoke`.
 
     private func notePath(_ word: String) -> String? {
         guard word.utf8.allSatisfy(\.isASCIIHexDigit) else { return nil }
@@ -195,7 +196,7 @@ final class KeyIssuer: @unchecked Sendable {
     }
 
     private func note(_ word: String) { try? LocalState(setup).save("attempts/" + word) { [] } }
-    private func isNoted(_ word: String) -> Bool { notePath(word).map(Path.exists) ?? false }
+    private func isOwnAttempt(_ word: String) -> Bool { notePath(word).map(Path.exists) ?? false }
     private func dropNote(_ word: String) { try? notePath(word).map(Path.remove) }
 }
 

@@ -117,8 +117,8 @@ package struct Revocation {
         } + ledger.abandoned.sorted { $0.key < $1.key }.map { Leftover(subject: .attempt(word: $0), home: $1) }
     }
 
-    /// Adds what only history tells. Where two copies replaced one key and a conflict kept one side, the other side's
-    /// token is in no current field.
+    /// Adds the replaced tokens that only the entry's history names. If two copies rotated one key and the conflict was
+    /// settled for one, the other's token is in no current field.
     private func complete(_ ledger: inout TokenLedger, of holder: TokenHolder) throws {
         if takesUnfinished { ledger.setUnfinishedAside() }
         guard !ledger.replaced.isEmpty else { return }
@@ -157,7 +157,7 @@ package struct Revocation {
         case .token(let id): found = try listed.first { $0.id == id } ?? api.token(id, in: leftover.home)
         case .attempt(let word):
             found = listed.first { $0.name.hasSuffix(TokenRequest.mark(of: word)) }
-            // Its answer did arrive, in another entry or another copy.
+            // Some entry holds this token, so the attempt succeeded after all, and the token is in use.
             if let found, !uses.entries(holding: found.id, fingerprints: []).isEmpty { return nil }
         }
         guard let token = found else {
@@ -165,7 +165,8 @@ package struct Revocation {
                 try requireGone(id, of: leftover, variables: variables)
                 return nil
             }
-            // Another user's list shows neither the set's token nor the attempt's, and says nothing about either.
+            // A list that lacks even the set's current token is another user's, so it cannot show that the attempt made
+            // none.
             let current = leftover.holders.compactMap(\.tokenID)
             guard current.isEmpty || listed.contains(where: { current.contains($0.id) }) else {
                 throw TokenError.unknownToken

@@ -33,7 +33,7 @@ package struct RotationPlan {
             let id = holder.secret.flatMap { oldIDsByNextSecret[$0] } ?? ownID
             covered.insert(holder.name)
             guard taken.insert(id).inserted, let group = holders[id] else { continue }
-            // An id is no secret. Whoever may write one entry must not get the key of another by copying its id.
+            // A token's id is no secret. Someone who copies it into their own entry must not get that token's next key.
             guard Set(group.map(\.secret)).count == 1 else {
                 failures.append(TokenOutcome(names: Set(group.map(\.name)).sorted(), error: TokenError.secretsDiffer))
                 continue

@@ -42,7 +42,7 @@ struct Token: Sendable {
 
     var value: Bytes? { record["value"]?.bytes }
 
-    /// Any writer can put an id in a set. That must not get them a copy of, or rid of, a token for something else.
+    /// Any writer can put a token's id in a set. That must not let them copy or delete a token that is not for R2.
     func requireForR2() throws(TokenError) {
         let groups = record.items("policies").flatMap { $0.items("permission_groups") }.compactMap {
             $0["name"]?.string

@@ -11,7 +11,8 @@ extension TokenHolder {
         guard let refusal = set.refusal(variables: variables) else { return }
         if refusal == .wrongSecret || refusal == .unknownKey { throw TokenError.keyNotProven }
         guard refusal.provesKeyIsKnown else { throw refusal }
-        // A token that may not list is refused with any secret, unless the signature is checked first.
+        // "Access denied" proves the secret only if the store checks signatures first. A wrong secret shows whether it
+        // does.
         var forged = set
         forged["secretAccessKey"] = Token.secret(of: set["secretAccessKey"] ?? [])
         guard [.wrongSecret, .unknownKey].contains(forged.refusal(variables: variables)) else {

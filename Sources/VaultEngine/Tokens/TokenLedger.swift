@@ -15,7 +15,8 @@ struct TokenLedger: Equatable, Sendable {
         let id: String
         let secret: String
         let home: TokenHome
-        /// Stands for the key that it follows and for the members who have seen it. It serves only while both hold.
+        /// Identifies the key that this one is to replace, and the members at the time. If either has changed, this key
+        /// is not used.
         let basis: String
         let expires: Timestamp?
         /// The token itself, kept only where an `apiToken` field is to get it.
@@ -24,7 +25,7 @@ struct TokenLedger: Equatable, Sendable {
 
     struct Replaced: Equatable, Sendable {
         let home: TokenHome
-        /// Of its secret. Nil for a key that never was the current one.
+        /// The fingerprint of its secret. Nil for a key that never was the current one.
         let fingerprint: String?
     }
 

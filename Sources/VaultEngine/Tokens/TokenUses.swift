@@ -3,7 +3,7 @@ import VaultText
 
 /// Which entries hold which token, in any form: as a set, or as a copy of its id, its secret or its value.
 struct TokenUses: Sendable {
-    /// Around the lengths of a secret access key and of a token's value.
+    /// Only values of these sizes can be a secret access key or a token.
     private static let secretSizes = 32...128
 
     /// By token id, and by fingerprint of a secret.

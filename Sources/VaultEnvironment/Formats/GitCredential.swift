@@ -29,11 +29,11 @@ package struct GitCredential: Sendable {
         homes.reversed() + [true, false].compactMap { name(withUser: $0, withPath: false) }
     }
 
-    /// Only HTTPS goes without saying, so that its password is never offered over plain HTTP.
+    /// Any protocol but HTTPS is part of the name, so that an HTTPS password is never offered over plain HTTP.
     private func name(withUser: Bool, withPath: Bool = true) -> EntryName? {
         guard let scheme = self["protocol"] else { return nil }
         let host = self["host"] ?? []
-        // Such a host could pose as another user's or another path's entry.
+        // A host with / or @ in it would give the name of another path's or another user's entry.
         guard !host.contains(.slash), !host.contains(UInt8(ascii: "@")) else { return nil }
         var text = "git/" + (scheme.elementsEqual("https".utf8) ? "" : PercentEncoding.encode(scheme) + "://")
         if withUser {

@@ -56,7 +56,7 @@ package struct PatternList {
     /// Inside longer base64, as in a Basic header, the digits depend on how many bytes come before the value.
     private mutating func addBase64(of value: Bytes, after lead: Int, as secret: Int) {
         let padded = store(Base64.encode(lead == 0 ? value : Bytes(repeating: 0, count: lead) + value).utf8)
-        // The digits at either end share their bits with the neighbours.
+        // The first and last digits also encode the bytes around the value, so they are left out.
         let own = padded.lowerBound + (lead * 8 + 5) / 6..<padded.lowerBound + (lead + value.count) * 8 / 6
         addForm([own], of: secret)
         if lead == 0, purpose == .masking, own != padded {

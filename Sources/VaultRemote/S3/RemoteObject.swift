@@ -104,7 +104,7 @@ package struct RemoteObject: Sendable {
             // A store answers a write with no body. A page comes from a portal or a web site, which stored nothing.
             guard response.body.allSatisfy(\.isASCIISpace) else { throw .notS3 }
             return .stored(response["etag"].flatMap(ETag.init))
-        // AWS has the second for a write that runs into a removal.
+        // AWS answers NoSuchKey when the object was deleted during the write.
         case (412, _), (404, "NoSuchKey"): return .overtaken
         case (501, _): throw .ignoresPreconditions
         default: throw RemoteError(response)

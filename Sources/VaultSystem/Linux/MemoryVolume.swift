@@ -7,14 +7,14 @@ enum MemoryVolume {
     static var detachScript: String { "" }
 
     static func parent(_ variables: Variables) -> String? {
-        [variables["XDG_RUNTIME_DIR"], "/dev/shm", "/tmp"].compactMap { $0 }.first(where: isFit)
+        [variables["XDG_RUNTIME_DIR"], "/dev/shm", "/tmp"].compactMap { $0 }.first(where: isUsableMemoryFolder)
     }
 
     static func contentFolder(in outer: String) -> String { outer }
     static func isAttached(answer: File?) -> Bool { true }
 
     /// The owner of `parent` could put another folder in the place of ours, so it must be this user or root.
-    private static func isFit(_ parent: String) -> Bool {
+    private static func isUsableMemoryFolder(_ parent: String) -> Bool {
         guard Path.isAbsolute(parent), let owner = FileStatus(path: parent)?.owner else { return false }
         let isOurs = owner == CurrentProcess.user || owner == CurrentProcess.root
         return isOurs && shim_is_in_memory(parent) != 0 && access(parent, W_OK | X_OK) == 0

@@ -3,7 +3,9 @@ import Testing
 
 /// A team that gives no grant can keep its older programs.
 @Suite(.enabled(if: Project.runsInterop)) struct ReleasedReaderInteropTests {
-    private let released = ["python3", "-B", Project.root + "/Tests/Compat/releases/1.0/read_vault.py", "secrets.vault"]
+    private let released = [
+        "python3", "-B", Project.root + "/Tests/Compat/releases/1.0/read_vault.py", "secrets.vault",
+    ]
 
     private let writes = [
         "vault import many.env",

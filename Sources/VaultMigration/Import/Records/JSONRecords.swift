@@ -57,9 +57,9 @@ struct JSONRecords {
         }
         if root["items"]?.isEmpty == true, root["encrypted"] != nil { throw root.value.error(.nothingFound("items")) }
         if lists.contains(where: { $0.map.isKnownExport || $0.map.has(.folderId) }) { try takeFoldersFromRest() }
-        let isSure = lists.contains { $0.map.isKnownExport || $0.map.isChosenByUser }
+        let hasKnownLayout = lists.contains { $0.map.isKnownExport || $0.map.isChosenByUser }
         let isAllLists = rest.allSatisfy { $0.value.shape == .array }
-        guard isSure || (isAllLists && lists.contains { $0.map.has(.title) }) else { return nil }
+        guard hasKnownLayout || (isAllLists && lists.contains { $0.map.has(.title) }) else { return nil }
     }
 
     func read(into batch: inout Batch) throws {

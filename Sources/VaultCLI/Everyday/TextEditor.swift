@@ -21,7 +21,7 @@ struct TextEditor {
     /// What the file holds when the editor has ended well. Its extension follows `name`, for syntax colours.
     func edit(_ text: Bytes, name: String) throws -> Bytes {
         guard let folder = try MemoryFolder(variables: variables) else {
-            // Second best, because an editor that saves by renaming cannot use it.
+            // The fallback where no folder is in memory. An editor that saves by renaming a file cannot use it.
             guard let file = try File.scratch(text) else {
                 throw Failure(
                     .failed, "no RAM disk could be attached, and the value must not be written to a disk",

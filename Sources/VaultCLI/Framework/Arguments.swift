@@ -72,7 +72,7 @@ struct Arguments {
         guard operands.count >= required.count else {
             throw usage("\(String(decoding: required[operands.count].prefix { $0 < 0x80 }, as: UTF8.self)) is missing")
         }
-        // The only byte past ASCII in a synopsis belongs to the ellipsis.
+        // A byte outside ASCII can only be part of the `…` that marks a repeated operand.
         guard operands.count <= words.count || synopsis.utf8.contains(where: { $0 >= 0x80 }) else {
             throw usage("too many arguments")
         }

@@ -46,7 +46,7 @@ enum RevokeCommand: Command {
         if let name = try context.store().remoteState.remote()?.credentials, revocation.names.contains(name) {
             context.warn(
                 "a machine that has not synced since '\(name)' was rotated will need a working key to sync again")
-            // Nothing shows who has synced, so a script cannot be held to it.
+            // Nothing shows whether every machine has synced, so a script gets only the warning.
             mustAsk = mustAsk || context.console.terminal != nil
         }
         if mustAsk { try context.requireConsent("Delete the replaced tokens?", arguments) }

@@ -88,7 +88,7 @@ enum RunCommand: Command {
         }
         guard let relay else { return }
         let ending = try relay.wait()
-        // The command's own writes went through, so only we know that its output was lost.
+        // The command wrote to our pipe without an error, so we must report that its output was lost.
         if let failure = relay.failure { throw failure }
         CurrentProcess.end(like: ending)
     }

@@ -34,7 +34,7 @@ enum LegacyArray {
     private static func object(for set: NamedContent) throws -> JSON {
         let others = set.content.fields.filter { !SetFields.known.contains($0.name) && !$0.isBookkeeping }
         var pairs: [(key: String, value: JSON)] = []
-        // A set with a place came from a list, and goes back exactly as it came.
+        // A set that has a position was imported from a legacy array, and is exported exactly as it came.
         if set.content["id"] == nil, set.content.metadata.position == nil {
             pairs.append(("id", .string(identifier(for: set.name))))
         }
@@ -42,7 +42,8 @@ enum LegacyArray {
             guard let text = String(ifUTF8: field.value) else {
                 throw ExportError.notText(field: field.name, in: set.name)
             }
-            // The flag comes from a file, and must not let a value add keys of its own.
+            // `isLiteral` can come from an imported file. Text that is not one JSON value could add keys, so it is
+            // quoted.
             let isLiteral = field.isLiteral && (try? JSONValue.strict(field.value)) != nil
             pairs.append((field.name, isLiteral ? .literal(text) : .string(text)))
         }

@@ -120,7 +120,8 @@ struct Batch {
         places = kept.map { places[$0] }
     }
 
-    /// Numbers go on from where that name left off, which keeps this linear, and never take a name that the file uses.
+    /// Each name remembers its last number, so that many equal names take linear time. A name that the file itself uses
+    /// is skipped.
     private mutating func settleClashes() throws -> [Int] {
         var taken = Set<EntryName>(minimumCapacity: entries.count)
         let clashing = entries.indices.filter { !taken.insert(entries[$0].name).inserted }

@@ -30,7 +30,8 @@ package enum Encryptor: String, Sendable {
             ("b~>buttercup/", .unknown), ("-------------------- Dashlane", .unknown),
         ].map { (Bytes($0.0.utf8), $0.1) }
 
-    /// With the least length of a real one, so that a password that happens to start so is left alone.
+    /// Each prefix comes with the shortest length of real ciphertext, so that a password with the same start is left
+    /// alone.
     private static let valueStarts: [(start: String, shortest: Int, tool: Encryptor)] = [
         ("ENC[AES256_GCM,", 0, .sops), ("encrypted:B", 40, .dotenvx), ("EJ[1:", 40, .ejson),
         ("ENC[PKCS7,", 0, .eyaml), ("ENC[GPG,", 0, .eyaml), ("$ANSIBLE_VAULT;", 0, .ansible),

@@ -2,7 +2,7 @@ import VaultCore
 import VaultText
 
 package enum ImportFormat: String, CaseIterable, Sendable {
-    /// Any JSON, told apart by content. As a result, it is our own export.
+    /// As a request, any JSON, told apart by its content. In a report, our own export.
     case json
     case legacy = "r2-json"
     case flatJSON = "flat-json"

@@ -77,7 +77,7 @@ struct PassEntry {
         return content
     }
 
-    /// The space after the colon tells a field from a URL or a time. A well-known key does without it.
+    /// A space after the colon tells a field from a URL or a time. A well-known key needs no space.
     private static func field(in line: ArraySlice<UInt8>) -> Field? {
         guard let colon = line.firstIndex(of: .colon), line.first?.isBlank == false, colon - line.startIndex <= 64,
             let name = try? Label.fieldName(line[..<colon].withoutOuterSpace.asText)
@@ -112,7 +112,7 @@ struct PassEntry {
         return INISection.isComment(line) || line.prefix { $0 != .equalsSign }.contains(where: \.isASCIILowercase)
     }
 
-    /// None where the first is empty, which says that there is no password.
+    /// An empty first line means that there is no password.
     private static func firstLines(of bytes: Bytes) -> [ArraySlice<UInt8>] {
         guard bytes.first != .lineFeed else { return [] }
         return bytes.split(separator: .lineFeed, maxSplits: 8).prefix(8).map(\.withoutOuterSpace)

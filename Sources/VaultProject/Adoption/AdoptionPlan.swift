@@ -123,7 +123,7 @@ package struct AdoptionPlan: Sendable {
         }
     }
 
-    /// A password that is typed out inside a `--plain` address is an oversight, not a wish.
+    /// A password written out inside a `--plain` URL is surely an oversight, and must not reach vault.yaml.
     private func refuseSecretsInPlainValues() throws(ProjectError) {
         let all = environments.flatMap(\.placements)
         let secrets = all.filter {

@@ -9,7 +9,7 @@ enum Document {
     ) throws -> ImportFormat {
         let object = JSONObject(root)
         if format == .legacy { return try read(.legacy) { try LegacySets.read(root, into: &batch) } }
-        // An envelope is known only by its shape, so the user can overrule that.
+        // Encrypted JSON is recognised only by its keys, which can be wrong, so naming a format overrules it.
         if let tool = Encryptor(ofDocument: object), tool != .unknown || format != .flatJSON {
             throw ImportError(.encrypted(by: tool))
         }

@@ -44,8 +44,8 @@ enum FlatJSON {
         }
     }
 
-    /// The owner of an export that we do not know would not know `items/3/password`, nor an item by its UUID, nor
-    /// Compose's `- NAME=value` as `environment/0`.
+    /// Warns of names that the user would not recognise, such as `items/3/password`, a UUID, or `environment/0` for
+    /// Compose's `- NAME=value`.
     private static func losesItsName(_ item: JSONValue, under key: String, isInList: Bool) -> Bool {
         guard item.shape == .object || item.shape == .array else {
             let text = isInList ? item.bytes ?? [] : []

@@ -9,9 +9,9 @@ struct Record {
         let value: Bytes
     }
 
-    /// Behind every column.
+    /// A rank that loses to every column.
     private static let customRank = 100
-    /// By what authenticators call them.
+    /// The parameters of a one-time code, under the names that authenticator apps use.
     private static let otpParameters = [
         "algo": "algorithm", "algorithm": "algorithm", "digits": "digits", "period": "period", "timer": "period",
     ]

@@ -40,7 +40,7 @@ enum Profiles {
                 batch.warnings.add(.skipped, line: section.line, "skipped '\(section.name.asLabel)', which is not S3")
                 continue
             }
-            // The entry's kind says both of these.
+            // These two are not stored, since the entry's kind implies them.
             let isR2 = section["endpoint"].flatMap { R2Endpoint(url: $0.asText) } != nil
             let implied = isR2 ? ["type", "provider"] : ["type"]
             try add(section.settings.filter { !implied.contains($0.name) }, of: section, into: &batch)

@@ -51,7 +51,7 @@ struct CSVRecordsTests {
         #expect(failure { try Import("Ding,Password\na,b\n") }?.cause == .noColumn(for: "title"))
         #expect(try Import("Ding,Username,Password\na,ann,b\n").warns("--column title="))
         let chosen = try Import(text, columns: [.title: "ding", .username: "Wer", .password: "Geheim"])
-        #expect(chosen.fields("Wiki") == ["username": "ann", "value": "pw"] && chosen.warnings.isEmpty)
+        #expect(chosen.fields("Wiki") == ["username": "ann", "value": "pw", "notes": "hi"] && chosen.warnings.isEmpty)
         #expect(failure { try Import(text, columns: [.title: "Titel"]) }?.cause == .noSuchColumn(["Titel"]))
         #expect(failure { try Import("A=1", columns: [.title: "A"]) }?.cause == .noSuchColumn(["A"]))
         let overruled = try Import("name,password,pin\na,old,new\n", columns: [.password: "pin"])
@@ -165,7 +165,8 @@ struct CSVRecordsTests {
         let text = #""Work\DB","T","u","p","","n","Team","PIN","7","TFC:Keeper","otpauth://totp/?secret=GE""#
         #expect(failure { try Import(text) }?.cause == .noColumn(for: "password"))
         let fields = try Import(text.data, format: .keeper).fields("Team/Work/DB/T")
-        #expect(fields == ["username": "u", "value": "p", "PIN": "7", "otp": "otpauth://totp/?secret=GE"])
+        #expect(
+            fields == ["username": "u", "value": "p", "PIN": "7", "otp": "otpauth://totp/?secret=GE", "notes": "n"])
         #expect(failure { try Import("a,b,c".data, format: .keeper) }?.line == 1)
     }
 }

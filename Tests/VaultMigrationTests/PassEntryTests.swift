@@ -33,7 +33,7 @@ struct PassEntryTests {
 
     @Test func aPasswordIsNotTakenForTheStartOfAFileUnannounced() throws {
         let token = String(repeating: "0a", count: 32)
-        #expect(try read("\(token)\nann\n".data).fields("a") == ["value": token])
+        #expect(try read("\(token)\nann\n".data).fields("a") == ["value": token, "notes": "ann"])
         for first in ["#pw", "p=w"] { #expect(try read("\(first)\nuser=a\nurl=b\n".data).warns("stored whole")) }
         #expect(try read("# keys\nA=1\nB=2\n".data).warnings.isEmpty)
     }

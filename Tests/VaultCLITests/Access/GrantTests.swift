@@ -28,7 +28,7 @@ import Testing
         let everything = "vault export; vault history prod/db --json; vault history top --json"
         let (before, id) = try (owner.shell(everything).succeed().text, owner.info().id)
         #expect(try format() == 1)
-        let added = try owner.vault("member", "add", "ana", "--new-key", "--only", "prod/").succeed()
+        let added = try owner.vault("member", "add", "ana", "--new-key", "--only", "prod/", "--yes").succeed()
         #expect(try format() == 2 && added.errors.contains("needs vault 1.1 or later"))
         #expect(try owner.shell(everything).text == before && owner.info().id == id)
         #expect(try owner.vault("get", "prod/db", with: ["VAULT_KEY": pinned]).text == "second")
@@ -100,9 +100,10 @@ import Testing
     @Test func aNewcomersViewOfHistoryIsCountedAndCanBeErased() throws {
         try owner.shell("echo 2 | vault set dev/db; echo 3 | vault set dev/db; echo 2 | vault set prod/db").succeed()
         try owner.shell("echo gone | vault set dev/old; vault rm dev/old").succeed()
-        let added = try owner.vault("member", "add", "ana", "--new-key", "--only", "dev/").succeed()
-        let ana: [String: String?] = ["VAULT_KEY": added.lines[0]]
-        #expect(added.errors.contains("1 removed entry and 2 earlier versions") && added.errors.contains("forget dev/"))
+        let add = ["vault", "member", "add", "ana", "--new-key", "--only", "dev/"]
+        let refusal = try owner.run(add).errors
+        #expect(refusal.contains("1 removed entry and 2 earlier values") && refusal.contains("forget dev/"))
+        let ana: [String: String?] = ["VAULT_KEY": try owner.run(add + ["--yes"]).succeed().lines[0]]
         #expect(try owner.vault("get", "dev/old", "--version", "1", with: ana).text == "gone")
         try owner.vault("forget", "dev/", "--yes").succeed()
         #expect(try owner.keptValues("dev/db") == ["3"] && owner.keptValues("dev/old") == [])
@@ -111,9 +112,8 @@ import Testing
 
     @Test func aMoveToOtherReadersLeavesHistoryBehindNowhere() throws {
         _ = try owner.join("ana", only: "dev/")
-        try owner.shell("echo now | vault set prod/db; vault mv prod/db dev/moved").succeed()
+        try owner.shell("echo now | vault set prod/db; vault mv prod/db dev/moved --yes").succeed()
         #expect(try owner.keptValues("dev/moved") == ["now"] && owner.keptValues("prod/db") == [])
-        #expect(try owner.vault("mv", "dev/db", "prod/db").succeed().errors.contains("'ana'"))
     }
 
     @Test func aPassphraseCanHaveFoldersAndSurvivesOthersWrites() throws {

@@ -84,8 +84,8 @@ struct PersonalEntryTests {
         #expect(try box.vault("generate", "--length", "99999999999").status == 8)
     }
 
-    /// Taking a byte modulo 62 or 78 would put some counts off by over a sixth. Chance moves them by about 1.3%.
-    @Test(arguments: [([], 78), (["--no-symbols"], 62), (["--base64"], 64)] as [([String], Int)])
+    /// Taking a byte modulo 62 or 66 would put some counts off by over a sixth. Chance moves them by about 1.3%.
+    @Test(arguments: [([], 66), (["--no-symbols"], 62), (["--base64"], 64)] as [([String], Int)])
     func generatesWithoutBias(options: [String], size: Int) throws {
         let secret = try box.run(["vault", "generate", "--length", String(size * 6000)] + options).output.dropLast()
         let counts = secret.reduce(into: [UInt8: Int]()) { $0[$1, default: 0] += 1 }

@@ -31,17 +31,20 @@ import Testing
 
     /// Each step, and the sections that `dev` reads after it. A key is in the file of its member's name.
     private let steps: [(script: String, devReads: [String])] = [
-        ("vault member add dev --new-key --only dev/=writer > dev", ["dev/"]),
-        ("vault member add ci --new-key --only prod/ > ci; vault set prod/token --generate", ["dev/"]),
+        ("vault member add dev --yes --new-key --only dev/=writer > dev", ["dev/"]),
+        ("vault member add ci --yes --new-key --only prod/ > ci; vault set prod/token --generate", ["dev/"]),
         (#"VAULT_KEY=$(cat dev) vault set dev/token --generate"#, ["dev/"]),
-        ("vault member add dba --new-key --only prod/db/=writer --only dev/db/ > dba", ["dev/", "dev/db/"]),
+        ("vault member add dba --yes --new-key --only prod/db/=writer --only dev/db/ > dba", ["dev/", "dev/db/"]),
         (#"VAULT_KEY=$(cat dba) vault set prod/db/password --generate"#, ["dev/", "dev/db/"]),
-        ("vault member access dev --only dev/=writer --only prod/db/", ["dev/", "dev/db/", "prod/db/"]),
-        ("vault member access dev --only dev/=writer; vault mv prod/token dev/copied", ["dev/", "dev/db/"]),
-        ("vault member add kiosk --passphrase --only prod/ --kdf interactive", ["dev/", "dev/db/"]),
+        ("vault member access dev --yes --only dev/=writer --only prod/db/", ["dev/", "dev/db/", "prod/db/"]),
+        (
+            "vault member access dev --yes --only dev/=writer; vault mv prod/token dev/copied --yes",
+            ["dev/", "dev/db/"]
+        ),
+        ("vault member add kiosk --yes --passphrase --only prod/ --kdf interactive", ["dev/", "dev/db/"]),
         ("vault member rm dba; rm dba; vault rm dev/token", ["dev/"]),
-        ("vault member access dev --all", ["", "prod/"]),
-        ("vault member access dev --only dev/db/", ["dev/db/"]),
+        ("vault member access dev --yes --all --role writer", ["", "prod/"]),
+        ("vault member access dev --yes --only dev/db/", ["dev/db/"]),
     ]
 
     /// In format 1, with enough in `prod/` for several pages.

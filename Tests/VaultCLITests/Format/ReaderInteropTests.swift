@@ -74,7 +74,7 @@ import Testing
             vault import many.env
             vault add binary --from-file binary
             echo hidden | vault add protected --protect --kdf interactive
-            vault member add ci --new-key
+            vault member add ci --yes --new-key
             """
         ).succeed()
 

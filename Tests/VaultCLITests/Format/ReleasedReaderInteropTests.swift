@@ -12,23 +12,23 @@ import Testing
         "vault add dev/token --generate --note 'a note' --owner ops --tag api --expires 2031-01-01",
         "vault set dev/token --generate; vault set prod/token --generate",
         "vault add protected --generate --protect --kdf interactive",
-        "vault mv dev/token prod/moved; vault rm NAME_7; vault tag checked prod/",
-        "vault member add ci --new-key --role writer > ci",
+        "vault mv dev/token prod/moved --yes; vault rm NAME_7; vault tag checked prod/",
+        "vault member add ci --yes --new-key --role writer > ci",
         #"VAULT_KEY=$(cat ci) vault set prod/token --generate"#,
-        "ssh-keygen -q -t ed25519 -N '' -f ana; vault member add ana --ssh ana.pub",
-        "vault member add recovery --passphrase --role owner --kdf interactive",
+        "ssh-keygen -q -t ed25519 -N '' -f ana; vault member add ana --yes --ssh ana.pub",
+        "vault member add recovery --yes --passphrase --role owner --kdf interactive",
         """
         unset VAULT_KEY
         VAULT_PASSPHRASE=$VAULT_NEW_PASSPHRASE VAULT_NEW_PASSPHRASE='another made-up one' vault passwd --kdf interactive
         """,
         "vault forget NAME_7 --yes",
         "vault member role ci reader",
-        "vault member access ci --all",
-        "vault member access ana --all --role writer",
+        "vault member access ci --yes --all --role writer",
+        "vault member access ana --yes --all --role writer",
         "cp secrets.vault theirs.vault; vault --vault theirs.vault set theirs --generate; vault merge theirs.vault",
         """
         cp secrets.vault theirs.vault
-        XDG_STATE_HOME=$PWD/other vault --vault theirs.vault member add forked --new-key
+        XDG_STATE_HOME=$PWD/other vault --vault theirs.vault member add forked --yes --new-key
         vault member rm ci
         vault merge theirs.vault --yes
         """,
@@ -47,7 +47,7 @@ import Testing
             #expect(isSame, "\(script)")
         }
 
-        try sandbox.vault("member", "add", "dev", "--new-key", "--only", "dev/").succeed()
+        try sandbox.vault("member", "add", "dev", "--new-key", "--only", "dev/", "--yes").succeed()
         let outcome = try sandbox.run(released)
         #expect(outcome.status == 5)
         #expect(outcome.errors.contains("a newer format"))

@@ -50,7 +50,7 @@ import Testing
 
     /// For each place that treats values as secrets, whether it takes the stage for one.
     private func placesThatGuardTheStage() throws -> [Bool] {
-        try box.shell("vault member add leaver --new-key").succeed()
+        try box.shell("vault member add leaver --new-key --yes").succeed()
         return try [
             box.vault("member", "rm", "leaver", "--json").succeed().text.contains("a/stage"),
             box.vault("ls", "a/stage", "-l").succeed().text.contains("exposed"),

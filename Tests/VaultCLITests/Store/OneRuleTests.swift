@@ -27,7 +27,8 @@ import Testing
     @Test func aMoveThatErasesARemovedEntrysHistorySaysSo() throws {
         try box.shell("echo a | vault add old; vault rm old; echo b | vault add p --protect --kdf interactive")
             .succeed()
-        #expect(try box.vault("mv", "p", "old").succeed().errors.contains("erased 1 earlier value of 'old'"))
+        #expect(try box.vault("mv", "p", "old").status == 2)
+        #expect(try box.vault("mv", "p", "old", "--yes").succeed().errors.contains("erased 1 earlier value of 'old'"))
     }
 
     @Test(arguments: [

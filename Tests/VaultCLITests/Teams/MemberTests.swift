@@ -56,7 +56,7 @@ import Testing
         try owner.shell("echo v | vault add y; vault member add a --new-key; vault member add b --new-key").succeed()
         let removal = try owner.vault("member", "rm", "a").succeed()
         #expect(try removal.text == owner.info().pin + "\n")
-        #expect(removal.errors.hasSuffix("  x\n  y\n"))
+        #expect(removal.errors.contains("them:\n  x\n  y\n`vault rotate --exposed`"))
         try owner.shell("echo new | vault set x; vault set y --note touched; vault mv y z").succeed()
         let audit = try owner.vault("audit").lines.filter { $0.contains("exposed") }
         #expect(audit.count == 1 && audit[0].split(separator: " ").contains("z"))

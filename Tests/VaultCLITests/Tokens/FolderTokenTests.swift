@@ -76,7 +76,8 @@ import Testing
         let whole = try box.vault("member", "rm", "bo").succeed().errors
         #expect(whole.contains("4 R2 sets among them") && whole.contains("managing token"))
         let removal = try box.vault("member", "rm", "ana").succeed().errors
-        #expect(removal.contains("1 R2 set among them") && !removal.contains("managing token"))
+        // She still knows the set of the folder that she lost before.
+        #expect(removal.contains("2 R2 sets among them") && !removal.contains("managing token"))
     }
 
     @Test func aSharedTokenThatWasExposedInOneFolderIsReplacedInAll() throws {

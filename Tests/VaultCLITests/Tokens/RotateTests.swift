@@ -69,7 +69,12 @@ import VaultText
         for (index, token) in stuck.enumerated() { try account.addSet("r2/bad-\(index)", of: token) }
         try box.addSet("r2/gone", at: cloud.store.endpoint).succeed()
         try box.put("r2/plain", "value")
-        cloud.store.change { $0.nextReplies = Array(repeating: .error(401, "Unauthorized"), count: 4) }
+        // The old keys are tried first, and then the new ones.
+        let listing = LoopbackServer.Reply(200, body: Array("<ListBucketResult></ListBucketResult>".utf8))
+        cloud.store.change {
+            $0.nextReplies =
+                Array(repeating: listing, count: 4) + Array(repeating: .error(401, "Unauthorized"), count: 4)
+        }
         let outcome = try box.vault("r2", "rotate", "r2/")
         #expect(outcome.status == 9 && outcome.errors.contains("Waiting for 4 new keys"))
         for words in [

@@ -6,7 +6,13 @@ package enum ProjectError: Error, Equatable, Sendable {
     case malformed(Place, cause: String)
     case unknownKey(Place, key: String, known: [String])
     case noProject
-    case unknownEnvironment(path: String, known: [String])
+    /// `wanted` was typed, so it serves only to find the nearest name.
+    case unknownEnvironment(path: String, wanted: String, known: [String])
+    case unknownBase(Place, base: String, known: [String])
+    case environmentExists(name: String, path: String)
+    case tooManyVariables(path: String)
+    /// The file's layout, such as an anchor on the line, keeps an edit from touching only what it names.
+    case cannotEdit(path: String)
     case noEnvironmentChosen(path: String, known: [String])
     case noVault(project: String)
     case personalVault

@@ -34,7 +34,7 @@ import VaultText
         #expect(throws: ProjectError.noEnvironmentChosen(path: "vault.yaml", known: ["a", "b"])) {
             try parse(two).environment(named: nil)
         }
-        #expect(throws: ProjectError.unknownEnvironment(path: "vault.yaml", known: ["a", "b"])) {
+        #expect(throws: ProjectError.unknownEnvironment(path: "vault.yaml", wanted: "c", known: ["a", "b"])) {
             try parse(two).environment(named: "c")
         }
     }

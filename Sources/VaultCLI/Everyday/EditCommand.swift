@@ -5,21 +5,27 @@ import VaultText
 
 enum EditCommand: Command {
     static var name: String { "edit" }
-    static var operands: String { "NAME [FIELD]" }
-    static var options: [Option] { [.local] }
+    static var operands: String { "[NAME] [FIELD]" }
+    static var options: [Option] { [.environment("Edit this environment, as a .env file"), .plainSettings, .local] }
 
     static var help: Help {
         Help(
-            summary: "Change a value in your editor",
-            examples: ["vault edit tls/key", "EDITOR='code --wait' vault edit db/main password"],
+            summary: "Change a value, or an environment, in your editor",
+            examples: ["vault edit tls/key", "EDITOR='code --wait' vault edit db/main password", "vault edit -e dev"],
             details: """
                 Opens EDITOR, else VISUAL, else vi, on a file in memory. An entry or field that does not exist is
                 created. If the editor fails, nothing changes. If someone changed the field meanwhile, theirs stays,
                 yours is stored under unsaved-edits/, and the exit status is 6.
+
+                With -e it shows the environment's shared variables or, with --local, your own. A changed or new line is
+                set as by `vault set -e`, a deleted one is removed, and the others change nothing.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
+        if arguments.has(.environment) { return try editVariables(arguments, context) }
+        try arguments.requireEnvironment(for: [.plainSettings])
+        guard !arguments.operands.isEmpty else { throw arguments.usage("NAME is missing") }
         let editor = try TextEditor(context)
         let store = try context.store()
         let target = try GetCommand.target(arguments, store)

@@ -1,6 +1,7 @@
 import VaultCore
 import VaultCrypto
 import VaultEngine
+import VaultProject
 import VaultText
 
 enum StatusCommand: Command {
@@ -9,30 +10,57 @@ enum StatusCommand: Command {
 
     static var help: Help {
         Help(
-            summary: "Show which vaults the agent holds a key for", examples: ["vault status", "vault status --json"],
-            details: "The vault in use comes first. It needs no key, and does not put off the agent's time-out.")
+            summary: "Show the vault, key, member and project in use",
+            examples: ["vault status", "vault status --json"],
+            details: """
+                Also lists the vaults that the agent holds a key for. It needs no key, asks nothing, runs no key command,
+                and does not put off the agent's time-out.
+                """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let (process, held) = try Agent(context.setup).report()
-        let path = try? context.setup.locateVault()
         let id = try vaultID(context.setup)
+        let path = id == nil ? nil : try? context.setup.locateVault()
         let current = held.first { $0.id == id }
+        let key = context.setup.keyStanding()
+        let project = try? ProjectFolder.nearest(context.setup)
+        let environments = (try? project?.read().environmentNames) ?? []
         if arguments.has(.json) {
             context.write(
                 .object([
-                    ("path", .optional(id == nil ? nil : path)), ("id", .optional(id?.hex)),
-                    ("unlocked", .bool(current != nil)), ("agent", process.map(JSON.integer) ?? .null),
-                    ("vaults", .array(held.map(json))),
+                    ("path", .optional(path)), ("id", .optional(id?.hex)), ("unlocked", .bool(current != nil)),
+                    ("agent", process.map(JSON.integer) ?? .null), ("vaults", .array(held.map(json))),
+                    ("key", .optional(key.source)), ("member", .optional(key.member?.name)),
+                    ("role", .optional(key.member?.role.name)), ("only", key.member?.access.json ?? .null),
+                    ("project", .optional(project?.filePath)), ("environments", .strings(environments)),
                 ]))
             return .done
         }
-        let style = context.style
-        let state = { (vault: UnlockedVault) in style.green("unlocked") + " " + vault.lifetime.phrase }
-        var rows = held.filter { $0.id != id }.map { [$0.path.printable, state($0)] }
-        if let path, id != nil { rows.insert([path.printable, current.map(state) ?? "locked"], at: 0) }
-        context.write(rows.isEmpty ? "locked\n" : Table(rows).text)
+        var rows = [["vault", path ?? "none"], ["key", keyState(key, hasVault: id != nil)]]
+        if let member = key.member {
+            let folders = member.access.grants.map { "\($0.folder) (\($0.role.name))" }
+            rows.append(["member", "\(member.name) (\(member.role.name)), \(member.key.fingerprint)"])
+            rows.append(["folders", folders.isEmpty ? "all" : folders.joined(separator: ", ")])
+        }
+        if let project {
+            rows.append([
+                "project",
+                project.filePath + (environments.isEmpty ? "" : " (\(environments.joined(separator: ", ")))"),
+            ])
+        }
+        rows += held.sorted { $0.id == id && $1.id != id }.map {
+            ["agent", "\($0.path)  unlocked \($0.lifetime.phrase)"]
+        }
+        context.write(Table(rows.map { [context.style.dim($0[0]), $0[1].withoutKeys.printable] }).text)
         return .done
+    }
+
+    private static func keyState(_ key: KeyStanding, hasVault: Bool) -> String {
+        guard let source = key.source else { return hasVault ? "locked" : "none" }
+        if let obstacle = key.obstacle { return "\(source): \(Failure(obstacle).message)" }
+        if source == "VAULT_KEY_COMMAND" { return source + ", which was not run" }
+        return key.member == nil && hasVault ? source + ", locked" : source
     }
 
     /// Nil where there is no vault to be read. Plaintext must not be reported as locked.

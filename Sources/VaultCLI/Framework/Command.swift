@@ -51,10 +51,11 @@ struct Option: Sendable {
 extension Option {
     static var vault: Option { Option("vault", value: "PATH", "The vault to use") }
     static var keyFile: Option { Option("key-file", value: "FILE", "The file that holds the key") }
+    static var directory: Option { Option("directory", short: "C", value: "DIR", "Run as if started in DIR") }
     static var noInput: Option { Option("no-input", "Fail instead of asking") }
     static var help: Option { Option("help", short: "h", "Show help") }
     /// Every command takes these.
-    static var global: [Option] { [vault, keyFile, noInput, help] }
+    static var global: [Option] { [directory, vault, keyFile, noInput, help] }
 
     static var json: Option { Option("json", "Print JSON") }
     static var yes: Option { Option("yes", short: "y", "Go ahead without asking") }

@@ -1,6 +1,7 @@
 import VaultCore
 import VaultCrypto
 import VaultEngine
+import VaultProject
 import VaultSystem
 import VaultText
 
@@ -28,6 +29,10 @@ final class Context {
     var style: Style { Style(for: .standardOutput, variables: variables) }
 
     func configure(with arguments: Arguments) throws(Failure) {
+        if let folder = try arguments.text(.directory) {
+            guard !folder.isEmpty else { throw arguments.usage("-C needs DIR") }
+            do { try CurrentProcess.enter(folder) } catch { throw error.failure }
+        }
         setup.vaultPath = try arguments.text(.vault)
         setup.keyFile = try arguments.text(.keyFile)
         // An unset shell variable must not quietly select another vault.
@@ -83,6 +88,7 @@ final class Context {
 
     func report(_ error: any Error) {
         var failure = Failure(error)
+        for problem in (error as? UnresolvedProject)?.problems ?? [] { note(problem.message) }
         if case .noEntry(let name) = error as? VaultError, let opened {
             if let removed = try? opened.find(name)?.entry, removed.status == .removed, removed.keepsAValue {
                 failure.hint = "It was removed. `vault restore \(name.word)` brings it back."

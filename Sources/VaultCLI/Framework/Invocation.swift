@@ -69,7 +69,7 @@ enum Invocation {
         while index < words.count, words[index].first == UInt8(ascii: "-") {
             let word = String(decoding: words[index], as: UTF8.self)
             if word == "--" { return nil }
-            index += word == "--vault" || word == "--key-file" ? 2 : 1
+            index += ["--vault", "--key-file", "--directory", "-C"].contains(word) ? 2 : 1
         }
         return index < words.count ? String(decoding: words.remove(at: index), as: UTF8.self) : nil
     }

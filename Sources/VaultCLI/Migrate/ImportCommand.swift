@@ -21,7 +21,10 @@ enum ImportCommand: Command {
     static var overwrite: Option { Option("overwrite", "Replace entries that have other fields") }
     static var skipExisting: Option { Option("skip-existing", "Leave entries that have other fields") }
     static var options: [Option] {
-        [format, .dialect, column, prefix, loneName, dryRun, overwrite, skipExisting, .json, .local]
+        [
+            .environment("Set the file's variables in this environment"), .plainSettings, format, .dialect, column,
+            prefix, loneName, dryRun, overwrite, skipExisting, .json, .local,
+        ]
     }
 
     static var help: Help {
@@ -31,6 +34,7 @@ enum ImportCommand: Command {
                 "vault import credentials.json", "vault import .env --prefix app/ --dry-run",
                 "rclone config show | vault import -", "vault import ~/.aws/credentials ~/.aws/config --prefix aws/",
                 "vault import ~/.password-store", "vault import sheet.csv --column title=System --column password=Code",
+                "vault import .env.local -e dev --local",
             ],
             details: """
                 Reads the R2 Vault app's store, `vault export`, .env, JSON, YAML, Kubernetes Secrets, AWS credentials,
@@ -38,15 +42,22 @@ enum ImportCommand: Command {
                 the folder of a pass or gopass store. It finds the format from the content, and stores all or nothing.
                 A FILE of - is standard input. An entry that is already there with the same fields is no change. What
                 is skipped, or may be misread, gets a warning: read those before you delete the source.
+
+                With -e it reads .env, or flat JSON or YAML, and does what `vault set -e` does for each variable, in one
+                write. A variable that has another value needs --overwrite or --skip-existing.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         try arguments.requireAtMostOne(of: [overwrite, skipExisting])
+        if arguments.has(.environment) { return try importVariables(arguments, context) }
+        try arguments.requireEnvironment(for: [.plainSettings])
         // Input is read to its end first: the command before the pipe may be asking on the same terminal.
         let file = try read(arguments, context)
-        let policy: ImportPlan.Policy =
-            arguments.has(overwrite) ? .overwrite : arguments.has(skipExisting) ? .skip : .refuse
+        let policy = policy(arguments)
+        if arguments.has(.local), (try? ProjectFolder.nearest(context.setup)) != nil {
+            context.warn("these are entries, and may not reach the project; to override its variables, use -e ENV")
+        }
         let store = try context.store()
         let outcome = try store.importEntries(
             file.entries, policy: policy, in: arguments.scope, isDryRun: arguments.has(dryRun))
@@ -59,6 +70,10 @@ enum ImportCommand: Command {
             try MergeCommand.stageIfUnmerged(context)
         }
         return .done
+    }
+
+    static func policy(_ arguments: Arguments) -> ImportPlan.Policy {
+        arguments.has(overwrite) ? .overwrite : arguments.has(skipExisting) ? .skip : .refuse
     }
 
     private static func read(_ arguments: Arguments, _ context: Context) throws -> Import {

@@ -8,9 +8,22 @@ extension ProjectError: Explainable {
             Failure(.badInput, "\(place): unknown key '\(key)'", hint: Self.hint(for: key, among: known))
         case .noProject:
             .usage("there is no vault.yaml in this folder or above it", hint: "`vault adopt .env` makes one.")
-        case .unknownEnvironment(let path, let known):
+        case .unknownEnvironment(let path, let wanted, let known):
+            Failure(.notFound, "\(path) has no such environment", hint: Self.choices(known, near: wanted))
+        case .unknownBase(let place, let base, let known):
+            Failure(.badInput, "\(place): there is no environment '\(base)'", hint: Self.choices(known, near: base))
+        case .environmentExists(let name, let path):
+            Failure(.conflict, "\(path) has an environment '\(name)' already", hint: "Nothing was changed.")
+        case .tooManyVariables(let path):
             Failure(
-                .notFound, "\(path) has no such environment", hint: Self.choices(known) + " Check -e and VAULT_ENV.")
+                .badInput, "\(path): a command goes through at most 200,000 variables, in all environments together",
+                hint: "Split the project. `vault check -e` and `vault ls -e` take fewer environments at a time.")
+        case .cannotEdit(let path):
+            Failure(
+                .badInput, "\(path) cannot be changed here without touching other lines",
+                hint:
+                    "Nothing was changed. Write out the anchor, alias or block of text at that variable, and try again."
+            )
         case .noEnvironmentChosen(let path, let known):
             .usage("\(path) has no default environment", hint: Self.choices(known) + " Choose with -e or VAULT_ENV.")
         case .noVault(let project):
@@ -53,13 +66,18 @@ extension ProjectError: Explainable {
         return nearest.map { "Did you mean '\($0)'?" } ?? "The keys here are \(known.joined(separator: ", "))."
     }
 
+    private static func choices(_ known: [String], near wanted: String) -> String {
+        let nearest = Suggestion.nearest(to: wanted, among: known) ?? known.first { wanted.hasPrefix($0) }
+        return (nearest.map { "Did you mean '\($0)'? " } ?? "") + choices(known)
+    }
+
     private static func choices(_ known: [String]) -> String {
         known.isEmpty ? "It names none." : "It has \(known.joined(separator: ", "))."
     }
 }
 
 extension UnresolvedProject: Explainable {
-    /// The problems themselves have been listed by now.
+    /// The problems themselves are listed before it.
     var failure: Failure {
         let kinds = problems.map(\.kind)
         let subject = problems.first?.environment.map { "the environment \($0)" } ?? "the project"
@@ -68,7 +86,8 @@ extension UnresolvedProject: Explainable {
             return Failure(.untrusted, message, hint: "`vault member ls` shows your folders. An owner can add to them.")
         }
         if kinds.contains(.missing) {
-            return Failure(.notFound, message, hint: "Store what is missing with `vault add`.")
+            return Failure(
+                .notFound, message, hint: "Store what is missing with `vault set VARIABLE -e ENV`, or `vault add`.")
         }
         return Failure(kinds.contains(.conflict) ? .conflict : .badInput, message, hint: nil)
     }

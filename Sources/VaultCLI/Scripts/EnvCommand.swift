@@ -15,7 +15,10 @@ enum EnvCommand: Command {
         Option("name", value: "TEXT", "The name of the Kubernetes Secret (default: vault)")
     }
     static var local: Option { Option("local", "Let this machine's own entries into any format") }
-    static var options: [Option] { [format, secretName, .output, local] + SelectionOptions.options }
+    static var only: Option {
+        Option("only", value: "secrets|settings", "Only what comes from the vault, or what stands in vault.yaml")
+    }
+    static var options: [Option] { [format, only, secretName, .output, local] + SelectionOptions.options }
 
     static var help: Help {
         Help(
@@ -38,11 +41,13 @@ enum EnvCommand: Command {
         let format = try arguments.choice(format, among: EnvironmentFormat.allCases.map { ($0.rawValue, $0) }) ?? .sh
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
         try arguments.requireAtMostOne(of: [local, .shared])
+        let half = try arguments.choice(
+            only, among: [("secrets", SelectionOptions.Half.secrets), ("settings", .settings)])
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
         let options = try SelectionOptions(selectors: arguments.texts(), arguments, context)
         let source = arguments.has(.output) ? try options.project.map { try File.reading($0.filePath) } : nil
         let destination = try Destination(arguments, context, template: source)
-        let selection = try options.selection()
+        let selection = try options.selection(only: half)
         if format != .sh, format != .fish, !arguments.has(local) { try selection.requireSharedValues() }
         try selection.tellOfLocalEntries()
         for file in selection.files { context.warn("\(file.name) is left out, since only `vault run` can keep a file") }

@@ -14,6 +14,8 @@ struct SelectionOptions {
     static var keepCase: Option { Option("keep-case", "Do not put the names of entries in upper case") }
     static var options: [Option] { [.environment, envFile, .dialect, keepCase, .shared] + TemporaryOptions.options }
 
+    enum Half { case secrets, settings }
+
     let project: ProjectFolder?
     private let selectors: [String]
     private let files: [(variable: String, reference: String)]
@@ -31,6 +33,9 @@ struct SelectionOptions {
         let selectsNothing = selectors.isEmpty && files.isEmpty && !arguments.has(Self.envFile)
         guard selectsNothing || arguments.has(.environment) else {
             project = nil
+            if arguments.has(Self.envFile), let unused = try? ProjectFolder.nearest(context.setup) {
+                context.warn("\(unused.filePath) is not used with --env-file alone; add -e ENV to have both")
+            }
             return
         }
         project = try ProjectFolder.nearest(context.setup)
@@ -39,24 +44,33 @@ struct SelectionOptions {
         throw arguments.usage("nothing is selected, and there is no vault.yaml: give a SELECTOR or --env-file")
     }
 
-    func selection() throws -> Selection {
-        let store = project?.store ?? context.store
+    /// `only` keeps just the settings of `vault.yaml`, or just the rest.
+    func selection(only half: Half? = nil) throws -> Selection {
         let isShared = arguments.has(.shared)
+        let store = project?.store ?? context.store
         var selection = Selection(
-            temporary: try TemporaryOptions.requested(in: arguments), keepsCase: arguments.has(Self.keepCase),
-            store: { isShared ? try store().withoutLocalEntries : try store() })
+            temporary: try TemporaryOptions.requested(in: arguments), keepsCase: arguments.has(Self.keepCase)
+        ) { try isShared ? store().withoutLocalEntries : store() }
         let environment = try project?.read()
             .environment(named: arguments.text(.environment) ?? context.variables["VAULT_ENV"])
-        var problems = try environment?.add(to: &selection) ?? []
+        let overrides = try environment.flatMap { isShared ? nil : try project?.overrides(in: $0) } ?? []
+        let trail = try environment?.resolve(into: &selection, overrides: overrides)
         try addEnvFiles(to: &selection)
         for selector in selectors { try selection.add(selector: selector) }
         for file in files { try selection.add(file: file.variable, from: file.reference) }
+        var problems = trail?.problems ?? []
         problems += environment?.unmetRequirements(in: selection, besides: problems) ?? []
-        guard problems.isEmpty else {
-            for problem in problems { context.note(problem.message) }
-            throw UnresolvedProject(problems)
-        }
+        guard problems.isEmpty else { throw UnresolvedProject(problems) }
         for warning in selection.warnings { context.warn(warning) }
+        if let half {
+            guard let settings = trail?.settingNames(in: selection) else { throw arguments.usage("--only needs -e") }
+            let all = Set((selection.list.variables + selection.files).map(\.name))
+            selection.remove(half == .secrets ? settings : all.subtracting(settings))
+        }
+        if let environment, !overrides.isEmpty {
+            let used = Set((selection.list.variables + selection.files).flatMap(\.localEntries))
+            context.tellOfPersonalValues(overrides.filter { used.contains($0.entry) }.map(\.variable), in: environment)
+        }
         return selection
     }
 

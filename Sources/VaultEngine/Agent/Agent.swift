@@ -32,6 +32,15 @@ package struct Agent: Sendable {
         return identity
     }
 
+    /// As `identity`, but it does not count as use.
+    func peek(at vault: Bytes32) -> Identity? {
+        if case .key(let identity) = try? ask(.peek(vault: vault), limit: Self.largestKeyReply) {
+            identity
+        } else {
+            nil
+        }
+    }
+
     /// What it holds. Asking does not count as use.
     package func report() throws(AgentError) -> (process: Int?, vaults: [UnlockedVault]) {
         var report: (process: Int?, vaults: [UnlockedVault]) = (nil, [])

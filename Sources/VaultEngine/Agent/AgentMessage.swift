@@ -39,6 +39,8 @@ package enum AgentMessage: Sendable {
     case hold(Identity, UnlockedVault)
     /// With a public key, only that key will do, whichever vault it was unlocked for.
     case find(vault: Bytes32, PublicKey?)
+    /// As `find`, but it does not count as use.
+    case peek(vault: Bytes32)
     case describe(index: Int)
     /// The two bytes of this one are the same in every version, so any release can stop any agent.
     case stop
@@ -53,7 +55,7 @@ package enum AgentMessage: Sendable {
 
     /// An agent that lacks a code hangs up on it, and `unlock` then starts a new one.
     private enum Code: UInt8 {
-        case stop, hold, find, describe, done, key, description, holdSSH, sshKey
+        case stop, hold, find, describe, done, key, description, holdSSH, sshKey, peek
 
         var hasSeed: Bool { self == .hold || self == .key || self == .holdSSH || self == .sshKey }
     }
@@ -85,6 +87,7 @@ package enum AgentMessage: Sendable {
         case .holdSSH: return .hold(try reader.identity(.ssh(SecretBytes(copying: seed))), try reader.unlockedVault())
         case .key: return .key(try reader.identity(.seed(SecretBytes(copying: seed))))
         case .sshKey: return .key(try reader.identity(.ssh(SecretBytes(copying: seed))))
+        case .peek: return .peek(vault: try reader.bytes32())
         case .describe: return .describe(index: try reader.u32())
         case .description:
             let process = try reader.u32()
@@ -114,6 +117,9 @@ package enum AgentMessage: Sendable {
         case .find(let id, let key):
             code = .find
             fields = id.bytes + (key.map { [1] + $0.bytes } ?? [0])
+        case .peek(let id):
+            code = .peek
+            fields = id.bytes
         case .describe(let index):
             code = .describe
             fields.append(u32: index)

@@ -29,6 +29,8 @@ package struct HeldKeys {
             holdings.append(Holding(identity: identity, vault: vault, since: now))
         case .find(let id, let publicKey):
             if let identity = use(for: id, matching: publicKey, at: now) { return .key(identity) }
+        case .peek(let id):
+            if let holding = holdings.first(where: { $0.vault.id == id }) { return .key(holding.identity) }
         case .describe(let index) where holdings.indices.contains(index):
             return .description(describe(holdings[index], at: now), process: process)
         case .stop: holdings = []

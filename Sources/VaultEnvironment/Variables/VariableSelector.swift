@@ -36,7 +36,7 @@ package enum VariableName {
     }
 
     /// With `_` for each character that is no letter or digit, and before a leading digit.
-    static func derived(from stem: String, field: String, keepingCase: Bool) -> String {
+    package static func derived(from stem: String, field: String, keepingCase: Bool) -> String {
         var name = Bytes()
         for byte in (field == "value" ? stem : stem + "_" + field).utf8 where !UTF8.isContinuation(byte) {
             if name.isEmpty, byte.isASCIIDigit { name.append(UInt8(ascii: "_")) }

@@ -29,8 +29,7 @@ package struct Adoption {
             if index == sources.count {
                 sources.append((name, EnvironmentFiles(dialect: dialect, inherited: setup.variables.itemsWithoutKeys)))
             }
-            let file = path == "-" ? File.standardInput : try File.reading(path)
-            try sources[index].files.read(file.bytes(upTo: EnvironmentFiles.largestSize), path: file.name)
+            try sources[index].files.read(path: path)
         }
         guard sources.contains(where: { !$0.files.variables.isEmpty }) else { throw ProjectError.nothingToAdopt }
         return sources

@@ -1,5 +1,6 @@
 import VaultEnvironment
 import VaultMigration
+import VaultSystem
 import VaultText
 
 /// The files of one environment, each read over the ones before, and held to what a project can have.
@@ -21,6 +22,12 @@ package struct EnvironmentFiles: Sendable {
     package var warnings: [String] { file.warnings + variables.flatMap(warnings) }
 
     func variable(_ name: String) -> DotEnv.Assignment? { file[name] }
+
+    /// `-` is standard input.
+    package mutating func read(path: String) throws {
+        let file = path == "-" ? File.standardInput : try File.reading(path)
+        try read(file.bytes(upTo: Self.largestSize), path: file.name)
+    }
 
     package mutating func read(_ bytes: Bytes, path: String) throws(ProjectError) {
         guard bytes.count <= Self.largestSize else {

@@ -2,8 +2,8 @@ import VaultEnvironment
 import VaultText
 
 extension ProjectFile {
-    package static let sectionKeys = ["use", "vars", "files", "require"]
-    package static let topKeys = ["default", "environments"] + sectionKeys
+    package static let sectionKeys = ["use", "vars", "files", "require", "extends", "omit"]
+    package static let topKeys = ["default", "environments", "use", "vars", "files", "require", "optional"]
 
     /// `path` is for messages.
     package init(parsing text: Bytes, path: String) throws(ProjectError) {
@@ -14,14 +14,20 @@ extension ProjectFile {
         }
         guard let root = documents.first else { throw fault("the file is empty", line: 1) }
         guard documents.count == 1 else { throw fault("a second document starts here", line: documents[1].line) }
-        top = try section(root, called: "the file", keys: Self.topKeys)
+        top = try section(root, of: nil)
+        optional = try names(in: root["optional"], called: "optional", of: nil)
         for pair in try pairs(of: root["environments"], called: "environments") {
             guard sections.count < Self.mostEnvironments else {
                 throw fault("a project has at most \(Self.mostEnvironments) environments", line: pair.line)
             }
             let name = try environmentName(pair.key, line: pair.line)
-            sections.append((name, try section(pair.value, called: name, keys: Self.sectionKeys)))
+            sections.append((name, try section(pair.value, of: name)))
+            if let base = pair.value["extends"] {
+                let text = try environmentName(scalar(base, called: "extends"), line: base.line)
+                bases[name] = Item(text: text, place: Place(path: path, line: base.line), owner: name)
+            }
         }
+        try checkBases()
         if let node = root["default"] {
             let name = try environmentName(scalar(node, called: "default"), line: node.line)
             if sections.isEmpty { sections = [(name, Section())] }
@@ -33,14 +39,33 @@ extension ProjectFile {
         if sections.isEmpty { try refusePlaceholders() }
     }
 
-    private func section(_ node: YAMLNode, called what: String, keys: [String]) throws(ProjectError) -> Section {
-        for pair in try pairs(of: node, called: what) where !keys.contains(pair.key) {
+    private func checkBases() throws(ProjectError) {
+        let known = environmentNames
+        for name in known {
+            guard let base = bases[name] else { continue }
+            guard known.contains(base.text) else { throw .unknownBase(base.place, base: base.text, known: known) }
+            let above = lineage(of: name).dropLast()
+            guard Set(above + [name]).count == above.count + 1 else {
+                throw .malformed(base.place, cause: "extends leads from \(name) into a circle")
+            }
+            guard above.count <= Self.mostBases else {
+                throw .malformed(base.place, cause: "extends goes at most \(Self.mostBases) environments deep")
+            }
+        }
+    }
+
+    /// `owner` is nil for the top of the file.
+    private func section(_ node: YAMLNode, of owner: String?) throws(ProjectError) -> Section {
+        let keys = owner == nil ? Self.topKeys : Self.sectionKeys
+        for pair in try pairs(of: node, called: owner ?? "the file") where !keys.contains(pair.key) {
             throw .unknownKey(Place(path: path, line: pair.line), key: pair.key, known: keys)
         }
         let section = Section(
-            use: try items(of: node["use"], called: "use"), vars: try bindings(of: node["vars"], called: "vars"),
-            files: try bindings(of: node["files"], called: "files"),
-            require: try items(of: node["require"], called: "require"))
+            use: try items(of: node["use"], called: "use", of: owner),
+            vars: try bindings(of: node["vars"], areFiles: false, of: owner),
+            files: try bindings(of: node["files"], areFiles: true, of: owner),
+            require: try names(in: node["require"], called: "require", of: owner),
+            omit: try names(in: node["omit"], called: "omit", of: owner))
         if let extra = section.use.dropFirst(Self.mostSelectors).first {
             throw .malformed(extra.place, cause: "use has at most \(Self.mostSelectors) selectors")
         }
@@ -51,7 +76,6 @@ extension ProjectFile {
             guard case .assignment(let name, _) = try? VariableSelector(item.text) else { continue }
             try checkVariableName(name, line: item.place.line)
         }
-        for item in section.require { try checkVariableName(item.text, line: item.place.line) }
         for binding in section.vars {
             do { _ = try ComposedValue(Bytes(binding.text.utf8)) } catch {
                 throw fault("\(binding.name): \(error.causeWithoutLine)", line: binding.place.line)
@@ -73,18 +97,24 @@ extension ProjectFile {
         return pairs
     }
 
+    private func names(in node: YAMLNode?, called what: String, of owner: String?) throws(ProjectError) -> [Item] {
+        let names = try items(of: node, called: what, of: owner)
+        for name in names { try checkVariableName(name.text, line: name.place.line) }
+        return names
+    }
+
     /// One item needs no brackets.
-    private func items(of node: YAMLNode?, called what: String) throws(ProjectError) -> [Item] {
+    private func items(of node: YAMLNode?, called what: String, of owner: String?) throws(ProjectError) -> [Item] {
         guard let node, !node.isNull else { return [] }
         return try (node.items ?? [node]).map { item throws(ProjectError) in
             let text = try scalar(item, called: "an item of \(what)")
             guard !text.isEmpty else { throw fault("an item of \(what) is empty", line: item.line) }
-            return Item(text: text, place: Place(path: path, line: item.line))
+            return Item(text: text, place: Place(path: path, line: item.line), owner: owner)
         }
     }
 
-    private func bindings(of node: YAMLNode?, called what: String) throws(ProjectError) -> [Binding] {
-        try pairs(of: node, called: what).map { pair throws(ProjectError) in
+    private func bindings(of node: YAMLNode?, areFiles: Bool, of owner: String?) throws(ProjectError) -> [Binding] {
+        try pairs(of: node, called: areFiles ? "files" : "vars").map { pair throws(ProjectError) in
             guard !pair.value.followsNoColon else {
                 throw fault(
                     "between braces, write `NAME: value`, with quotes around a value that holds a comma",
@@ -92,7 +122,8 @@ extension ProjectFile {
             }
             try checkVariableName(pair.key, line: pair.line)
             let text = try scalar(pair.value, called: pair.key)
-            return Binding(name: pair.key, text: text, place: Place(path: path, line: pair.line))
+            return Binding(
+                name: pair.key, text: text, place: Place(path: path, line: pair.line), owner: owner, isFile: areFiles)
         }
     }
 
@@ -115,12 +146,15 @@ extension ProjectFile {
     }
 
     private func checkVariableName(_ name: String, line: Int) throws(ProjectError) {
-        guard !name.isEmpty, name.unicodeScalars.allSatisfy(Self.isInVariableName) else {
-            throw fault("a variable's name holds only letters, digits, _, ., -, [ and ]", line: line)
+        if let cause = Self.fault(inVariableName: name) { throw fault(cause, line: line) }
+    }
+
+    /// Why a project cannot have a variable of that name.
+    package static func fault(inVariableName name: String) -> String? {
+        guard !name.isEmpty, name.unicodeScalars.allSatisfy(isInVariableName) else {
+            return "a variable's name holds only letters, digits, _, ., -, [ and ]"
         }
-        guard !Self.isReserved(name) else {
-            throw fault("a project cannot set \(name), which changes how programs run", line: line)
-        }
+        return isReserved(name) ? "a project cannot set \(name), which changes how programs run" : nil
     }
 
     private func refusePlaceholders() throws(ProjectError) {

@@ -5,16 +5,21 @@ import VaultText
 package struct ProjectFile: Sendable {
     package static let name = "vault.yaml"
     package static let limits = YAMLLimits(mebibytes: 1, depth: 16, aliases: 1000)
-    /// `check` resolves the top of the file once for each.
     package static let mostEnvironments = 256
     static let mostSelectors = 1000
     /// Each takes a process to keep it.
     static let mostFiles = 256
+    /// How many environments stand above one, through `extends`.
+    static let mostBases = 8
+    /// For the commands that go through several environments. A variable counts once for each that has it.
+    package static let mostVariables = 200_000
 
-    /// A selector, or a required name.
+    /// A selector, or a name in a list.
     package struct Item: Sendable {
         package let text: String
         package let place: Place
+        /// The environment under which it stands. Nil at the top of the file.
+        package let owner: String?
     }
 
     /// A line of `vars` or `files`.
@@ -22,6 +27,8 @@ package struct ProjectFile: Sendable {
         package let name: String
         package let text: String
         package let place: Place
+        package let owner: String?
+        package let isFile: Bool
     }
 
     /// The top of the file, or what one environment adds to it.
@@ -30,36 +37,107 @@ package struct ProjectFile: Sendable {
         package var vars: [Binding] = []
         package var files: [Binding] = []
         package var require: [Item] = []
+        package var omit: [Item] = []
+        /// The lines that a later one of the same name replaced.
+        var replaced: [Binding] = []
 
-        /// Lists grow, and a name that `other` binds, in either map, loses its earlier binding.
+        package var bindings: [Binding] { vars + files }
+
+        /// Lists grow, and a name that `other` binds or omits loses its earlier binding, in either map.
         func extended(by other: Section) -> Section {
-            let rebound = Set((other.vars + other.files).map(\.name))
-            return Section(
-                use: use + other.use, vars: vars.filter { !rebound.contains($0.name) } + other.vars,
-                files: files.filter { !rebound.contains($0.name) } + other.files, require: require + other.require)
+            let omitted = Set(other.omit.map(\.text))
+            let rebound = Set(other.bindings.map(\.name))
+            var result = self
+            if !rebound.isEmpty {
+                result.replaced += bindings.filter { rebound.contains($0.name) }
+                result.vars = vars.filter { !rebound.contains($0.name) } + other.vars
+                result.files = files.filter { !rebound.contains($0.name) } + other.files
+            }
+            result.use += other.use
+            result.require += other.require
+            result.omit += other.omit
+            guard !omitted.isEmpty else { return result }
+            result.vars.removeAll { omitted.contains($0.name) }
+            result.files.removeAll { omitted.contains($0.name) }
+            result.require.removeAll { omitted.contains($0.text) }
+            return result
         }
     }
 
     package let path: String
     var defaultName: String?
     var top = Section()
+    /// The variables that only some environments are meant to have.
+    var optional: [Item] = []
     var sections: [(name: String, section: Section)] = []
+    /// What each environment extends.
+    var bases: [String: Item] = [:]
+
+    /// In the file's order.
+    package var environmentNames: [String] { sections.map(\.name) }
 
     /// In the file's order. A file that names none has one, without a name.
     package var environments: [ProjectEnvironment] {
-        guard !sections.isEmpty else { return [ProjectEnvironment(name: nil, section: top)] }
-        return sections.map { ProjectEnvironment(name: $0.name, section: top.extended(by: $0.section)) }
+        get throws(ProjectError) {
+            guard !sections.isEmpty else { return [environment(withLineage: [])] }
+            return try environments(withNames: environmentNames)
+        }
     }
 
     /// The environment of that name. Without a name: the default, or the only one.
     package func environment(named wanted: String?) throws(ProjectError) -> ProjectEnvironment {
-        let known = sections.map(\.name)
+        let known = environmentNames
         guard let name = wanted ?? defaultName else {
-            guard sections.count <= 1 else { throw .noEnvironmentChosen(path: path, known: known) }
-            return environments[0]
+            guard known.count <= 1 else { throw .noEnvironmentChosen(path: path, known: known) }
+            return environment(withLineage: known)
         }
-        guard let index = known.firstIndex(of: name) else { throw .unknownEnvironment(path: path, known: known) }
-        return ProjectEnvironment(name: name, section: top.extended(by: sections[index].section))
+        guard known.contains(name) else { throw .unknownEnvironment(path: path, wanted: name, known: known) }
+        return environment(withLineage: lineage(of: name))
+    }
+
+    /// What `-e` gives: a name, a list with commas, or `all` unless an environment has that name. Each comes once.
+    package func environments(listed text: String) throws(ProjectError) -> [ProjectEnvironment] {
+        guard let names = try Self.names(listed: text, among: environmentNames, path: path) else {
+            return try environments
+        }
+        return try environments(withNames: names)
+    }
+
+    /// Nil for all.
+    static func names(listed text: String, among known: [String], path: String) throws(ProjectError) -> [String]? {
+        if text == "all", !known.contains(text) { return nil }
+        var names: [String] = []
+        for part in text.split(separator: ",", omittingEmptySubsequences: false) {
+            let name = String(part).trimmed
+            guard known.contains(name) else { throw .unknownEnvironment(path: path, wanted: name, known: known) }
+            if !names.contains(name) { names.append(name) }
+        }
+        return names
+    }
+
+    /// The environments that `name` extends, the farthest first, and then `name`. It is cut off past the limit.
+    func lineage(of name: String) -> [String] {
+        var names = [name]
+        while names.count <= Self.mostBases + 1, let base = bases[names[0]] { names.insert(base.text, at: 0) }
+        return names
+    }
+
+    /// The lines that stand under the environment itself or, for nil, at the top.
+    package func ownSection(of name: String?) -> Section {
+        guard let name else { return top }
+        return sections.first { $0.name == name }?.section ?? Section()
+    }
+
+    func environments(withNames names: [String]) throws(ProjectError) -> [ProjectEnvironment] {
+        let lineages = names.map(lineage)
+        let size = { (section: Section) in section.vars.count + section.files.count + section.require.count }
+        let total = lineages.joined().reduce(size(top) * names.count) { $0 + size(ownSection(of: $1)) }
+        guard total <= Self.mostVariables else { throw .tooManyVariables(path: path) }
+        return lineages.map(environment(withLineage:))
+    }
+
+    private func environment(withLineage lineage: [String]) -> ProjectEnvironment {
+        ProjectEnvironment(lineage: lineage, section: lineage.reduce(top) { $0.extended(by: ownSection(of: $1)) })
     }
 
     /// A name becomes part of references and selectors, where `/`, `:` or `=` would change their meaning.
@@ -78,34 +156,5 @@ package struct ProjectFile: Sendable {
         guard scalar.isASCII else { return scalar.properties.isAlphabetic }
         let byte = UInt8(scalar.value)
         return byte.isASCIIAlphanumeric || "_.-[]".utf8.contains(byte)
-    }
-}
-
-/// The top of a `vault.yaml` together with one of its environments.
-package struct ProjectEnvironment: Sendable {
-    static let placeholder = "$env"
-
-    package let name: String?
-    package let section: ProjectFile.Section
-
-    /// A selector or a reference, with this environment's name for `$env`.
-    func named(in text: String) -> String {
-        guard let name else { return text }
-        var rest = Bytes(text.utf8)[...]
-        var result = Bytes()
-        while let found = Self.placeholder(in: rest) {
-            result += rest[..<found.lowerBound] + name.utf8
-            rest = rest[found.upperBound...]
-        }
-        return String(decoding: result + rest, as: UTF8.self)
-    }
-
-    /// `$env-db` holds one, and `$envelope` does not.
-    static func placeholder(in text: ArraySlice<UInt8>) -> Range<Int>? {
-        for start in text.indices where text[start...].starts(with: placeholder.utf8) {
-            let end = start + placeholder.utf8.count
-            if text[end...].first?.isASCIIAlphanumeric != true { return start..<end }
-        }
-        return nil
     }
 }

@@ -5,8 +5,9 @@ import VaultText
 /// A folder that has a `vault.yaml`, or is about to, and the vault that goes with it.
 package final class ProjectFolder {
     package let path: String
-    private let setup: Setup
-    private var opened: Store?
+    let setup: Setup
+    /// Nil until the vault is needed.
+    package private(set) var openStore: Store?
 
     package init(_ path: String, setup: Setup) {
         self.path = path
@@ -22,23 +23,52 @@ package final class ProjectFolder {
 
     package var filePath: String { Path.join(path, ProjectFile.name) }
 
-    package func read() throws -> ProjectFile {
+    package func read() throws -> ProjectFile { try ProjectFile(parsing: text(), path: filePath) }
+
+    package func editor() throws -> ProjectEditor { try ProjectEditor(text(), path: filePath) }
+
+    /// Replaces `vault.yaml` whole, with its mode kept. Returns false, with nothing written, if the file is no longer
+    /// what the editor began with. A rehearsal does all but the last step, and so fails where the write would.
+    package func save(_ editor: ProjectEditor, isRehearsal: Bool = false) throws -> Bool {
+        guard editor.hasChanges else { return try text() == editor.original }
+        return try replace(editor.original, with: editor.text, isRehearsal: isRehearsal)
+    }
+
+    func replace(_ old: Bytes, with new: Bytes, isRehearsal: Bool = false) throws -> Bool {
+        let target = try Path.resolved(filePath)
+        let folder = try LockedFolder(Path.folder(of: target))
+        let staged = try StagedFile(for: Path.name(of: target), in: folder, like: FileStatus(path: target))
+        try staged.file.write(new)
+        try staged.flush()
+        guard try text() == old else { return false }
+        if !isRehearsal { try staged.replace() }
+        return true
+    }
+
+    func text() throws -> Bytes {
         // Opening a pipe would wait for ever.
         guard FileStatus(path: filePath)?.kind == .regular else {
             throw ProjectError.malformed(Place(path: filePath, line: 1), cause: "this is not a file")
         }
-        return try ProjectFile(parsing: File.reading(filePath).bytes(upTo: ProjectFile.limits.bytes), path: filePath)
+        return try File.reading(filePath).bytes(upTo: ProjectFile.limits.bytes)
     }
 
     /// The project's vault, opened on first use.
     package func store() throws -> Store {
-        if let opened { return opened }
+        if let openStore { return openStore }
         guard let vault = try vaultPath() else { throw ProjectError.noVault(project: filePath) }
         var setup = setup
         setup.vaultPath = vault
         let store = try Store(setup)
-        opened = store
+        openStore = store
         return store
+    }
+
+    /// Takes over a store that another project opened, if it is this one's vault too.
+    func share(_ store: Store) -> Bool {
+        guard let vault = try? vaultPath(), Self.isSame(vault, store.path) else { return false }
+        openStore = store
+        return true
     }
 
     /// The vault that the user names, else the nearest from this folder upward. Someone else may have written the
@@ -73,7 +103,7 @@ package final class ProjectFolder {
         return true
     }
 
-    private static func isSame(_ path: String, _ other: String) -> Bool {
+    static func isSame(_ path: String, _ other: String) -> Bool {
         guard let first = FileStatus(path: path), let second = FileStatus(path: other) else { return false }
         return first.isSameFile(as: second)
     }

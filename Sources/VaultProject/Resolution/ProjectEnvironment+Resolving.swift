@@ -3,41 +3,38 @@ import VaultEngine
 import VaultEnvironment
 import VaultText
 
+/// What resolving an environment did, step by step. `run` needs only its problems; `variables(in:)` reads the rest.
+package struct ResolutionTrail {
+    enum Step {
+        case selected([Variable], by: ProjectFile.Item)
+        /// The variable is nil where a reference gives nothing, or where an override made it needless.
+        case bound(Variable?, by: ProjectFile.Binding, references: [String])
+        case omitted(Set<String>)
+        case overridden(Variable)
+    }
+
+    let environment: ProjectEnvironment
+    var steps: [Step] = []
+    package internal(set) var problems: [ProjectProblem] = []
+}
+
 extension ProjectEnvironment {
-    /// Adds `use`, `vars` and `files` to `selection`. It goes on past what is missing, so that all can be named.
+    /// Adds the environment's variables to `selection`. Every command gets them here, so none can disagree with `run`.
+    /// It goes on past what is missing, so that all can be named.
+    ///
+    /// From weakest to strongest: for each environment of the lineage its `use` and then its lines, the names that the
+    /// top of the file binds, and `overrides`.
+    package func resolve(into selection: inout Selection, overrides: [PersonalOverride] = []) throws -> ResolutionTrail
+    {
+        var resolver = Resolver(trail: ResolutionTrail(environment: self), selection: selection)
+        defer { selection = resolver.selection }
+        try resolver.run(overrides)
+        return resolver.trail
+    }
+
+    /// The problems of `resolve`, without personal overrides.
     package func add(to selection: inout Selection) throws -> [ProjectProblem] {
-        var problems: [ProjectProblem] = []
-        @discardableResult
-        func attempt<Value>(_ name: String, at place: Place, _ body: () throws -> Value) throws -> Value? {
-            do { return try body() } catch {
-                problems.append(try ProjectProblem(error, about: name, at: place, in: self))
-                return nil
-            }
-        }
-        for item in section.use {
-            let selector = named(in: item.text)
-            try attempt(selector, at: item.place) { try selection.add(selector: selector) }
-        }
-        var variables: [Variable] = []
-        for binding in section.vars {
-            let value = try ComposedValue(Bytes(binding.text.utf8))
-            let parts = try value.references.compactMap { reference in
-                try attempt(binding.name, at: binding.place) {
-                    try selection.variable(binding.name, from: named(in: reference))
-                }
-            }
-            guard parts.count == value.references.count else { continue }
-            try attempt(binding.name, at: binding.place) {
-                variables.append(
-                    try selection.variable(binding.name, composedAs: value, of: parts, at: binding.place.description))
-            }
-        }
-        selection.assign(variables)
-        for binding in section.files {
-            let reference = named(in: ReferenceURL.reference(in: binding.text.utf8) ?? binding.text)
-            try attempt(binding.name, at: binding.place) { try selection.add(file: binding.name, from: reference) }
-        }
-        return problems
+        try resolve(into: &selection).problems
     }
 
     /// What `require` names and `selection` lacks, but for what `problems` explain already.
@@ -52,19 +49,150 @@ extension ProjectEnvironment {
             return ProjectProblem(kind: .missing, environment: name, name: item.text, place: item.place, cause: cause)
         }
     }
+}
 
-    /// All that `run` would refuse, and its warnings. No protected entry is opened.
-    package func check(in folder: ProjectFolder) throws -> (problems: [ProjectProblem], warnings: [String]) {
-        var selection = Selection(opensProtected: false, store: folder.store)
-        var problems = try add(to: &selection)
-        problems += unmetRequirements(in: selection, besides: problems)
-        let fileNames = Set(selection.files.map(\.name))
-        for variable in selection.list.variables where !fileNames.contains(variable.name) {
-            do { try variable.checkFitForEnvironment() } catch {
-                let place = section.vars.first { $0.name == variable.name }?.place ?? section.use[0].place
-                problems.append(try ProjectProblem(error, about: variable.name, at: place, in: self))
+private struct Resolver {
+    var trail: ResolutionTrail
+    var selection: Selection
+    private var own: [String: Variable] = [:]
+    /// The override of the variable that a reference gives, so that a value composed from it follows.
+    private var ownByReference: [String: Variable] = [:]
+
+    init(trail: ResolutionTrail, selection: Selection) {
+        self.trail = trail
+        self.selection = selection
+    }
+
+    private var environment: ProjectEnvironment { trail.environment }
+
+    mutating func run(_ overrides: [PersonalOverride]) throws {
+        let section = environment.section
+        try read(overrides)
+        let levels: [String?] = environment.lineage.isEmpty ? [nil] : environment.lineage
+        // Without bases every line comes last, and nothing need be sorted out.
+        let atTop =
+            levels.count == 1 ? [] : Set((section.bindings + section.replaced).filter { $0.owner == nil }.map(\.name))
+        var pending = section.bindings
+        var lacking: [Int: ProjectProblem?] = [:]
+        for (depth, level) in levels.enumerated() {
+            for (index, item) in section.use.enumerated() {
+                let first = levels.firstIndex(of: item.owner) ?? 0
+                guard depth == first || (depth > first && ProjectEnvironment.hasPlaceholder(item.text)) else {
+                    continue
+                }
+                let problem = try select(item, naming: level)
+                // One environment of the lineage that has the folder is enough.
+                if problem == nil || depth == first { lacking[index] = .some(problem) }
+            }
+            if depth + 1 < levels.count {
+                try bind(pending.filter { $0.owner == level && !atTop.contains($0.name) })
+                pending.removeAll { $0.owner == level && !atTop.contains($0.name) }
+            } else {
+                trail.problems += section.use.indices.compactMap { lacking[$0] ?? nil }
+                try bind(pending)
+            }
+            let omitted = section.omit.filter { $0.owner == level }.map(\.text)
+            guard !omitted.isEmpty else { continue }
+            selection.remove(Set(omitted))
+            trail.steps.append(.omitted(Set(omitted)))
+        }
+        try apply(overrides)
+    }
+
+    private mutating func read(_ overrides: [PersonalOverride]) throws {
+        guard !overrides.isEmpty else { return }
+        for override in overrides {
+            own[override.variable] = try selection.variable(override.variable, from: override.entry.text)
+        }
+        for binding in environment.section.vars {
+            guard let variable = own[binding.name], let reference = binding.wholeReference else { continue }
+            ownByReference[environment.named(in: reference)] = variable
+        }
+    }
+
+    private mutating func apply(_ overrides: [PersonalOverride]) throws {
+        guard !overrides.isEmpty else { return }
+        let files = Set(environment.section.files.map(\.name))
+        let variables = overrides.compactMap { own[$0.variable] }
+        selection.assign(variables.filter { !files.contains($0.name) })
+        for override in overrides where files.contains(override.variable) {
+            try selection.add(file: override.variable, from: override.entry.text)
+        }
+        trail.steps += variables.map(ResolutionTrail.Step.overridden)
+    }
+
+    /// Returns the problem if the selector finds nothing. Any other is noted at once.
+    private mutating func select(_ item: ProjectFile.Item, naming level: String?) throws -> ProjectProblem? {
+        let selector = level.map { ProjectEnvironment.text(item.text, naming: $0) } ?? item.text
+        do { try selection.add(selector: selector) } catch {
+            let problem = try ProjectProblem(error, about: selector, at: item.place, in: environment)
+            guard problem.kind != .missing else { return problem }
+            trail.problems.append(problem)
+            return nil
+        }
+        trail.steps.append(.selected(selection.latest, by: item))
+        if !own.isEmpty {
+            for variable in selection.latest where own[variable.name] != nil {
+                ownByReference[variable.origin] = own[variable.name]
             }
         }
-        return (problems, selection.warnings)
+        return nil
+    }
+
+    private mutating func bind(_ bindings: [ProjectFile.Binding]) throws {
+        var variables: [Variable] = []
+        for binding in bindings where !binding.isFile { variables += try bind(binding).map { [$0] } ?? [] }
+        selection.assign(variables)
+        for binding in bindings where binding.isFile {
+            if let file = try bind(binding) { try selection.add(file: file.name, from: file.origin) }
+        }
+    }
+
+    private mutating func bind(_ binding: ProjectFile.Binding) throws -> Variable? {
+        let value = try binding.value
+        var references = value.references.map(environment.named)
+        var variable: Variable?
+        defer { trail.steps.append(.bound(variable, by: binding, references: references)) }
+        guard own.isEmpty || own[binding.name] == nil else { return nil }
+        var parts: [Variable] = []
+        for (index, reference) in value.references.enumerated() {
+            do { parts.append(try part(of: binding, from: reference)) } catch {
+                try note(error, about: binding)
+                continue
+            }
+            references[index] = parts[parts.count - 1].origin
+        }
+        guard parts.count == references.count else { return nil }
+        do {
+            variable = try selection.variable(binding.name, composedAs: value, of: parts, at: binding.place.description)
+        } catch { try note(error, about: binding) }
+        return variable
+    }
+
+    /// Only an entry that is absent passes the question to a base. One that this key cannot read does not.
+    private mutating func part(of binding: ProjectFile.Binding, from reference: String) throws -> Variable {
+        var absence: VaultError?
+        for candidate in environment.candidates(for: reference) {
+            if !ownByReference.isEmpty, binding.wholeReference == nil, let variable = ownByReference[candidate] {
+                return variable
+            }
+            do { return try selection.variable(binding.name, from: candidate) } catch VaultError.noEntry(let name) {
+                absence = absence ?? .noEntry(name)
+            }
+        }
+        throw try absence ?? .noEntry(EntryName(reference))
+    }
+
+    private mutating func note(_ error: any Error, about binding: ProjectFile.Binding) throws {
+        trail.problems.append(try ProjectProblem(error, about: binding.name, at: binding.place, in: environment))
+    }
+}
+
+extension ProjectFile.Binding {
+    /// The reference, where the line is that and nothing else. `$env` is still in it.
+    var wholeReference: String? { ReferenceURL.reference(in: text.utf8) ?? (isFile ? text : nil) }
+
+    var value: ComposedValue {
+        get throws { try ComposedValue(Bytes((wholeReference.map { ReferenceURL.scheme + $0 } ?? text).utf8)) }
     }
 }

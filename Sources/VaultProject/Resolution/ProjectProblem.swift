@@ -4,7 +4,11 @@ import VaultEnvironment
 
 /// One line of a project that gives no value in one environment.
 package struct ProjectProblem: Sendable {
-    package enum Kind: Sendable { case outsideGrants, missing, conflict, unusable }
+    package enum Kind: Sendable {
+        case outsideGrants, missing, conflict, unusable
+        /// Only `check` finds these two, and `run` does not mind them.
+        case gap, unused
+    }
 
     package let kind: Kind
     package let environment: String?

@@ -13,6 +13,10 @@ final class YAMLEvents {
 
         let kind: Kind
         let line: Int
+        /// Where it stands, with its anchor and tag, counted in characters after a byte-order mark.
+        var range = 0..<0
+        /// Whether a list or a map stands in brackets or braces.
+        var isFlow = false
         var anchor: String?
         var tag: String?
         var followsNoColon = false
@@ -39,6 +43,12 @@ final class YAMLEvents {
         let followsNoColon = parser.pointee.state == YAML_PARSE_FLOW_MAPPING_EMPTY_VALUE_STATE
         guard yaml_parser_parse(parser, &event) == 1 else { throw failure }
         defer { yaml_event_delete(&event) }
+        var result = Self.converted(event, followsNoColon: followsNoColon)
+        result.range = event.start_mark.index..<max(event.start_mark.index, event.end_mark.index)
+        return result
+    }
+
+    private static func converted(_ event: yaml_event_t, followsNoColon: Bool) -> Event {
         let line = event.start_mark.line + 1
         switch event.type {
         case YAML_SCALAR_EVENT:
@@ -50,10 +60,14 @@ final class YAMLEvents {
                 followsNoColon: followsNoColon)
         case YAML_SEQUENCE_START_EVENT:
             let start = event.data.sequence_start
-            return Event(kind: .listStart, line: line, anchor: Self.text(start.anchor), tag: Self.text(start.tag))
+            return Event(
+                kind: .listStart, line: line, isFlow: start.style == YAML_FLOW_SEQUENCE_STYLE,
+                anchor: Self.text(start.anchor), tag: Self.text(start.tag))
         case YAML_MAPPING_START_EVENT:
             let start = event.data.mapping_start
-            return Event(kind: .mapStart, line: line, anchor: Self.text(start.anchor), tag: Self.text(start.tag))
+            return Event(
+                kind: .mapStart, line: line, isFlow: start.style == YAML_FLOW_MAPPING_STYLE,
+                anchor: Self.text(start.anchor), tag: Self.text(start.tag))
         case YAML_ALIAS_EVENT: return Event(kind: .alias(Self.text(event.data.alias.anchor) ?? ""), line: line)
         case YAML_SEQUENCE_END_EVENT, YAML_MAPPING_END_EVENT: return Event(kind: .collectionEnd, line: line)
         case YAML_DOCUMENT_START_EVENT: return Event(kind: .documentStart, line: line)

@@ -5,7 +5,7 @@ extension FuzzTarget {
     /// A `vault.yaml`, and so any YAML.
     static let project = FuzzTarget(name: "project", seeds: projectSeeds) { input in
         guard let file = try attempt({ try ProjectFile(parsing: input, path: "vault.yaml") }) else { return false }
-        for environment in file.environments {
+        for environment in try file.environments {
             let names = (environment.section.vars + environment.section.files).map(\.name)
             try require(names.allSatisfy { !$0.utf8.contains(.equalsSign) }, "a name cannot set another variable")
             try require(try file.environment(named: environment.name).name == environment.name, "a name finds it")

@@ -143,7 +143,7 @@ import VaultProject
 
     @Test func withoutAProjectNothingIsSelected() throws {
         for command in ["run -- true", "env", "run -e dev -- true", "check"] {
-            #expect(try box.shell("cd ..; vault " + command).status == 2, "\(command)")
+            #expect(try box.shell("cd ../home; vault " + command).status == 2, "\(command)")
         }
     }
 

@@ -25,10 +25,10 @@ jobs:
           - platform: macos-arm64
             runner: macos-15
     runs-on: ${{ matrix.runner }}
-    # With no image there is no container. The tests run strace, and leave processes for init to collect.
+    # With no image there is no container. The tests run strace and bubblewrap, and leave processes for init to collect.
     container:
       image: ${{ matrix.image }}
-      options: --init --cap-add SYS_PTRACE --shm-size 1g
+      options: --init --privileged --shm-size 1g
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5

@@ -40,7 +40,7 @@ package struct BrokerPlan: Sendable {
     }
 
     /// One line of the log. `request` is nil where it could not be read, and on a forwarded port.
-    package func logLine(for request: RequestHead?, on port: UInt16, status: Int, at now: Timestamp) -> Bytes {
+    package func logLine(for request: RequestHead?, on port: UInt16, status: Int?, at now: Timestamp) -> Bytes {
         let offered = services.filter { $0.port == port }
         let service = offered.first { request.map($0.isPresented) == true } ?? offered.first
         let bucket = buckets.first { $0.port == port }
@@ -51,7 +51,7 @@ package struct BrokerPlan: Sendable {
             ("time", .string(now.iso)), ("entry", .optional(service?.entry ?? bucket?.entry)),
             ("method", .optional(forwarded == nil ? request?.method : "CONNECT")),
             ("host", .optional(forwarded?.text ?? host)), ("path", .optional(request?.path)),
-            ("status", .integer(status)),
+            ("status", status.map(JSON.integer) ?? .null),
         ])
         return line.compact + [.lineFeed]
     }

@@ -70,6 +70,8 @@ package struct Provisions {
         }
     }
 
+    private func value(of name: String) -> Bytes? { list.variables.first { $0.name == name }?.value }
+
     private mutating func give(_ name: String, _ value: Bytes) {
         list.assign([Variable(name, value, origin: name, isSecret: false)])
     }
@@ -176,7 +178,12 @@ package struct Provisions {
                 give(name, grant.insideURL)
             }
         }
-        if let github = plan.services.first(where: { $0.binding.known == .github }) { steerGitAndGH(to: github) }
+        // Of several tokens, git takes the one that gh would.
+        let github = plan.services.filter { $0.binding.known == .github }
+        let named = ["GH_TOKEN", "GITHUB_TOKEN"].compactMap { name in
+            github.first { Bytes($0.standIn.utf8) == value(of: name) }
+        }
+        if let grant = named.first ?? github.first { steerGitAndGH(to: grant) }
         if let npm = plan.services.first(where: { $0.binding.known == .npm }) {
             files.append((Self.folder + "/npmrc", Bytes("//127.0.0.1:\(npm.port)/:_authToken=\(npm.standIn)\n".utf8)))
             give("npm_config_userconfig", Self.folder + "/npmrc")
@@ -192,8 +199,7 @@ package struct Provisions {
                 ("http.\(plain).proxy", grant.insideURL),
                 ("http.\(plain).extraHeader", "Authorization: token " + grant.standIn),
             ]
-        let given = list.variables.first { $0.name == "GIT_CONFIG_COUNT" }?.value
-        let start = Int(UInt16(String(decoding: given ?? [], as: UTF8.self)) ?? 0)
+        let start = Int(UInt16(String(decoding: value(of: "GIT_CONFIG_COUNT") ?? [], as: UTF8.self)) ?? 0)
         for (index, setting) in zip(start..., settings) {
             give("GIT_CONFIG_KEY_\(index)", setting.0)
             give("GIT_CONFIG_VALUE_\(index)", setting.1)
@@ -204,7 +210,6 @@ package struct Provisions {
         sockets.append((folder + "/socket", grant.port))
         give("GH_CONFIG_DIR", folder)
         give("GITHUB_GRAPHQL_URL", grant.insideURL + "/graphql")
-        if !options.passed.contains("GH_TOKEN") { give("GH_TOKEN", grant.standIn) }
-        leftOut.removeAll { $0 == "GH_TOKEN" }
+        if value(of: "GH_TOKEN") == nil { give("GH_TOKEN", grant.standIn) }
     }
 }

@@ -32,7 +32,7 @@ final class Broker: Sendable {
         guard let listeners = try receiveListeners() else { return }
         while true {
             let ready = try File.readable(listeners.map(\.socket) + [lifeline], withinMilliseconds: nil)
-            if ready.last == true { CurrentProcess.exit(0) }
+            if ready.last == true { journal.endProcess() }
             for (listener, isReady) in zip(listeners, ready) where isReady { accept(on: listener) }
         }
     }
@@ -66,7 +66,7 @@ final class Broker: Sendable {
         guard !hasRoom || (try? Workers.detach(work)) == nil else { return }
         connectionCount.subtract(1, ordering: .relaxed)
         let refusal = Refusal(503, "too many connections are open; the limit is \(Self.connectionLimit)")
-        journal.record(refusal, of: nil, on: port)
+        journal.record(refusal, of: Journal.Subject(connection: descriptor, port: port))
         try? socket.write(refusal.reply(asS3: plan.speaksS3(on: port), withBody: true))
     }
 }

@@ -38,13 +38,19 @@ final class Exchange {
         let endpoint = forwarding.endpoint
         let handle = try transport.handle(for: endpoint.origin, isLoopback: endpoint.isLoopback, reusing: true)
         let code = perform(on: handle.raw, heldBody: body)
-        transport.giveBack(handle)
+        if leavesNoBodyUnread { transport.giveBack(handle) }
         guard code == CURLE_OK, reply.status != nil else {
             guard reply.hasBegun else { throw refusal ?? Transport.refusal(code, from: endpoint.authority) }
             return false
         }
         reply.finish()
         return flush() && !reply.endsConnection
+    }
+
+    /// A careless server takes a body that it did not read for the start of the next request. That could have any path,
+    /// and would end in the next request's credential.
+    private var leavesNoBodyUnread: Bool {
+        request.bodyLength == 0 || (["POST", "PUT", "PATCH"].contains(request.method) && reply.status ?? 500 < 300)
     }
 
     private func perform(on handle: UnsafeMutableRawPointer?, heldBody: Bytes?) -> CURLcode {

@@ -47,6 +47,7 @@ class Bench:
         (folder / "bin").mkdir()
         # Copies, since the page cache keeps a file that another process is running.
         shutil.copy(binary, folder / "bin/vault")
+        shutil.copy(binary.with_name("vault-broker"), folder / "bin")
         if baseline:
             shutil.copy(baseline, folder / "bin/baseline")
         self.env = {"HOME": str(folder), "PATH": f"{folder}/bin:{os.environ['PATH']}", "LANG": "C.UTF-8"}

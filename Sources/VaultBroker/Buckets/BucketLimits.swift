@@ -18,6 +18,10 @@ package struct BucketLimits: Sendable {
             if treatment == .administration { administers = true }
         }
         try requireScope(writes: writes, administers: administers)
+        // rclone asks whether `builds` is an object before it takes it for the folder `builds/`.
+        if request.method == .head, prefixes.contains(request.key + "/"), (try? check(key: request.key)) == nil {
+            throw Refusal(404, "this is the folder of --path")
+        }
         guard request.key.isEmpty else { return try check(key: request.key) }
         if request.operation == .listing {
             try check(prefix: request["prefix"] ?? "", isWhole: false)

@@ -11,6 +11,9 @@ package struct Refusal: Error, Equatable, Sendable {
         self.message = message
     }
 
+    /// Clients meet these in their ordinary work: git tries without its login first, and rclone asks what exists.
+    package var isRoutine: Bool { status == 401 || status == 404 }
+
     static func malformed(_ message: String) -> Refusal { Refusal(400, message) }
     static func forbidden(_ message: String) -> Refusal { Refusal(403, message) }
 

@@ -32,10 +32,11 @@ package enum Confinement {
         let streams = try [File.standardInput, .standardOutput, .standardError].map { stream in
             guard let status = try? stream.status() else { return try File.reading("/dev/null") }
             guard status.kind != .folder else { throw SandboxError.streamIsFolder }
+            // With `--key-file /dev/stdin`, the command could rewind its input.
+            if walls.keyFiles.contains(where: status.isSameFile) { return try File.reading("/dev/null") }
             return stream.isTerminal ? terminal?.inside ?? stream : stream
         }
         let lifeline = try File.pipe()
-        defer { withExtendedLifetime(lifeline) {} }
         let started = try start(
             command, with: provisions, within: walls, streams: streams, variables: variables,
             brokerFiles: [
@@ -46,11 +47,14 @@ package enum Confinement {
         if !File.standardInput.isTerminal { close(STDIN_FILENO) }
         let report = try attend(to: started.channel, signals, terminal)
         let ending = try started.bubblewrap.wait()
-        started.broker.stop()
+        // The broker then logs what is still unanswered, and ends.
+        try? lifeline.writer.write([1])
+        if log == nil { started.broker.stop() } else { _ = try? started.broker.wait() }
+        withExtendedLifetime(lifeline) {}
         terminal?.release()
         for path in walls.gitRedirections where Path.exists(path) {
-            try Path.remove(path)
-            warn("the command made \(path), which would have let it set git's config and hooks; it was removed")
+            let outcome = (try? Path.remove(path)) == nil ? "remove it before you run git" : "it was removed"
+            warn("the command made \(path), which would let it set git's config and hooks; \(outcome)")
         }
         if let report, report.kind == .ended { return ChildProcess.Ending(waitStatus: report.number) }
         if report?.kind == .brokerFailed { throw SandboxError.brokerFailed }

@@ -10,6 +10,8 @@ struct PrivatePlaces {
     let folders: [String]
     /// Those of `sealed` that `vault` may make while the command runs.
     let ownFolders: [String]
+    /// The files that hold a key or a passphrase, which may have no path any more.
+    let keyFiles: [FileStatus]
 
     init(_ setup: Setup, home: String?) {
         let variables = setup.variables
@@ -27,6 +29,8 @@ struct PrivatePlaces {
             .first { $0.hasPrefix("path=") }.map { String($0.dropFirst("path=".count)) }
         let keyrings = setup.dataFolder.map { Path.folder(of: $0) + "/keyrings" }
         let others = [setup.keyFile, setup.defaultKeyFile, bus, runtime + "/bus", runtime + "/keyring", keyrings]
+        keyFiles = ([setup.keyFile, setup.defaultKeyFile] + named.map { variables[$0] })
+            .compactMap { $0.flatMap { FileStatus(path: $0) } }.filter { $0.kind == .regular }
         ownFolders = Self.real(own)
         sealed = ownFolders + Self.real(usual + named.map { variables[$0] } + others)
         folders = Self.real([runtime, variables["GNUPGHOME"], home.map { $0 + "/.ssh" }, home.map { $0 + "/.gnupg" }])

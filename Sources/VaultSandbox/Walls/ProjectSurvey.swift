@@ -36,17 +36,18 @@ struct ProjectSurvey {
         }
     }
 
-    /// Also finds the folders of submodules and linked work trees.
+    /// Also finds the folders of submodules and linked work trees. It goes by the files that it guards, since a command
+    /// could have taken any other away.
     private mutating func surveyGit(_ folder: String) {
         let found = entries(of: folder)
-        let isRepository = found.contains { $0.name == "HEAD" }
+        let isRepository = found.contains { $0.name == "config" || $0.name == "commondir" }
         if isRepository { gitFolders.append(folder) }
         for (name, path, status) in found {
             if isRepository, ["config", "config.worktree", "hooks", "commondir", "gitdir"].contains(name) {
                 guarded.append(path)
             } else if status.kind == .socket {
                 secret.append(path)
-            } else if status.kind == .folder, !isRepository || name == "modules" || name == "worktrees" {
+            } else if status.kind == .folder, !isRepository || !["objects", "refs", "logs", "lfs"].contains(name) {
                 surveyGit(path)
             }
         }

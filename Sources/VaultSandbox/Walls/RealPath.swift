@@ -28,7 +28,7 @@ struct RealPath {
         path.utf8.split(separator: .slash).map { String(decoding: $0, as: UTF8.self) }.filter { $0 != "." }.reversed()
     }
 
-    private static func target(ofLink path: String) -> String? {
+    static func target(ofLink path: String) -> String? {
         withUnsafeTemporaryAllocation(of: CChar.self, capacity: Int(PATH_MAX)) { buffer in
             guard let start = buffer.baseAddress, case let count = readlink(path, start, buffer.count), count > 0 else {
                 return nil

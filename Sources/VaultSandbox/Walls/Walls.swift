@@ -53,12 +53,18 @@ package struct Walls {
         for folder in [root] + repositories where !(home ?? "/").isWithin(folder) || folder == root {
             try narrow(folder, but: named)
         }
-        if let log = options.log { try requireNoPlantedLink(RealPath(log)) }
+        if let log = options.log {
+            try requireNoPlantedLink(RealPath(log))
+            // Only what exists can be guarded.
+            if !Path.exists(log) { _ = try File.appending(to: log) }
+        }
         for path in guarded + [options.log].compactMap({ $0 }) { mounts.makeReadOnly(try RealPath(path).path) }
         if CurrentProcess.user == CurrentProcess.root { hideRootsOwn(in: "/etc", but: named) }
         hidePrivatePlaces()
         guard mounts.sorted.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
     }
+
+    var keyFiles: [FileStatus] { places.keyFiles }
 
     private func isWritable(_ path: String) -> Bool { writable.contains(where: path.isWithin) }
 
@@ -91,39 +97,40 @@ package struct Walls {
         return true
     }
 
+    private func isSystem(_ path: String) -> Bool { Self.system.contains(where: path.isWithin) }
+
     private mutating func showPrograms(on searchPath: String) {
-        var trusted: [String] = []
-        for folder in searchPath.split(separator: ":").map(String.init) where Path.isAbsolute(folder) {
-            guard let real = try? RealPath(folder) else { continue }
-            let isSystem = Self.system.contains(where: real.path.isWithin)
-            // With `--write /usr`, nothing is left to trust but the system itself.
-            guard
-                show(real)
-                    || (isSystem && real.links.allSatisfy { !isWritable($0.path) } && !real.path.isWithin(writable[0]))
-            else { continue }
-            trusted.append(real.path)
-            guard !isSystem else { continue }
-            showInstallation(around: real.path)
-            // pipx, npm and the like put only a link on PATH.
-            for name in (try? RawPath(real.path.utf8).names()) ?? [] {
-                let path = Path.join(real.path, String(decoding: name, as: UTF8.self))
-                guard FileStatus(path: path, followingLinks: false)?.kind == .link, let program = try? RealPath(path),
-                    let status = FileStatus(path: program.path), status.kind == .regular,
-                    status.permissions & 0o111 != 0,
-                    !mounts.shows(program.path) || program.links.count > 1, show(program)
-                else { continue }
-                showInstallation(around: Path.folder(of: program.path))
-            }
-        }
+        let folders = searchPath.split(separator: ":").map(String.init).filter(Path.isAbsolute)
+        let trusted = folders.compactMap { try? RealPath($0) }.filter { show($0) }.map(\.path)
         trustedPath = Variables(["PATH": trusted.isEmpty ? "/usr/bin" : trusted.joined(separator: ":")])
+        var (waiting, seen) = (trusted, Set<String>())
+        while let folder = waiting.popLast() {
+            guard !isSystem(folder), seen.insert(folder).inserted else { continue }
+            showInstallation(around: folder)
+            // pipx, uv and the like put only a link on PATH, and a virtual environment links to its Python.
+            let targets = linkedPrograms(in: folder).filter { show($0) }.map { Path.folder(of: $0.path) }
+            waiting += targets.filter { Path.name(of: $0) == "bin" }
+        }
+    }
+
+    private func linkedPrograms(in folder: String) -> [RealPath] {
+        ((try? RawPath(folder.utf8).names()) ?? []).compactMap { name in
+            let path = Path.join(folder, String(decoding: name, as: UTF8.self))
+            // Most links name a file beside them.
+            guard RealPath.target(ofLink: path)?.utf8.contains(.slash) == true, let status = FileStatus(path: path),
+                status.kind == .regular, status.permissions & 0o111 != 0
+            else { return nil }
+            return try? RealPath(path)
+        }
     }
 
     /// Programs in `bin` need what lies beside it. The whole of the folder above would be too much: `~/.cargo` holds
     /// a token, and `~/.local` the keyring.
     private mutating func showInstallation(around folder: String) {
         guard ["bin", "sbin", "shims"].contains(Path.name(of: folder)) else { return }
-        for name in [Path.name(of: folder), "lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version"] {
-            if let real = try? RealPath(Path.join(Path.folder(of: folder), name)) { show(real) }
+        for name in ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version"] {
+            let path = Path.join(Path.folder(of: folder), name)
+            if Path.exists(path), let real = try? RealPath(path) { show(real) }
         }
     }
 

@@ -13,7 +13,7 @@ struct FuzzTarget: Sendable, CustomStringConvertible {
         .file, .manifest, .page, .grants, .section, .keys, .keyFiles, .json, .plist, .csv, .settings, .records, .yaml,
         .pass, .templates,
         .arguments,
-        .remote, .helpers, .project, .adoption, .dotenv,
+        .remote, .broker, .helpers, .project, .adoption, .dotenv,
     ]
 
     let name: String

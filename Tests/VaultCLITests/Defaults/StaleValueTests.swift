@@ -67,6 +67,16 @@ import VaultText
         #expect(masked.lines == ["postgres://app:***@db/app"])
     }
 
+    @Test(arguments: ["postgres://app:${DB_PASSWORD}@db/app", "Server=db;User=app;Password=${DB_PASSWORD}"])
+    func checkNamesASealedCopyOfAnEarlierPassword(address: String) throws {
+        try box.write(".env", "DB_PASSWORD=first-Xk29\nDATABASE_URL=\(address)\n")
+        try box.shell("vault adopt .env; vault check; echo 'a/b#c' | vault set dev/DB_PASSWORD").succeed()
+        let stale = try box.vault("check")
+        #expect(stale.status == 10 && stale.text.contains("DATABASE_URL") && !stale.text.contains("Xk29"))
+        try box.put("dev/DATABASE_URL", "postgres://app:a%2Fb%23c@db/app")
+        try box.vault("check").succeed()
+    }
+
     @Test func aSecondSetKeepsNothingOfTheFirst() throws {
         try box.addMediaSet()
         try box.shell("vault cp r2/media r2/other; vault set r2/media --field apiToken=telltale").succeed()

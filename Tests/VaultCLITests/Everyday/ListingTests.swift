@@ -90,7 +90,10 @@ struct ListingTests {
     }
 
     @Test func storedTextCannotDriveTheTerminal() throws {
-        try box.vault("add", "a\u{202e}b", "-", "--note", "x\u{1b}[2J\r\ny", input: "v\u{1b}]0;").succeed()
+        // Only an export of an earlier release still brings such a name.
+        let entry = #"{"name":"a\u202eb","kind":"secret","fields":{"value":"1"}}"#
+        try box.vault("import", "-", input: #"{"format":"vault-export","version":1,"entries":[\#(entry)]}"#).succeed()
+        try box.vault("set", "a\u{202e}b", "-", "--note", "x\u{1b}[2J\r\ny", input: "v\u{1b}]0;").succeed()
         for command in [["show", "a\u{202e}b", "--reveal"], ["ls", "-l"], ["ls", "--tree"], ["audit"]] {
             let scalars = try box.run(["vault"] + command).text.unicodeScalars
             #expect(!scalars.isEmpty && !scalars.contains { [0x1b, 13, 0x202e].contains($0.value) })

@@ -53,7 +53,7 @@ import VaultText
         try box.merge(from: owner).succeed()
         try owner.merge(from: box).succeed()
         #expect(try owner.get("dev/new") == "by ana" && owner.get("prod/token") == "changed")
-        try owner.vault("member", "access", "ana", "--only", "prod/=reader").succeed()
+        try owner.vault("member", "access", "ana", "--only", "prod/=reader", "--yes").succeed()
         try owner.send(to: box)
         #expect(try box.get("prod/token") == "changed" && box.vault("get", "dev/new").status == 7)
     }

@@ -73,7 +73,7 @@ func importSample(_ name: String) -> String { Project.fixture("import/" + name) 
 
     @Test func newMetadataAloneIsTakenOnlyWithOverwrite() throws {
         try box.put("a", "pw")
-        let file = "name,password,note\na,pw,fresh\n"
+        let file = "name,password,tags\na,pw,fresh\n"
         #expect(try box.vault("import", "-", input: file).succeed().errors.contains("other metadata"))
         #expect(try !box.vault("export").text.contains("fresh"))
         try box.vault("import", "-", "--overwrite", input: file).succeed()

@@ -4,7 +4,7 @@ import VaultText
 /// TOTP, as in RFC 6238, and Steam's form of it.
 package struct OneTimePassword: Sendable {
     package enum Fault: Error, Equatable, Sendable, CustomStringConvertible {
-        case notBase32, notTimeBased, noSecret, notASeed, algorithm, digits, period, encoder
+        case notBase32, notTimeBased, noSecret, notASeed, algorithm, digits, period, encoder, garbled
 
         package var description: String {
             switch self {
@@ -12,6 +12,7 @@ package struct OneTimePassword: Sendable {
             case .notTimeBased: "only time-based codes (otpauth://totp/) are supported"
             case .noSecret: "it has no secret"
             case .notASeed: "it looks like a password or a phrase, not like a seed"
+            case .garbled: "one of its parameters is given twice, or is run together with another"
             case .encoder: "its encoder is not Steam's, the only one that is supported"
             case .algorithm: "its algorithm is not SHA1, SHA256 or SHA512"
             case .digits: "its digits are not from 6 to 10"
@@ -24,6 +25,7 @@ package struct OneTimePassword: Sendable {
     private static let steamLength = 5
     /// 80 bits, the least that services hand out.
     private static let shortestSeed = 16
+    private static let mostParameters = 100
 
     private var key = Bytes()
     private var hmac: @Sendable (Bytes, Bytes) -> Bytes = { Hash.hmacSHA1($0, key: $1) }
@@ -39,11 +41,7 @@ package struct OneTimePassword: Sendable {
         if text.starts(with: "otpauth://".utf8) {
             isSteam = text.starts(with: "otpauth://steam".utf8)
             guard isSteam || text.starts(with: "otpauth://totp".utf8) else { throw .notTimeBased }
-            let query = text.drop { $0 != UInt8(ascii: "?") }.dropFirst().prefix { $0 != UInt8(ascii: "#") }
-            for parameter in query.split(separator: UInt8(ascii: "&")) {
-                let name = parameter.prefix { $0 != UInt8(ascii: "=") }
-                try set(String(decoding: name, as: UTF8.self), to: Self.unescaped(parameter.dropFirst(name.count + 1)))
-            }
+            for (name, value) in try Self.parameters(of: text) { try set(name, to: value) }
             guard isSteam || digits >= 6 else { throw .digits }
         } else if text.starts(with: "steam://".utf8) {
             isSteam = true
@@ -104,8 +102,24 @@ package struct OneTimePassword: Sendable {
         return !symbols.contains(where: \.isASCIIUppercase) && symbols.contains(where: \.isASCIIDigit)
     }
 
-    private static func unescaped(_ text: ArraySlice<UInt8>) -> Bytes {
-        PercentEncoding.decode(text.map { $0 == UInt8(ascii: "+") ? .space : $0 }[...])
+    /// A URI that went through a web page has `&amp;`, and an issuer may hold a raw `#` or `?`. A parameter that is
+    /// lost there gives a wrong code, so each of these marks ends a parameter, and one inside another is a fault.
+    private static func parameters(of uri: Bytes) throws(Fault) -> [(name: String, value: Bytes)] {
+        let decisive = ["secret", "algorithm", "digits", "period", "encoder"]
+        var found: [(name: String, value: Bytes)] = []
+        for parameter in uri.split(whereSeparator: "?&;#".utf8.contains).dropFirst() {
+            let text = PercentEncoding.decode(parameter.map { $0 == UInt8(ascii: "+") ? .space : $0 }[...])
+            let name = String(decoding: text.prefix { $0 != .equalsSign }, as: UTF8.self).trimmed
+            let value = Bytes(text.drop { $0 != .equalsSign }.dropFirst())
+            let others = decisive.contains(name) ? value : text
+            let isBuried = decisive.contains { others.firstRange(of: "\($0)=".utf8) != nil }
+            let isRepeated = decisive.contains(name) && found.contains { $0.name == name && $0.value != value }
+            guard !isBuried, !isRepeated, found.count < mostParameters else { throw .garbled }
+            // "Steam #2" is some other issuer.
+            let isCut = name == "issuer" && uri[parameter.endIndex...].first.map("?;#".utf8.contains) == true
+            if text.contains(.equalsSign), !isCut { found.append((name, value)) }
+        }
+        return found
     }
 
     private static func base32(_ text: Bytes) throws(Fault) -> Bytes {

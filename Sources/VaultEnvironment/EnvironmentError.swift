@@ -17,7 +17,7 @@ package enum EnvironmentError: Error, Equatable, Sendable, CustomStringConvertib
         switch self {
         case .clash(let variable, let first, let second): "'\(first)' and '\(second)' both give \(variable)"
         case .reserved(let variable, let origin): "'\(origin)' would set \(variable), which changes how programs run"
-        case .noEndpoint(let name): "the account id or jurisdiction of '\(name)' cannot be part of an endpoint"
+        case .noEndpoint(let name): "'\(name)' has no S3 endpoint, and its account id and jurisdiction give none"
         case .unfit(let origin, let target, let reason): "'\(origin)' cannot go into \(target): \(reason.description)"
         case .holdsParentSecret(let origin): "'\(origin)' holds the secret that the temporary credentials stand in for"
         case .badSecretName: "the name of a Kubernetes Secret is up to 253 lower-case letters, digits, - and ."

@@ -63,7 +63,7 @@ public struct R2Credentials: Sendable {
 
     /// Empty for a set that names no bucket.
     public var bucketName: String {
-        get { self["bucketName"] ?? "" }
+        get { self["bucketName"] ?? CredentialSet(content)?.bucketName ?? "" }
         set { self["bucketName"] = newValue.isEmpty ? nil : newValue }
     }
 
@@ -85,7 +85,7 @@ public struct R2Credentials: Sendable {
         set { self["jurisdiction"] = newValue }
     }
 
-    /// The S3 endpoint: the entry's own if it stores one, else the account's. Nil if `accountId` or `jurisdiction`
+    /// The S3 endpoint: the entry's own if it stores one, without the bucket, else the account's. Nil if `accountId` or `jurisdiction`
     /// cannot be part of a host name.
     public var endpoint: URL? { CredentialSet(content)?.endpoint.flatMap { URL(string: $0) } }
 

@@ -28,6 +28,8 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         /// Why a `${…}` cannot be filled in.
         case unfilled(String)
         case notFlat
+        case noRows
+        case mostlyEmpty
         case unclosedQuote
         /// The opening quote is on the error's line, and the one that closes it on `line`.
         case textAfterQuote(line: Int)
@@ -103,6 +105,8 @@ package struct ImportError: Error, Equatable, Sendable, CustomStringConvertible 
         case .inDoubt(let doubt): doubt.rawValue
         case .unfilled(let fault): fault
         case .notFlat: "a project takes a flat list of names and values, and this is nested"
+        case .noRows: "the table has a header, but no rows"
+        case .mostlyEmpty: "a file holds at most 2,000,000 lines without a letter or digit, and 32 MiB of them"
         case .unclosedQuote: "a quote is not closed"
         case .textAfterQuote(let end) where end == line: "text follows a closing quote"
         case .textAfterQuote(let end): "a quote is not closed, or text follows its end on line \(end)"

@@ -81,7 +81,8 @@ package enum NetworkFault: Equatable, Sendable, CustomStringConvertible {
 /// What is wrong with a set, or with what was asked of it.
 package enum Unusable: Equatable, Sendable, CustomStringConvertible {
     case notACredentialSet, notR2, alreadyTemporary
-    case endpoint, account, region, noEndpoint, noBucket, bucket, objectKey, location, emptyPath, lifetime
+    case endpoint, publicEndpoint, account, region, noEndpoint, noBucket, bucket, objectKey, location, emptyPath,
+        lifetime
     case field(String)
 
     package var description: String {
@@ -90,6 +91,7 @@ package enum Unusable: Equatable, Sendable, CustomStringConvertible {
         case .notR2: "only an r2 set can give temporary credentials"
         case .alreadyTemporary: "a set with a session token cannot give temporary credentials"
         case .endpoint: "the endpoint is not of the form http[s]://HOST[:PORT][/PATH]"
+        case .publicEndpoint: "the endpoint is the bucket's public address, which takes no S3 request"
         case .account: "accountId or jurisdiction cannot be part of a host name"
         case .region: "the region is not made of letters, digits and dashes"
         case .noEndpoint: "the region is auto, but no endpoint is given"

@@ -5,6 +5,14 @@ import VaultText
 @Suite struct YAMLReaderTests {
     private static let limits = YAMLLimits(mebibytes: 1, depth: 8, aliases: 100)
 
+    @Test func aHugeListStopsAtTheLimit() {
+        let list = Bytes(String(repeating: "- a\n", count: 1_000_001).utf8)
+        let error = #expect(throws: YAMLError.self) {
+            try YAMLReader.documents(in: list, within: YAMLLimits(mebibytes: 32, depth: 8, aliases: 0))
+        }
+        #expect(error?.line == 1_000_000 && error?.cause.contains("1,000,000 keys and values") == true)
+    }
+
     private func read(_ text: String) throws(YAMLError) -> [YAMLNode] {
         try YAMLReader.documents(in: Bytes(text.utf8), within: Self.limits)
     }

@@ -63,13 +63,14 @@ struct SigningTests {
             (["accountId": "a/b"], .account), (["accountId": String(repeating: "5e", count: 32)], .endpoint),
             (["bucketName": "a/b"], .bucket), (["bucketName": ".."], .bucket), (["bucketName": ""], .noBucket),
             (["accessKeyId": "a\nb"], .field("accessKeyId")), (["sessionToken": "a\r\nb"], .field("sessionToken")),
-            (["secretAccessKey": ""], .field("secretAccessKey")), (["region": "a/b"], .region),
+            (["secretAccessKey": ""], .field("secretAccessKey")),
         ]
         let good = ["accountId": "a1", "bucketName": "media"]
         for (fields, reason) in cases {
             let error = failure { try url(.r2, good.merging(fields) { $1 }) }
             #expect(error == .unusable(reason))
         }
+        #expect(failure { try url(.s3, ["region": "a/b"]) } == .unusable(.region))
         let others = [
             failure { try url(.r2, good, key: "") }, failure { try url(.r2, good, seconds: 0) },
             failure { try url(.r2, good, seconds: 604_801) }, failure { try url(.r2, good, seconds: 604_800) },

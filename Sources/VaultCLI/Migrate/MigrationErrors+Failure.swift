@@ -39,6 +39,8 @@ extension ImportError: Explainable {
         case .inDoubt(let doubt): doubt.advice
         case .unfilled: "Single quotes keep a $ as it is, and --dialect literal does so for the whole file."
         case .notFlat: "Flatten it, or store it with `vault import`, which makes folders of it."
+        case .noRows: "Check that the export was made from the right account or folder, and was not filtered."
+        case .mostlyEmpty: "Delete the empty rows and columns in the spreadsheet, and save it again."
         case .newerExport: "Install a newer release."
         case .notOneEntry: "Use --prefix instead of --name."
         case .refused(let error): error.failure.hint ?? "Correct the file."

@@ -73,7 +73,7 @@ extension Unusable {
         case .notR2: "Select an r2 set, or leave out --ttl, --scope and --path."
         case .alreadyTemporary: "Use the set that it was made from."
         case .endpoint, .account, .region, .bucket, .field: "Correct it with `vault set`, or in the AWS_* variables."
-        case .noEndpoint: "Give one with `vault set NAME --endpoint URL`, or in AWS_ENDPOINT_URL."
+        case .noEndpoint, .publicEndpoint: "Give one with `vault set NAME --endpoint URL`, or in AWS_ENDPOINT_URL."
         case .noBucket: "Give it one with `vault set NAME --bucket BUCKET`."
         case .objectKey: "Give the object's name within the bucket."
         case .location: "For example: s3://team/secrets.vault"

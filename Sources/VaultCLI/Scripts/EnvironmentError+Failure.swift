@@ -11,7 +11,8 @@ extension EnvironmentError: Explainable {
         case .clash("AWS_ACCESS_KEY_ID", _, _): (.conflict, "Select one set by its name, or each as PREFIX_=NAME.")
         case .clash: (.conflict, "Select them one by one, as NAME or VAR=REFERENCE, or rename one with `vault mv`.")
         case .reserved(let variable, _): (.badInput, "If you mean it, select it as \(variable)=REFERENCE.")
-        case .noEndpoint(let name): (.badInput, "`vault show \(name.word)` shows both.")
+        case .noEndpoint(let name):
+            (.badInput, "`vault show \(name.word)` shows them. An r2.dev address is no S3 endpoint.")
         case .unfit(_, _, .ownVariable), .unfit(_, _, .variableName):
             (
                 .badInput,

@@ -71,6 +71,7 @@ struct SelectionOptions {
             let used = Set((selection.list.variables + selection.files).flatMap(\.localEntries))
             context.tellOfPersonalValues(overrides.filter { used.contains($0.entry) }.map(\.variable), in: environment)
         }
+        for file in selection.files { context.warnIfUnreadableSSHKey(file.value ?? [], named: "'\(file.origin)'") }
         return selection
     }
 

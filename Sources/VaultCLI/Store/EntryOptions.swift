@@ -103,6 +103,7 @@ struct EntryOptions {
             content[field] = nil
         }
         for field in fields { content.set(field) }
+        if fields.contains(where: { $0.name == "endpoint" }) { try CredentialSet(content)?.requireS3Endpoint() }
         try service?.apply(to: &content)
         content.metadata.note = texts.note ?? content.metadata.note
         content.metadata.owner = texts.owner ?? content.metadata.owner

@@ -35,9 +35,10 @@ enum ShowCommand: Command {
         var fields = content.fields.flatMap { field in
             isVisible(field) ? rows(field.name, text(of: field)) : [[field.name.printable, style.dim("(hidden)")]]
         }
-        for derived in ["endpoint", "region"] where isOpen && content[derived] == nil {
-            guard let value = content.value(of: derived) else { continue }
-            fields.append([derived, String(decoding: value, as: UTF8.self).printable + style.dim(" (derived)")])
+        for derived in ["endpoint", "region", "bucketName"] where isOpen {
+            guard let value = content.value(of: derived), value != content[derived] else { continue }
+            let remark = content[derived] == nil ? " (derived)" : " (used in its place)"
+            fields.append([derived, String(decoding: value, as: UTF8.self).printable + style.dim(remark)])
         }
         let about = facts(summary, context).map { [style.dim($0[0]), $0[1]] }
         context.print(style.bold(name.text.printable))

@@ -34,6 +34,12 @@ struct ValueInput {
 
     /// The value from the named source, else from standard input or a hidden prompt.
     func read(prompt: String) throws -> Bytes {
+        let value = try value(prompt: prompt)
+        context.warnIfUnreadableSSHKey(value, named: "the value")
+        return value
+    }
+
+    private func value(prompt: String) throws -> Bytes {
         if arguments.operands.count > 1, arguments.operands[1] != [UInt8(ascii: "-")] {
             context.warn(
                 "a value on the command line stays in your shell's history; pipe it in, or type it at the prompt")

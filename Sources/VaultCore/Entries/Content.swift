@@ -115,9 +115,11 @@ package struct Content: Equatable, Sendable {
 
     /// A stored field, or a credential set's derived `endpoint` or `region`.
     package func value(of name: String) -> Bytes? {
-        if let stored = self[name] { return stored }
-        guard name == "endpoint" || name == "region", let set = CredentialSet(self) else { return nil }
-        return (name == "region" ? set.region : set.endpoint).map { Bytes($0.utf8) }
+        guard name == "endpoint" || name == "region" || name == "bucketName", let set = CredentialSet(self) else {
+            return self[name]
+        }
+        let used = name == "region" ? set.region : name == "endpoint" ? set.endpoint : set.bucketName
+        return used.map { Bytes($0.utf8) } ?? self[name]
     }
 
     /// Whether `value(of:)` gives something once the content is in the clear.

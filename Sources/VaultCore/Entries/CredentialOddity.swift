@@ -4,7 +4,7 @@ import VaultText
 /// Cloudflare's to change.
 package enum CredentialOddity: Equatable, Sendable, CustomStringConvertible {
     case accountId, accessKeyId, secretAccessKey, swappedKeys, apiTokenAsSecret, accountIdAsKeyId, bucketName
-    case jurisdiction
+    case jurisdiction, publicEndpoint, otherAccount, otherBucket
 
     package var description: String {
         switch self {
@@ -16,16 +16,21 @@ package enum CredentialOddity: Equatable, Sendable, CustomStringConvertible {
         case .accountIdAsKeyId: "accessKeyId is the same as accountId"
         case .bucketName: "bucketName is not 3 to 63 of a-z, 0-9 and inner dashes"
         case .jurisdiction: "jurisdiction is not eu, fedramp or us"
+        case .publicEndpoint: "endpoint is the bucket's public address, which takes no S3 request"
+        case .otherAccount: "endpoint names another account than accountId"
+        case .otherBucket: "endpoint names another bucket than bucketName, which is the one that is used"
         }
     }
 }
 
 extension CredentialSet {
     package var oddities: [CredentialOddity] {
-        guard content.kind == .r2 else { return [] }
+        var found: [CredentialOddity] = hasPublicEndpoint ? [.publicEndpoint] : []
+        if let named = pasted?.bucketName, named != bucketName { found.append(.otherBucket) }
+        guard content.kind == .r2 else { return found }
+        if let pasted, pasted.accountId != accountId?.lowercased() { found.append(.otherAccount) }
         let keyId = Bytes(accessKeyId.utf8)
-        var found: [CredentialOddity] = []
-        if !Self.isHex(content["accountId"] ?? [], count: 32) { found.append(.accountId) }
+        if !Self.isHex(Bytes((accountId ?? "").utf8), count: 32) { found.append(.accountId) }
         if Self.isHex(keyId, count: 64), Self.isHex(secretAccessKey, count: 32) {
             found.append(.swappedKeys)
         } else {

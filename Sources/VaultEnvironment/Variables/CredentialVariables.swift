@@ -14,7 +14,7 @@ extension CredentialSet {
     /// another set is mixed in.
     func variables(of entry: EntryName) throws(EnvironmentError) -> [Variable] {
         // Without an endpoint, clients would send their requests to AWS.
-        guard content.kind != .r2 || endpoint != nil else { throw .noEndpoint(entry) }
+        guard !lacksEndpoint else { throw .noEndpoint(entry) }
         var variables: [Variable] = []
         func give(_ value: Bytes?, isSecret: Bool, as names: [String]) {
             variables += names.map { Variable($0, value, origin: entry.text, isSecret: isSecret) }

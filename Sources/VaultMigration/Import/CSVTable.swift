@@ -38,10 +38,15 @@ struct CSVTable {
             throw ImportError(.repeated("a column"), line: table.headerLine)
         }
         for line in table.titleLines { batch.warnings.add(.skipped, line: line, "skipped a line above the header") }
+        var rows = table.reader
         switch table.layout {
         case .archive: return try CSVArchive.read(&table, into: &batch)
         case .sets: try readSets(&table, into: &batch)
         case .records(let map): try CSVRecords.read(&table, map: map, into: &batch)
+        }
+        // A row that this reader fails on is a row, which the table may have read by other rules.
+        if case .success(nil) = Result(catching: { try rows.next() }) {
+            throw ImportError(.noRows, line: table.headerLine)
         }
         try batch.requireSome("rows with a secret")
     }

@@ -17,6 +17,7 @@ package struct Importer {
         var file: Unwrapped?
         do {
             try Limit.importBytes.check(bytes.count)
+            try EmptyLines.check(bytes)
             if options.format ?? .dotenv == .dotenv, EnvFile.isVerbatim(bytes) {
                 try EnvFile.read(bytes, options, into: &batch)
                 return note(.dotenv)
@@ -34,6 +35,7 @@ package struct Importer {
     /// What a reader expected is of no use to someone who gave it another kind of file.
     private static func explained(_ failure: ImportError, content: Bytes) -> ImportError {
         if case .encrypted = failure.cause { return failure }
+        if failure.cause == .mostlyEmpty { return failure }
         guard failure.wrapper == nil, !PropertyList.isXML(content), let foreign = ForeignFormat(of: content) else {
             return failure
         }

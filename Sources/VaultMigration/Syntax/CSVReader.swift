@@ -26,6 +26,13 @@ struct CSVReader {
     /// The next row that is not blank.
     mutating func next() throws -> Row? {
         while !cursor.isAtEnd {
+            var ahead = cursor
+            ahead.take { [delimiter] in $0 == delimiter || $0.isBlank }
+            if ahead.isAtLineEnd {
+                ahead.advance()
+                cursor = ahead
+                continue
+            }
             let line = cursor.line
             var cells = [try cell()]
             while cursor.next == delimiter {

@@ -21,6 +21,8 @@ package struct YAMLLimits: Sendable {
 package struct YAMLReader {
     /// libyaml compares each `%TAG` with all before it.
     private static let mostDirectives = 100
+    /// Each takes far more time and memory than the two bytes that can spell it.
+    private static let mostNodes = 1_000_000
 
     /// A node, with what it would amount to if its aliases were written out.
     private struct Measured {
@@ -33,6 +35,7 @@ package struct YAMLReader {
     private let limits: YAMLLimits
     private var anchors: [String: Measured] = [:]
     private var aliasCount = 0
+    private var nodeCount = 0
     private var size = 0
     /// The greatest depth within the node that is being read.
     private var deepest = 0
@@ -139,6 +142,10 @@ package struct YAMLReader {
 
     private mutating func grow(by added: Int, to depth: Int, line: Int) throws(YAMLError) {
         size += added
+        nodeCount += 1
+        guard nodeCount <= Self.mostNodes else {
+            throw YAMLError(.pastLimit("the file holds at most 1,000,000 keys and values"), line: line)
+        }
         deepest = max(deepest, depth)
         guard depth <= limits.depth else {
             throw YAMLError(.pastLimit("nesting goes at most \(limits.depth) levels deep"), line: line)

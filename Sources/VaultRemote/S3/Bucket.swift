@@ -20,7 +20,7 @@ package struct Bucket: Sendable {
         if let stored = set.endpoint {
             endpoint = try Endpoint(stored)
         } else {
-            guard set.content.kind == .s3 else { throw .unusable(.account) }
+            guard !set.lacksEndpoint else { throw .unusable(set.content.kind == .r2 ? .account : .publicEndpoint) }
             guard set.region != "auto" else { throw .unusable(.noEndpoint) }
             var host = "s3.\(set.region).amazonaws.com" + (set.region.hasPrefix("cn-") ? ".cn" : "")
             // AWS wants the bucket in the host, but its certificate covers a single label there.

@@ -6,7 +6,7 @@ struct OneReadingTests {
     /// Each prints the value of A.
     private static let routes = [
         "vault import a.env $DIALECT && printf '%s\\n' \"$(vault get A)\"",
-        "vault init secrets.vault && export VAULT_FILE=secrets.vault && vault adopt a.env $DIALECT && vault run -- printenv A",
+        "vault adopt a.env $DIALECT && vault run -- printenv A",
         "vault run --env-file a.env $DIALECT -- printenv A",
         #"vault env --env-file a.env $DIALECT > out.sh && . ./out.sh && printf '%s\n' "$A""#,
     ]
@@ -23,7 +23,7 @@ struct OneReadingTests {
         let refusal = try box.shell("DIALECT=; " + route)
         #expect(refusal.status == 8 && refusal.errors.contains("--dialect") && !refusal.errors.contains("word123"))
         #expect(refusal.errors.contains("a.env: line 2") || refusal.errors.contains("a.env:2"))
-        let settled = try box.shell("rm -f secrets.vault; DIALECT=--dialect=literal; " + route)
+        let settled = try box.shell("DIALECT=--dialect=literal; " + route)
         #expect(try settled.succeed().text == "pa$word123\n")
     }
 

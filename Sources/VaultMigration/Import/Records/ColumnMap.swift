@@ -64,6 +64,10 @@ struct ColumnMap {
         (.note, ["comments", "comment", "notesplain", "additionalinfo", "notizen"]),
     ]
 
+    private static let hostHeaders = [
+        "hostname", "host", "domain", "server", "origin", "link", "websiteurl", "webaddress", "web", "address",
+    ]
+
     let exporter: Exporter
     /// Whether a row of `Exporter.all` describes the table.
     let isKnownExport: Bool
@@ -93,6 +97,13 @@ struct ColumnMap {
             // Beside an address and no user name, an account is likelier to be who logs in.
             if header != "account" || has(.username) || !has(.url) { assign(role, to: header) }
         }
+        // Beside a title these stay fields under their own names. Without one, they name an item better than its user.
+        if !has(.title), !has(.url) { assign(.url, toFirstOf: Self.hostHeaders) }
+    }
+
+    /// For a list beside an export's logins, whose items may have nothing but a text.
+    mutating func takeTextAsNote() {
+        if !has(.note) { assign(.note, toFirstOf: ["description", "content", "text", "body", "memo"]) }
     }
 
     subscript(foldedHeader: String) -> Meaning? { meanings[foldedHeader] }
@@ -116,6 +127,12 @@ struct ColumnMap {
 
     private mutating func assign(_ role: ColumnRole, to header: String) {
         if headers.contains(header) { meanings[header] = Meaning(role: role, rank: 0) }
+    }
+
+    private mutating func assign(_ role: ColumnRole, toFirstOf spellings: [String]) {
+        if let header = spellings.first(where: { headers.contains($0) && meanings[$0] == nil }) {
+            assign(role, to: header)
+        }
     }
 
     /// Refuses a table whose items could not be named, and warns of one that may be misread.

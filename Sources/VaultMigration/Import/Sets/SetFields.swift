@@ -51,6 +51,7 @@ enum SetFields {
                 throw ImportError(.missingField(name, item: item()), line: line)
             }
         }
+        try checked(line: line, CredentialSet(content)?.requireS3Endpoint())
     }
 
     /// An R2 endpoint is stored as its parts, from which it is derived again.

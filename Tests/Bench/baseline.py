@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from environment import run_commands
 from harness import Bench
+from projects import make_service
 from store import CHANGE, GET
 from teams import make_sides
 
@@ -72,6 +73,11 @@ def run(bench: Bench) -> None:
     compare("`ls`, 100,000 sets", on(100_000, "ls"), runs=20)
     compare("`run`, 20 of 10,000 secrets, in one folder", lambda program: run_commands(bench, program)[0])
     compare("`run`, 20 of 10,000 secrets, spread out", lambda program: run_commands(bench, program)[1])
+    compare(
+        "`run -e`, 40 of a project's 160 variables",
+        lambda program: f"env -C {make_service(bench, program)} {program} run -e prod -- true",
+        runs=600,
+    )
     compare(
         "`merge`, 10,000 sets that differ in 10",
         lambda program: f"{program} --vault {program}-work.vault merge {program}-theirs.vault",

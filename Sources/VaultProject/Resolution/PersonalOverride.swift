@@ -11,11 +11,15 @@ package struct PersonalOverride: Sendable {
 }
 
 extension ProjectFolder {
+    private static let overridesFolder = "overrides"
+
     package func overrides(in environment: ProjectEnvironment) throws -> [PersonalOverride] {
         // A project of settings alone runs without a vault or a key.
         guard try environment.needsVault || hasLocalEntries() else { return [] }
+        let entries = try store().names(prefix: Self.overridesFolder + "/", in: .local)
+        guard !entries.isEmpty else { return [] }
         let folder = try overrideFolder(of: environment)
-        return try store().names(prefix: folder, in: .local).compactMap { entry in
+        return entries.compactMap { entry in
             guard let variable = entry.part(after: folder), ProjectFile.fault(inVariableName: variable) == nil else {
                 return nil
             }
@@ -28,7 +32,7 @@ extension ProjectFolder {
     }
 
     private func overrideFolder(of environment: ProjectEnvironment) throws -> String {
-        let parts = ["overrides"] + (try pathFromVault() ?? path.split(separator: "/").map(String.init))
+        let parts = [Self.overridesFolder] + (try pathFromVault() ?? path.split(separator: "/").map(String.init))
         return NFC.normalize((parts + [environment.name ?? "-"]).joined(separator: "/") + "/")
     }
 

@@ -77,7 +77,7 @@ package struct ProjectCheck {
                 doubts.append(
                     ProjectProblem(
                         kind: .gap, environment: resolved.environment.name, name: row.name, place: place,
-                        cause: "it is only in \(named)"))
+                        cause: "missing here, and set only in \(named)"))
             }
         }
     }

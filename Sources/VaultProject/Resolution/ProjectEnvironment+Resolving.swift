@@ -73,7 +73,7 @@ private struct Resolver {
         let atTop =
             levels.count == 1 ? [] : Set((section.bindings + section.replaced).filter { $0.owner == nil }.map(\.name))
         var pending = section.bindings
-        var lacking: [Int: ProjectProblem?] = [:]
+        var lacking = [ProjectProblem?](repeating: nil, count: section.use.count)
         for (depth, level) in levels.enumerated() {
             for (index, item) in section.use.enumerated() {
                 let first = levels.firstIndex(of: item.owner) ?? 0
@@ -82,13 +82,13 @@ private struct Resolver {
                 }
                 let problem = try select(item, naming: level)
                 // One environment of the lineage that has the folder is enough.
-                if problem == nil || depth == first { lacking[index] = .some(problem) }
+                if problem == nil || depth == first { lacking[index] = problem }
             }
             if depth + 1 < levels.count {
                 try bind(pending.filter { $0.owner == level && !atTop.contains($0.name) })
                 pending.removeAll { $0.owner == level && !atTop.contains($0.name) }
             } else {
-                trail.problems += section.use.indices.compactMap { lacking[$0] ?? nil }
+                trail.problems += lacking.compactMap { $0 }
                 try bind(pending)
             }
             let omitted = section.omit.filter { $0.owner == level }.map(\.text)
@@ -141,7 +141,9 @@ private struct Resolver {
 
     private mutating func bind(_ bindings: [ProjectFile.Binding]) throws {
         var variables: [Variable] = []
-        for binding in bindings where !binding.isFile { variables += try bind(binding).map { [$0] } ?? [] }
+        for binding in bindings where !binding.isFile {
+            if let variable = try bind(binding) { variables.append(variable) }
+        }
         selection.assign(variables)
         for binding in bindings where binding.isFile {
             if let file = try bind(binding) { try selection.add(file: file.name, from: file.origin) }
@@ -150,22 +152,26 @@ private struct Resolver {
 
     private mutating func bind(_ binding: ProjectFile.Binding) throws -> Variable? {
         let value = try binding.value
-        var references = value.references.map(environment.named)
-        var variable: Variable?
-        defer { trail.steps.append(.bound(variable, by: binding, references: references)) }
-        guard own.isEmpty || own[binding.name] == nil else { return nil }
+        let wanted = value.references
+        let isOverridden = !own.isEmpty && own[binding.name] != nil
+        var references: [String] = []
         var parts: [Variable] = []
-        for (index, reference) in value.references.enumerated() {
-            do { parts.append(try part(of: binding, from: reference)) } catch {
+        for reference in wanted {
+            var found: Variable?
+            do { if !isOverridden { found = try part(of: binding, from: reference) } } catch {
                 try note(error, about: binding)
-                continue
             }
-            references[index] = parts[parts.count - 1].origin
+            references.append(found?.origin ?? environment.named(in: reference))
+            if let found { parts.append(found) }
         }
-        guard parts.count == references.count else { return nil }
-        do {
-            variable = try selection.variable(binding.name, composedAs: value, of: parts, at: binding.place.description)
-        } catch { try note(error, about: binding) }
+        var variable: Variable?
+        if !isOverridden, parts.count == wanted.count {
+            do {
+                variable = try selection.variable(
+                    binding.name, composedAs: value, of: parts, at: binding.place.description)
+            } catch { try note(error, about: binding) }
+        }
+        trail.steps.append(.bound(variable, by: binding, references: references))
         return variable
     }
 
@@ -193,6 +199,6 @@ extension ProjectFile.Binding {
     var wholeReference: String? { ReferenceURL.reference(in: text.utf8) ?? (isFile ? text : nil) }
 
     var value: ComposedValue {
-        get throws { try ComposedValue(Bytes((wholeReference.map { ReferenceURL.scheme + $0 } ?? text).utf8)) }
+        get throws { try ComposedValue(Bytes((isFile ? ReferenceURL.scheme + (wholeReference ?? text) : text).utf8)) }
     }
 }

@@ -89,6 +89,17 @@ package struct VariablePlan {
 
     private mutating func findVacatedEntries(homes: VariableHomes, removing: Bool) throws {
         var settled = Set(goals.compactMap { $0.target?.name })
+        // A new reference may name the very entry that a variable leaves.
+        for goal in goals {
+            guard case .reference(let text) = goal.change.action else { continue }
+            let references = try ComposedValue(Bytes(text.utf8)).references
+            for environment in before.map(\.environment)
+            where environment.lineage.starts(with: goal.environment.lineage) {
+                for reference in references.flatMap(environment.candidates) {
+                    settled.insert(try folder.store().target(of: reference, in: .shared).name)
+                }
+            }
+        }
         let byName = Dictionary(uniqueKeysWithValues: before.map { ($0.environment.name, $0) })
         for goal in goals {
             guard let earlier = goal.earlier, let home = earlier.home, !settled.contains(home.name) else { continue }
@@ -97,8 +108,6 @@ package struct VariablePlan {
             }
             guard let (name, isNeeded) = found else { continue }
             settled.insert(name)
-            // A new reference may name the very entry that the variable leaves.
-            if case .reference = goal.change.action { continue }
             if removing, !isNeeded, let entry = try folder.store().find(name, in: .shared)?.entry {
                 vacated.append(entry)
             } else {

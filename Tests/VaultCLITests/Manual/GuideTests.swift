@@ -32,6 +32,12 @@ import Testing
         try box.installScript("npm", "echo $PORT $DATABASE_URL")
         let started = try ManualPage("projects.md").run("Start from `.env` files", on: box)
         #expect(started.lines.last == "3000 postgres://app:made-up-for-prod@db/app")
+
+        let page = try ManualPage("projects.md")
+        try box.write("api/.env.local", "MINE=1\n")
+        try box.shell("cd api\n" + page.block("Change variables") + page.block("Override a variable for yourself"))
+            .succeed()
+        #expect(try box.shell("vault -C api run -- printenv LOG_LEVEL MINE PORT").lines == ["debug", "1", "3000"])
     }
 
     @Test func scripts() throws {

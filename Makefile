@@ -35,7 +35,7 @@ WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"
 # The tests' own scripts are written for GNU's tools, which .ci/setup links here on macOS.
 WITH_GNU = PATH="$(TOOLS)/gnu:$$PATH"
 
-.PHONY: build build-Linux build-Darwin demo test check-macos compat interop live lint format docs bench fuzz coverage install dist clean
+.PHONY: build build-Linux build-Darwin demo test check-macos compat interop twin live lint format docs bench fuzz coverage install dist clean
 
 build: build-$(SYSTEM)
 
@@ -86,6 +86,13 @@ interop: dist
 	@.ci/setup test interop
 	$(WITH_TOOLS) VAULT_BINARY="$(BINARY)" VAULT_DIST="$(CURDIR)/.build/dist" VAULT_INTEROP=1 \
 		swift test $(STRICT) --filter InteropTests
+
+# A vault beside a plain-text twin under real git, in both formats. SEEDS=1-500 says which histories.
+twin: build
+	@.ci/setup test
+	for format in 1 2; do \
+		python3 -B Tests/Twin/twin.py "$(BINARY)" --seeds $(or $(SEEDS),1-100) --format $$format --jobs 2 || exit; \
+	done
 
 # Makes and deletes a bucket and tokens in a real Cloudflare account, so ACCOUNT counts only on the command line.
 live: build

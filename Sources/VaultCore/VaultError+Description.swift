@@ -108,8 +108,10 @@ extension Distrust {
         case .forkNeedsOwner: "both copies changed the members, and only an owner on both sides can merge that"
         case .pinnedKeyCannotFound: "a pin names another vault, so no new vault can be made with it"
         case .plaintextAtKnownPath: "a sealed vault was at this path before, and plaintext has replaced it"
-        case .undoneRemovalNeedsOwner:
-            "git's history has a removal or demotion that this file has lost, and only an owner can do it again"
+        case .undoneRemovalNeedsOwner(let commit):
+            "the commit \(commit.prefix(10)) has a removal or demotion that this file lacks, and only an owner can do it again"
+        case .gitCannotAnswer(let reason):
+            "git cannot say whether a member was removed, so nothing was written: \(reason)"
         case .behindRevocation:
             "this copy is from before a member lost access, and with grants you cannot seal all of it anew"
         case .damagedState:

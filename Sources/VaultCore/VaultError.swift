@@ -95,7 +95,9 @@ package enum Distrust: Equatable, Sendable {
     case behindRevocation
 
     /// Git's history has a removal that this file lacks, and closing that fork takes an owner.
-    case undoneRemovalNeedsOwner
+    case undoneRemovalNeedsOwner(commit: String)
+    /// With git's reason. Its history may hold a removal that this file lacks.
+    case gitCannotAnswer(String)
 }
 
 package enum Invalid: Equatable, Sendable {

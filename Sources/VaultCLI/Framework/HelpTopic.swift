@@ -22,6 +22,7 @@ struct HelpTopic {
             ("VAULT_PASSPHRASE_FILE", "A file that holds it. With none set: the agent, ~/.config/vault/key, a prompt"),
             ("VAULT_NEW_PASSPHRASE", "The passphrase to set, for passwd, member add, keygen and key keep"),
             ("VAULT_PROTECT_PASSPHRASE", "The passphrase of protected entries"),
+            ("VAULT_GIT", "With off, write without asking git about merges and removed members"),
             ("VAULT_ID", "Trust the vault with this id or pin for one command, and refuse any other"),
             ("VAULT_ENV", "The environment of vault.yaml that run and env use without -e"),
             ("NO_COLOR", "Print no colours"),

@@ -114,6 +114,8 @@ extension Distrust {
             "Leave the merge to an owner. If nobody owns both sides, an owner of one runs `vault merge --my-members`."
         case .undoneRemovalNeedsOwner:
             "Nothing was written. An owner runs `vault git repair` or, if this branch lacks that commit, merges it. Then pull the result."
+        case .gitCannotAnswer:
+            "Mend what git names. If you know that this file has the newest members, VAULT_GIT=off writes without asking git."
         case .pinnedKeyCannotFound: "Unset VAULT_ID, and use a key from `vault keygen` or a passphrase."
         case .plaintextAtKnownPath: "Restore the vault. If the plaintext is yours, move it away and use `vault import`."
         case .behindRevocation:

@@ -9,9 +9,9 @@ enum GitCheckCommand: Command {
             summary: "Find what git's history has and the vault has lost",
             examples: ["vault git check", "vault git check --json"],
             details: """
-                Searches HEAD's history for a side that a merge commit dropped, and for a removal, demotion or purge that
-                was undone. Exits 10 with each commit and what it lost, which `vault git repair` puts back. A plain revert
-                is no finding.
+                Searches HEAD's history for a side that a merge commit dropped, and for a removal or demotion that was
+                undone. Exits 10 with each commit and what it lost, which `vault git repair` puts back. A revert of
+                entries, of a purge too, is no finding.
                 """)
     }
 
@@ -56,7 +56,6 @@ enum GitCheckCommand: Command {
             switch finding.kind {
             case .dropped: "it dropped changes to"
             case .removal: "its removal or demotion was undone for"
-            case .purge: "its purge was undone in"
             }
         return ["\(finding.commit): \(what)"] + finding.entries.map { "  " + $0.text }
             + finding.members.map { "  member " + $0 }

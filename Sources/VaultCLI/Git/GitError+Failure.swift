@@ -5,8 +5,7 @@ extension GitError: Explainable {
         let (status, hint): (ExitStatus, String) =
             switch self {
             case .notInWorkTree: (.failed, "`vault init secrets.vault` makes a vault in one.")
-            case .configurationRefused: (.failed, "Check the permissions of .git/config.")
-            case .unreadableHistory: (.failed, "Commit the vault first. `git fsck` checks the repository.")
+            case .cannotAnswer: (.failed, "Mend what git names. A partial clone must be able to reach its remote.")
             case .unknownRange:
                 (.usage, "Give a commit, A..B or A...B. A shallow clone may need `git fetch --unshallow`.")
             case .cannotListStaged: (.failed, "--staged works inside a repository.")

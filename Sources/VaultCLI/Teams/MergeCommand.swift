@@ -16,8 +16,8 @@ enum MergeCommand: Command {
             examples: ["vault merge 'secrets (conflicted copy).vault'", "vault merge"],
             details: """
                 Without FILE, finishes a merge that git could not and stages the result, or closes a fork of the
-                members. Edits to different entries or fields combine, and follow an entry that was moved. Where both
-                sides changed one field, both versions are kept and the status is 6 until `vault resolve`. Changes from
+                members. Edits to different entries or fields combine. Where both sides changed one field, or one
+                moved what the other changed, both versions are kept and the status is 6 until `vault resolve`. Changes from
                 before a writer's removal are listed and need --yes. FILE is not changed.
                 """)
     }
@@ -48,7 +48,7 @@ enum MergeCommand: Command {
 
     static func stageIfUnmerged(_ context: Context) throws {
         guard let git = Git(file: try context.setup.locateVault(), variables: context.variables),
-            let isStaged = try git.stageIfUnmerged()
+            let isStaged = git.stageIfUnmerged()
         else { return }
         context.note(
             isStaged ? "Staged \(git.name). Commit, or continue the rebase." : "Now run git add on \(git.name).")

@@ -49,23 +49,14 @@ struct MergeReport {
 
     /// All that a finished merge did besides bringing changes together.
     func tell() {
-        for name in merge.keptErased {
-            context.warn("git cannot undo a purge or a protection, so '\(name)' stays as it is")
+        for name in merge.crossedErasures {
+            context.warn(
+                "one side erased or moved values of '\(name)' while the other changed it, so they may live on in the other's "
+                    + "versions; `vault history \(name.word)` lists what is kept, and `vault forget` erases it")
         }
-        for name in merge.copiesOfPurged { context.warn(Notice.holdsPurgedSecret(name).description) }
         if !merge.closedInBase.isEmpty {
             context.warn("your key cannot see what these were before the sides parted, so a revert may not have held:")
             for name in merge.closedInBase { context.note("  " + name.text) }
-        }
-        for escape in merge.escapes {
-            context.warn(
-                "'\(escape.name)' was \(escape.wasErased ? "purged or protected" : "removed") on one side, and moved to a "
-                    + "folder with other readers on the other; its value is still readable there")
-        }
-        for (ours, theirs) in merge.splitMoves {
-            context.warn(
-                "one entry was moved to '\(ours)' on one side and to '\(theirs)' on the other; each stays as its side left it"
-            )
         }
         if !merge.incomingMembers.isEmpty { context.note("The other side lets in \(merge.incomingMembers.withRoles).") }
         if !merge.sideEffectMembers.isEmpty {

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultEngine
 import VaultText
 
 enum ResolveCommand: Command {
@@ -19,8 +20,8 @@ enum ResolveCommand: Command {
             ],
             details: """
                 Without a choice it shows each side's version, author and time; `vault get NAME --version N` reads one.
-                The side that loses stays in history, unless a purge or a protection wins. In a rebase, as in git, ours is the
-                branch that you rebase onto.
+                The side that loses stays in history: resolving erases nothing, and `vault forget` does. In a rebase, as
+                in git, ours is the branch that you rebase onto.
                 """)
     }
 
@@ -41,18 +42,13 @@ enum ResolveCommand: Command {
         if names.isEmpty, let text = try arguments.text(0) {
             throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }
-        let entries = try names.compactMap { try store.find($0, in: .shared)?.entry }
         guard let choice, !names.isEmpty else {
-            show(entries, asJSON: arguments.has(.json), context)
+            show(try store.sides(ofConflicts: names), asJSON: arguments.has(.json), context)
             return .done
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
-        let resolved = Set(try store.resolve(names, with: choice))
-        for entry in entries where resolved.contains(entry.name) {
-            if let content = try store.find(entry.name, in: .shared)?.entry.current() {
-                warnOfLoser(in: entry, to: content, context)
-            }
-        }
+        let resolved = try store.resolve(names, with: choice)
+        for settlement in resolved { tellWhatIsLeft(after: settlement, context) }
         let left = try store.info.conflictCount
         let settled = isOneName ? "'\(names[0])'" : counted(resolved.count, "conflict")
         context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
@@ -60,35 +56,43 @@ enum ResolveCommand: Command {
         return .done
     }
 
-    private static func warnOfLoser(in entry: Entry, to winner: Content, _ context: Context) {
-        let changes = entry.heads.map(entry.change)
-        if changes.contains(.moved) {
-            context.warn("one side had moved '\(entry.name)', and the new name keeps the value from before")
-        }
-        if winner.protection == nil, let lost = changes.first(where: { $0 == .purged || $0 == .protected }) {
-            context.warn("one side had \(lost.rawValue) '\(entry.name)', and this choice keeps it readable")
-        } else if zip(entry.heads, changes).contains(where: { $1 == .replaced && $0.content != winner }) {
+    private static func tellWhatIsLeft(after settlement: Settlement, _ context: Context) {
+        let name = settlement.name
+        let erasing: [Entry.SideChange] = [.purged, .protected, .replaced]
+        if let winner = settlement.winner, erasing.contains(winner.change), !settlement.readableVersions.isEmpty {
+            let versions = settlement.readableVersions.map(String.init).joined(separator: ", ")
             context.warn(
-                "one side had purged '\(entry.name)' and set a new value, and this choice keeps the old one readable")
+                "'\(name)' still holds a value in the clear, in version\(settlement.readableVersions.count == 1 ? "" : "s") "
+                    + "\(versions); `vault forget \(name.word)` erases its history")
+        }
+        for loser in settlement.losers where settlement.winner?.version.holdsValueInTheClear != false {
+            switch loser.change {
+            case .purged, .protected:
+                context.warn("one side had \(loser.change.rawValue) '\(name)', and this choice keeps it readable")
+            case .replaced:
+                context.warn(
+                    "one side had erased '\(name)' and set a new value, and this choice keeps the old one readable")
+            case .moved:
+                let cure = loser.destination.map { "; to take this one there, run `\(commands(moving: name, to: $0))`" }
+                context.warn(
+                    "one side had moved '\(name)', and the new name keeps the value from before" + (cure ?? ""))
+            case .changed, .removed: break
+            }
         }
     }
 
-    private static func show(_ entries: [Entry], asJSON: Bool, _ context: Context) {
-        let sides = entries.flatMap { entry in
-            entry.heads.enumerated().map { index, head in
-                let side = index == 0 ? "ours" : index == entry.headCount - 1 ? "theirs" : "other"
-                return (
-                    name: entry.name.text, side: side, number: entry.number - entry.headCount + 1 + index, head: head,
-                    change: entry.change(madeBy: head).rawValue
-                )
-            }
-        }
+    private static func commands(moving name: EntryName, to destination: EntryName) -> String {
+        "vault rm \(destination.word) && vault mv \(name.word) \(destination.word)"
+    }
+
+    private static func show(_ sides: [ConflictSide], asJSON: Bool, _ context: Context) {
         if asJSON {
             let objects = sides.map { side in
                 JSON.object([
-                    ("name", .string(side.name)), ("side", .string(side.side)), ("version", .integer(side.number)),
-                    ("author", .string(side.head.author)), ("time", .string(side.head.time.iso)),
-                    ("removed", .bool(side.head.content == nil)), ("change", .string(side.change)),
+                    ("name", .string(side.name.text)), ("side", .string(side.place.rawValue)),
+                    ("version", .integer(side.number)), ("author", .string(side.version.author)),
+                    ("time", .string(side.version.time.iso)), ("removed", .bool(side.version.content == nil)),
+                    ("change", .string(side.change.rawValue)), ("movedTo", .optional(side.destination?.text)),
                 ])
             }
             return context.write(.array(objects))
@@ -96,11 +100,17 @@ enum ResolveCommand: Command {
         if sides.isEmpty { context.note("There is no conflict.") }
         let rows = sides.map { side in
             [
-                side.name.printable, side.side, "version \(side.number)", side.head.time.iso,
-                side.head.author.printable,
-                side.change,
+                side.name.text.printable, side.place.rawValue, "version \(side.number)", side.version.time.iso,
+                side.version.author.printable, side.change.rawValue,
             ]
         }
         context.write(Table(rows).text)
+        try? context.flush()
+        for side in sides {
+            guard let destination = side.destination else { continue }
+            let keep = "vault resolve \(side.name.word) --\(side.place == .ours ? "theirs" : "ours")"
+            context.note("'\(side.name)' seems to have moved to '\(destination)'. To take the other side's edit there:")
+            context.note("  \(keep) && \(commands(moving: side.name, to: destination))")
+        }
     }
 }

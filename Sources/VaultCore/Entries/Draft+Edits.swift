@@ -14,19 +14,18 @@ extension Draft {
 
     /// Creates or changes the entry. Returns false, and adds no version, if it holds exactly this already.
     /// `keepingSecret` says what sealed fields cannot show: that only the protection changes. `settling` lets the
-    /// change end a conflict.
+    /// change end a conflict, and `erasing` takes all earlier versions.
     @discardableResult
     package mutating func put(
-        _ content: Content, at name: EntryName, keepingSecret: Bool = false, settling: Bool = false
+        _ content: Content, at name: EntryName, keepingSecret: Bool = false, settling: Bool = false,
+        erasing: Bool = false
     ) throws -> Bool {
         let content = try content.validated()
         var entry = try entry(name) ?? Entry(name: name)
         let earlier = settling && entry.status == .conflict ? nil : try entry.current()
         guard earlier != content else { return false }
-        // A new protection must not leave the value under no passphrase, or under the old one.
-        let isNewlyProtected = content.protection != nil && content.protection != earlier?.protection
         let rotation = keepingSecret ? entry.versions.last?.rotation : nil
-        entry.append(content, by: stamp, rotation: rotation, purging: isNewlyProtected)
+        entry.append(content, by: stamp, rotation: rotation, purging: erasing)
         try store(entry)
         return true
     }
@@ -84,7 +83,7 @@ extension Draft {
                     let isExposed = exposure.includes(rotation, under: pair.from)
                     rotation = Rotation(time: rotation.time, epoch: isExposed ? Exposure.carried : stamp.epoch)
                 }
-                target.append(current.content, by: stamp, rotation: rotation)
+                target.append(current.content, by: stamp, id: moving ? current.id.moved : nil, rotation: rotation)
             }
             try store(target)
         }
@@ -102,6 +101,8 @@ extension Draft {
         }
         guard content != current else { return number }
         entry.append(content, by: stamp, rotation: version.rotation)
+        // To bring back a protected version is to protect the entry again.
+        if content.protection != nil { entry.purgeHistory(where: \.holdsValueInTheClear) }
         try store(entry)
         return number
     }
@@ -118,9 +119,7 @@ extension Draft {
             case .version(let number): number
             }
         guard let chosen = entry.version(number) else { throw VaultError.noVersion(number, of: name) }
-        let overruled = entry.versionsOverruled(by: chosen)
-        entry.append(chosen.content, by: stamp, rotation: chosen.rotation, purging: entry.isPurge(chosen))
-        entry.purgeHistory { overruled.contains($0.id) }
+        entry.append(chosen.content, by: stamp, rotation: chosen.rotation)
         try store(entry)
         return true
     }

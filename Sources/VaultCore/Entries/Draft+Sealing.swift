@@ -24,7 +24,7 @@ extension Draft {
 
     /// The section as it is, where nothing about it changes.
     private func kept(_ folder: Folder, isEdited: Bool) -> VaultWriter.SealedSection? {
-        guard !isEdited, !(resealsAll && access.writes(folder)),
+        guard !isEdited, !forgetsAnything(in: folder), !(resealsAll && access.writes(folder)),
             let section = carried[folder] ?? base?.section(of: folder),
             section.epoch == recipients.roster.epoch(of: folder)
         else { return nil }
@@ -53,7 +53,7 @@ extension Draft {
         var pages = PageWriter(
             expectedSize: edits.reduce(tables.reduce(0) { $0 + $1.pagesSize }) { $0 + $1.bytes.count })
         // A page's key is known to everyone who could open the section that it came from.
-        if !resealsAll, sources.count == 1, sources[0].folder == folder,
+        if !resealsAll, !forgetsAnything(in: folder), sources.count == 1, sources[0].folder == folder,
             sources[0].epoch == recipients.roster.epoch(of: folder),
             base?.roster.hasSections == recipients.roster.hasSections
         {
@@ -64,12 +64,17 @@ extension Draft {
         let layout = recipients.roster.layout
         let isSource = { (section: Section) in sources.contains { $0 === section } }
         try base?.forEach(prefix: folder.bytes, in: isSource) { entry in
-            if layout.folders[layout.index(holding: entry.nameBytes)] == folder {
-                pages.add(entry, unlessReplacedBy: &pending)
-            }
+            guard layout.folders[layout.index(holding: entry.nameBytes)] == folder,
+                try forgotten.isEmpty || !forgotten.contains(entry.name())
+            else { return }
+            pages.add(entry, unlessReplacedBy: &pending)
         }
         for edit in pending { pages.add(edit) }
         return pages
+    }
+
+    private func forgetsAnything(in folder: Folder) -> Bool {
+        forgotten.contains { recipients.roster.layout.folder(holding: $0) == folder }
     }
 
     /// The sections of `vault` that can hold a name which now belongs to `folder`.

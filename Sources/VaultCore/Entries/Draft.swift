@@ -20,12 +20,12 @@ package struct Draft {
     private(set) var startsEmpty = false
     /// Sections of another copy that go into the result as they are.
     var carried: [Folder: Section] = [:]
+    /// Names that leave the file without a tombstone, because git has taken back their creation.
+    var forgotten: Set<EntryName> = []
     /// Another copy, all of whose changes this draft has taken in.
     var mergedCopy: Vault?
     /// False where the base only lends its pages, and some of its changes are left out.
     var hasSeenBase = true
-    /// Whether an entry that was stored has ever had a version purged.
-    package private(set) var mayErase = false
 
     package init(base: Vault?, recipients: Recipients, key: any MemberKey, time: Timestamp) throws {
         guard let member = recipients.roster.member(key.publicKey), member.role >= .writer else {
@@ -71,7 +71,6 @@ package struct Draft {
     package mutating func store(_ entry: Entry) throws {
         try requireWriting(entry.name)
         let encoded = try entry.encoded()
-        mayErase = mayErase || !entry.purged.isEmpty
         if let place = places[entry.name] {
             edits[place] = encoded
         } else {

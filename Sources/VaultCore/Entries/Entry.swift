@@ -2,9 +2,6 @@
 package struct Entry: Equatable, Sendable {
     package enum Status: UInt8, Sendable { case live, removed, conflict }
 
-    private static let keptVersions = 10
-    private static let keptBytes = 1 << 20
-
     package let name: EntryName
     /// Oldest first. In a conflict, the heads of our side come before those of theirs.
     package internal(set) var versions: [Version] = []
@@ -49,7 +46,8 @@ package struct Entry: Equatable, Sendable {
         _ content: Content?, by stamp: Stamp, id: VersionID? = nil, rotation: Rotation? = nil, purging: Bool = false
     ) {
         var version = Version(
-            id: id.map(unused) ?? .random(), depth: Version.depth(after: heads), time: stamp.time, author: stamp.author,
+            id: id?.avoiding(Set(knownIDs)) ?? .random(), depth: Version.depth(after: heads), time: stamp.time,
+            author: stamp.author,
             parents: heads.map(\.id).sorted(), content: content)
         if let content {
             let earlier = versions.last { $0.hasSameSecret(as: content) }
@@ -59,15 +57,6 @@ package struct Entry: Equatable, Sendable {
         headCount = 1
         if purging { purgeHistory { _ in true } }
         tidy()
-    }
-
-    /// `id` or, if that is taken, one that follows from it. Doing a merge again must give the same ids, since that is how a
-    /// finished one is recognised.
-    func unused(_ id: VersionID) -> VersionID {
-        let known = Set(knownIDs)
-        var id = id
-        while known.contains(id) { id = VersionID("again", from: [id]) }
-        return id
     }
 
     /// Whether `version` is a tombstone that erased what came before it, and did not just move it.
@@ -86,21 +75,5 @@ package struct Entry: Equatable, Sendable {
         let history = versions.dropLast(headCount)
         purged = (purged + history.filter(isErased).map(\.id)).sorted()
         versions = history.filter { !isErased($0) } + heads
-    }
-
-    /// Applies the limits on history.
-    mutating func tidy() {
-        if headCount == 1, versions.last?.content?.protection != nil {
-            purgeHistory { $0.content != nil && $0.content?.protection == nil }
-        }
-        var excess = max(0, versions.count - max(Self.keptVersions, headCount + 1))
-        let history = versions.dropLast(headCount).dropFirst(excess)
-        if history.reduce(0, { $0 + ($1.content?.byteCount ?? 0) }) > Self.keptBytes {
-            // The previous *value* stays, also where a tombstone follows it.
-            excess = history.lastIndex { $0.content != nil } ?? excess
-        }
-        guard excess > 0 else { return }
-        pruned = (pruned + versions[..<excess].map(\.id)).sorted()
-        versions.removeFirst(excess)
     }
 }

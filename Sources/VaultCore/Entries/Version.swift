@@ -20,6 +20,11 @@ extension VersionID {
         self.init(leading: Hash.blake2b(seed).bytes)
     }
 
+    /// This id or, if it is taken, one that follows from it.
+    func avoiding(_ taken: Set<VersionID>) -> VersionID {
+        taken.contains(self) ? VersionID("again", from: [self]).avoiding(taken) : self
+    }
+
     package var bytes: Bytes {
         var bytes = Bytes()
         bytes.append(id: self)
@@ -59,6 +64,7 @@ package struct Version: Equatable, Sendable {
         min((parents.lazy.map(\.depth).max() ?? 0) + 1, Int(UInt32.max))
     }
 
+    package var holdsValueInTheClear: Bool { content != nil && content?.protection == nil }
     var stamp: Stamp { Stamp(author: author, time: time, epoch: rotation.epoch) }
 
     func precedes(_ other: Version) -> Bool { (depth, time, id) < (other.depth, other.time, other.id) }

@@ -15,6 +15,7 @@ struct ClosedFolders {
     init(ours: Vault, theirs: Vault, base: MergeBase?, earlier: Vault?, result: Layout) throws {
         guard (ours.sections + theirs.sections).contains(where: { !$0.isReadable }) else { return }
         let reference = base?.vault ?? earlier
+        let operation = base?.vault == nil ? nil : base?.operation
         // Cut so finely that each part lies in one section of every copy.
         let layout = Layout([ours, theirs, reference].flatMap { $0?.roster.layout.folders ?? [] } + result.folders)
         let changed = try [ours, theirs].map { side -> Set<Folder> in
@@ -37,7 +38,7 @@ struct ClosedFolders {
             parts.append(
                 Part(
                     folder: folder,
-                    sufficient: base?.only == nil ? try copies.sufficient(for: base?.operation) : [.ours]))
+                    sufficient: base?.only == nil ? try copies.sufficient(for: operation) : [.ours]))
         }
     }
 
@@ -80,10 +81,8 @@ private struct Copies {
         let followsStart = { (section: Section) in start.map(section.isLater) ?? false }
         if isOtherUnchanged, operation != nil || followsStart(mine) { return [.ours] }
         if isMineUnchanged, operation == .merge || followsStart(other) { return [.theirs] }
-        guard operation != .pick else { return [] }
-        // A lineage that names a copy from before the base does not show that a revert to it was taken in.
-        let isNoRevert = { (section: Section) in operation == nil || start?.isLater(than: section) != true }
-        if isNoRevert(other), try mine.descends(from: other) { return [.ours] }
-        return operation != .rebase && isNoRevert(mine) ? try other.descends(from: mine) ? [.theirs] : [] : []
+        // With git's base both have changed it, and a lineage cannot show what git has since taken back.
+        guard operation == nil else { return [] }
+        return try mine.descends(from: other) ? [.ours] : other.descends(from: mine) ? [.theirs] : []
     }
 }

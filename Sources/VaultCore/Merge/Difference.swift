@@ -1,29 +1,15 @@
 /// The entries in which two copies differ, among those that the key opens in both. Pages that both have are never opened.
-package struct Difference {
+struct Difference {
     struct Pair {
         let name: EntryName
         let left: Entry?
         let right: Entry?
-        let leftContainsRight: Bool
-        let rightContainsLeft: Bool
-
-        init(name: EntryName, left: Entry?, right: Entry?) {
-            self.name = name
-            self.left = left
-            self.right = right
-            leftContainsRight = right.map { left?.contains($0) ?? false } ?? true
-            rightContainsLeft = left.map { right?.contains($0) ?? false } ?? true
-        }
     }
 
-    let left: Vault?
-    let right: Vault?
     private(set) var pairs: [Pair] = []
 
     /// Nil stands for a copy without entries.
-    package init(_ left: Vault?, _ right: Vault?) throws {
-        self.left = left
-        self.right = right
+    init(_ left: Vault?, _ right: Vault?) throws {
         var mine = try Self.entries(of: left, notIn: right)[...]
         var other = try Self.entries(of: right, notIn: left)[...]
         while !mine.isEmpty || !other.isEmpty {

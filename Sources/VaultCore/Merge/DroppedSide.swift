@@ -1,87 +1,108 @@
-/// One parent of a merge commit, whose changes that commit lacks.
+/// One parent of a commit, whose changes that commit lacks although merging would have taken them.
 package struct DroppedSide: Sendable {
-    struct Change {
-        let entry: Entry
+    private struct Change {
+        /// The entry as the dropped side has it, and as it was before.
+        let made: Entry?
         let before: Entry?
+        /// The entry has the change in its history, where a merge that took the loss for a revert has filed it.
+        var isBuried = false
+
+        var isRevert: Bool { before.contains(made) }
+
+        func applied(to entry: Entry?) -> Entry? { EntryMerge(ours: entry, theirs: made, base: .git(before)).entry }
+
+        func wouldAlter(_ entry: Entry?) -> Bool {
+            let merged = applied(to: entry)
+            let erased = Set(merged?.purged ?? [])
+            return !merged.readsTheSame(as: entry)
+                || entry?.versions.contains { $0.content != nil && erased.contains($0.id) } == true
+        }
+
+        /// Whoever has had the change and gone on from it has lost nothing.
+        func isLost(in entry: Entry?) -> Bool {
+            guard wouldAlter(entry) else { return false }
+            guard isRevert || isBuried else { return !entry.contains(made) }
+            // Ids cannot show that these were put back. So they count until someone has replaced what they would change.
+            return applied(to: entry)?.status != .conflict
+        }
     }
 
     package let side: Vault
-    /// For merging just what was dropped.
-    package internal(set) var base: MergeBase
-    /// By each id that the dropped changes made, also after a move.
-    private(set) var changes: [VersionID: Change] = [:]
-    private let isRosterDropped: Bool
+    private let start: Vault?
+    private var changes: [EntryName: Change] = [:]
+    private var isRosterDropped = false
 
-    /// Nil if `result` has all that `side` changed. After merges that crossed there are several `bases`, and a change counts
-    /// only if it is one against each. `inherited` are names that `side` had lost itself.
-    package init?(_ side: Vault, sinceEachOf bases: [Vault?], missingFrom result: Vault, inherited: Set<EntryName>)
-        throws
-    {
-        let made = try bases.map { try SideChanges(of: side, since: $0) }
-        let missing = try zip(bases, made).map { base, made in
-            let kept = try SideChanges(of: result, since: base).entries
-            return try made.entries.filter { name, change in
-                try result.reads(name.text) && (kept[name] ?? result.entry(name))?.contains(change) != true
-            }.keys
-        }
-        // What `side` has written under such a name since is a change of its own.
-        let inherited = try inherited.filter { name in
-            let others = (bases.compactMap { $0 } + [result]).filter { $0.reads(name.text) }
-            let known = Set(try others.flatMap { try $0.entry(name)?.knownIDs ?? [] })
-            return try side.entry(name)?.heads.allSatisfy { known.contains($0.id) } != false
-        }
+    /// Merges `side` into `other` again, and finds the changes that this takes where `result` has the entry of `other`
+    /// untouched. After merges that crossed there are several `bases`, and a change must count against each. Nil if there
+    /// is none.
+    package init?(_ side: Vault, mergedInto other: Vault, over bases: [Vault], giving result: Vault) throws {
         self.side = side
-        base = MergeBase(bases[0], for: .merge)
-        base.only = missing.reduce(Set(missing[0])) { $0.intersection($1) }.subtracting(inherited)
-        isRosterDropped =
-            !result.roster.covers(side.roster) && bases.allSatisfy { $0?.roster.covers(side.roster) != true }
-        let only = base.only
-        let isLost =
-            try only?.isEmpty == false
-            && bases.allSatisfy { start in
-                var base = MergeBase(start, for: .merge)
-                base.only = only
-                return try MergedEntries(ours: result, theirs: side, base: base).items.contains(where: \.changesState)
+        start = bases.first
+        let touched = Set(try other.names(differingIn: result))
+        for pair in try Difference(side, other).pairs where !touched.contains(pair.name) {
+            guard (bases + [result]).allSatisfy({ $0.reads(pair.name.text) }) else { continue }
+            let befores = bases.isEmpty ? [nil] : try bases.map { try $0.entry(pair.name) }
+            let candidates = befores.map {
+                Change(made: pair.left, before: $0, isBuried: pair.right.contains(pair.left))
             }
-        guard isLost || isRosterDropped else { return nil }
-        note(made[0])
+            if candidates.allSatisfy({ $0.isLost(in: pair.right) }) { changes[pair.name] = candidates[0] }
+        }
+        isRosterDropped = !(bases + [result]).contains { $0.roster.covers(side.roster) }
+        guard !changes.isEmpty || isRosterDropped else { return nil }
     }
 
-    /// The sections of `side` that `result` has in an older copy, although its signer may not write them. Nil if there is
+    /// The sections of `parent` that `result` has in an older copy, although its signer may not write them. Nil if there is
     /// none, or if all of `result` is older, as after a plain revert.
-    package init?(_ side: Vault, rolledBackIn result: Vault) throws {
+    package init?(_ parent: Vault, rolledBackIn result: Vault) throws {
         let hasNewSection = result.sections.contains { section in
-            side.section(of: section.folder).map { $0.digest != section.digest && !$0.isLater(than: section) } == true
+            parent.section(of: section.folder).map { $0.digest != section.digest && !$0.isLater(than: section) } == true
         }
-        guard hasNewSection || result.revision > side.revision else { return nil }
-        let folders = side.sections.filter { section in
+        let folders = parent.sections.filter { section in
             result.section(of: section.folder).map(section.isLater) == true
                 && !result.signer.access.writes(section.folder)
         }.map(\.folder)
-        guard !folders.isEmpty else { return nil }
-        self.side = side
-        base = MergeBase(result, for: .merge)
-        base.only = Set(
-            try side.names(differingIn: result).filter { folders.contains(side.roster.layout.folder(holding: $0)) })
-        isRosterDropped = false
-        note(try SideChanges(of: side, since: result))
-    }
-
-    private mutating func note(_ made: SideChanges) {
-        for pair in made.pairs where base.only?.contains(pair.name) == true {
-            guard let entry = made.entries[pair.name] else { continue }
-            let ids = Set(entry.versions.map(\.id)).subtracting(pair.left?.knownIDs ?? [])
-            for id in ids.flatMap(\.family) { changes[id] = Change(entry: entry, before: pair.left) }
+        guard !folders.isEmpty, hasNewSection || result.revision > parent.revision else { return nil }
+        side = parent
+        start = result
+        for pair in try Difference(parent, result).pairs
+        where folders.contains(parent.roster.layout.folder(holding: pair.name)) {
+            changes[pair.name] = Change(made: pair.left, before: pair.right)
         }
     }
 
-    /// Those that would read differently in `current` had nothing been dropped.
+    /// Takes in a commit that descends from the faulty one, with its `parents`.
+    package mutating func follow(into result: Vault, from parents: [Vault]) throws {
+        for (name, change) in changes where (parents + [result]).allSatisfy({ $0.reads(name.text) }) {
+            let entry = try result.entry(name)
+            guard change.wouldAlter(entry) else {
+                // A merge can have the change from one parent, and leave the loss standing on the other's line.
+                if parents.count == 1 || change.isRevert {
+                    changes[name] = nil
+                } else {
+                    changes[name]?.isBuried = false
+                }
+                continue
+            }
+            let sides = try parents.map { try $0.entry(name) }
+            if !change.isLost(in: entry), sides.contains(where: change.isLost), !sides.allSatisfy(change.wouldAlter) {
+                changes[name]?.isBuried = true
+            }
+        }
+    }
+
     package func entries(lostIn current: Vault) throws -> [EntryName] {
-        guard base.only?.isEmpty != true else { return [] }
-        return try MergedEntries(ours: current, theirs: side, base: base).items.filter(\.changesState).map(\.name)
+        try changes.filter { try current.reads($0.key.text) && $0.value.isLost(in: current.entry($0.key)) }.keys
+            .sorted()
     }
 
     package func memberChanges(lostIn current: Vault) -> [MemberChange] {
         isRosterDropped ? side.roster.links(unknownTo: current.roster).flatMap(\.record.changes) : []
+    }
+
+    /// For merging into `current` just what it has lost.
+    package func base(forRepairing current: Vault) throws -> MergeBase {
+        var base = MergeBase(start, for: .merge)
+        base.only = Set(try entries(lostIn: current))
+        return base
     }
 }

@@ -1,118 +1,92 @@
-extension Entry {
-    /// Past this many heads, pairs are no longer tried, and the conflict is left to a person.
-    private static let mostHeadsToJoin = 16
-
-    /// Whether this entry has seen every version and every purge of `other`.
-    func contains(_ other: Entry) -> Bool {
-        Set(knownIDs).isSuperset(of: other.knownIDs) && Set(purged).isSuperset(of: other.purged)
+/// The merge of one name, from its own entries and nothing else. The numbers are those of the rules in `docs/git.md`.
+struct EntryMerge {
+    enum Base {
+        /// `sync`, `merge FILE`, or a base that the key does not open.
+        case unknown
+        /// The entry in git's base, or nil where that lacks the name.
+        case git(Entry?)
     }
 
-    /// Whether `version` is what a purge or a protection left.
-    func erasesParents(_ version: Version) -> Bool {
-        isPurge(version) || (version.content?.protection != nil && version.parents.contains(where: purged.contains))
-    }
+    /// Nil where a side has taken the name out of the file, as a revert of its creation does.
+    let entry: Entry?
+    /// Both sides changed the name, and one of them erased under it.
+    private(set) var crossesErasure = false
 
-    /// As `merged`, but the side that is believed stays as it is if it has all of the other.
-    static func joined(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {
-        let (believed, other) = preferringOurs ? (ours, theirs) : (theirs, ours)
-        if believed.contains(other) { return believed }
-        return merged(ours: ours, theirs: theirs, preferringOurs: preferringOurs, base: base)
-    }
-
-    /// Both sides' versions. Where they disagree on what an id holds, `preferringOurs` says who is believed.
-    /// `base` may still keep the version that both began with, when it has aged out of their history.
-    static func merged(ours: Entry, theirs: Entry, preferringOurs: Bool = true, base: Entry? = nil) -> Entry {
-        let purged = Set(ours.purged + theirs.purged)
-        let pruned = Set(ours.pruned + theirs.pruned).subtracting(purged)
-        let (first, second) = preferringOurs ? (ours, theirs) : (theirs, ours)
-        var pool = Dictionary((first.versions + second.versions).map { ($0.id, $0) }) { kept, _ in kept }
-        let ancestors = Set([ours, theirs].flatMap { $0.versions.dropLast($0.headCount).map(\.id) }).union(purged)
-            .union(pruned)
-        var seen = Set<VersionID>()
-        var heads = (ours.heads + theirs.heads).filter { !ancestors.contains($0.id) && seen.insert($0.id).inserted }
-            .compactMap { pool[$0.id] }
-        // Only a crafted file makes each side the other's ancestor.
-        guard !heads.isEmpty else { return first }
-        for version in base?.versions ?? [] where pruned.contains(version.id) && pool[version.id] == nil {
-            pool[version.id] = version
-        }
-        let erased = pool.values.filter { purged.contains($0.id) }
-        pool = pool.filter { !purged.contains($0.key) }
-        var graph = VersionGraph(pool)
-        graph.bridge(erased)
-        for side in [ours, theirs] { graph.bridgeAgedVersions(of: side) }
-
-        var result = Entry(name: ours.name, pruned: pruned.sorted(), purged: purged.sorted())
-        let keepsPurge = heads.contains(where: result.isPurge)
-        while heads.count <= mostHeadsToJoin, let joined = joinedPair(of: heads, in: graph) {
-            guard pool[joined.id] == nil, !ancestors.contains(joined.id) else { break }
-            pool[joined.id] = joined
-            graph.versions[joined.id] = joined
-            let place = heads.firstIndex { joined.parents.contains($0.id) } ?? 0
-            heads.removeAll { joined.parents.contains($0.id) }
-            heads.insert(joined, at: place)
-        }
-        let hidden = pruned.union(heads.map(\.id))
-        result.versions = pool.values.filter { !hidden.contains($0.id) }.sorted { $0.precedes($1) } + heads
-        result.headCount = heads.count
-        if keepsPurge, result.status == .removed { result.purgeHistory { _ in true } }
-        result.tidy()
-        return result
-    }
-
-    /// The first two heads, by id, that merge. The order makes every replica take the same step.
-    private static func joinedPair(of heads: [Version], in graph: VersionGraph) -> Version? {
-        let sorted = heads.sorted { $0.id < $1.id }
-        for (index, left) in sorted.enumerated() {
-            for right in sorted[(index + 1)...] {
-                if let joined = join(left, right, in: graph) { return joined }
+    /// Honest copies agree on what an id holds. Where they do not, `believesOurs` says whose version is kept.
+    init(ours: Entry?, theirs: Entry?, base: Base, believesOurs: Bool = true) {
+        let (believed, other) = believesOurs ? (ours, theirs) : (theirs, ours)
+        // 1. One side alone changed the name, or both alike.
+        let unchanged: (_ side: Entry?, _ beside: Entry?) -> Bool =
+            switch base {
+            case .git(let start): { side, beside in side == start || side.isAlike(beside) }
+            case .unknown: { side, beside in beside.contains(side) }
             }
+        guard !unchanged(other, believed), !unchanged(believed, other), let name = (ours ?? theirs)?.name else {
+            entry = unchanged(other, believed) ? believed : other
+            return
         }
-        return nil
-    }
+        let (ours, theirs) = (ours ?? Entry(name: name), theirs ?? Entry(name: name))
+        var history = JoinedHistory(ours: ours, theirs: theirs, believesOurs: believesOurs)
 
-    private static func join(_ left: Version, _ right: Version, in graph: VersionGraph) -> Version? {
-        if left.content == right.content { return child(of: left, right, base: nil, content: left.content) }
-        guard let mine = left.content, let other = right.content else { return nil }
-        let bases = graph.nearestCommonAncestors(of: left.id, right.id)
-        // After merges that crossed there are several nearest bases. Trusting just one could undo an edit.
-        let results = bases.map { id in graph.versions[id]?.content.flatMap { Content.merged(mine, other, base: $0) } }
-        guard let content = results.first ?? nil, results.allSatisfy({ $0 == content }) else { return nil }
-        return child(of: left, right, base: bases.first, content: content)
-    }
-
-    /// What must be erased when `chosen` wins the conflict: edits that another side made to a value which the chosen
-    /// side had purged, and which therefore still hold it.
-    func versionsOverruled(by chosen: Version) -> Set<VersionID> {
-        let graph = VersionGraph(Dictionary(uniqueKeysWithValues: versions.map { ($0.id, $0) }))
-        let winning = graph.ancestry(of: [chosen.id])
-        let losing = graph.ancestry(of: heads.map(\.id).filter { $0 != chosen.id })
-        let won = versions.filter { winning.contains($0.id) && !losing.contains($0.id) }
-        let winnerPurged = won.contains(where: isPurge)
-        // The chosen side must have purged something, unless that has aged out of its history. A move purges the old name
-        // too, but hides nothing, and the edit may be in no other place.
-        let mayHavePurged = !winning.subtracting(losing).isDisjoint(with: pruned) && !won.contains(where: isDeparture)
-        guard won.contains(where: erasesParents) || mayHavePurged else { return [] }
-        let edits = versions.filter { losing.contains($0.id) && !winning.contains($0.id) && $0.content != nil }
-        // A protected version whose parent is purged is itself what purged it.
-        let roots = edits.filter {
-            $0.parents.contains(where: purged.contains) && ($0.content?.protection == nil || winnerPurged)
+        let remaining: [Version]
+        switch base {
+        case .git(let start):
+            // 2. A side whose content is the base's gives way.
+            let start = start ?? Entry(name: name)
+            let changed = [(ours, theirs), (theirs, ours)].filter { side, _ in !side.readsTheSame(as: start) }
+            remaining = (changed.isEmpty ? [(ours, theirs), (theirs, ours)] : changed).flatMap { side, beside in
+                side.heads.isEmpty ? [.absence(beside: beside)] : side.heads
+            }
+            // 6. What the base had purged, and a side has brought back, stays back.
+            history.spare(Set(start.purged).subtracting(Set(ours.purged).intersection(theirs.purged)))
+        case .unknown:
+            // 3. A head gives way only to a side that knows it as an ancestor. If all would, none does.
+            remaining = history.heads.isEmpty ? Array(ours.heads + theirs.heads) : history.heads
         }
-        return Set(edits.map(\.id).filter { !graph.ancestry(of: [$0]).isDisjoint(with: roots.map(\.id)) })
+
+        // 4. Equal contents fold, and different fields combine. What is left is a conflict.
+        let outcome = history.combine(remaining, over: base)
+        // 5. An outcome that the histories do not give by themselves becomes a new version.
+        entry = history.entry(named: name, showing: outcome, madeFrom: remaining)
+        // 8.
+        crossesErasure =
+            ours.hasErased(unknownTo: theirs, since: base) || theirs.hasErased(unknownTo: ours, since: base)
+    }
+}
+
+extension Entry? {
+    /// Whether this entry has seen every version and every purge of `other`.
+    func contains(_ other: Entry?) -> Bool {
+        guard let other else { return true }
+        guard let self else { return false }
+        return Set(self.knownIDs).isSuperset(of: other.knownIDs) && Set(self.purged).isSuperset(of: other.purged)
     }
 
-    /// The same three versions always give the same child, so replicas that merge apart agree afterwards.
-    private static func child(of left: Version, _ right: Version, base: VersionID?, content: Content?) -> Version {
-        let id = VersionID("merge", from: [left.id, right.id] + (base.map { [$0] } ?? []))
-        let later = left.time > right.time ? left : right
-        var child = Version(
-            id: id, depth: Version.depth(after: [left, right]),
-            time: later.time,
-            author: later.author, parents: [left.id, right.id], content: content)
-        guard let content else { return child }
-        let sources = [left, right].filter { $0.hasSameSecret(as: content) }
-        child.rotation =
-            (sources.isEmpty ? [left, right] : sources).map(\.rotation).min { $0.time < $1.time } ?? left.rotation
-        return child
+    /// Whether both have had the same changes. They may still differ in how much history they keep.
+    func isAlike(_ other: Entry?) -> Bool { contains(other) && other.contains(self) }
+
+    func readsTheSame(as other: Entry?) -> Bool {
+        let (mine, others) = (self?.state ?? [], other?.state ?? [])
+        return mine.allSatisfy(others.contains) && others.allSatisfy(mine.contains)
+    }
+}
+
+extension Entry {
+    fileprivate func readsTheSame(as other: Entry) -> Bool { Optional(self).readsTheSame(as: other) }
+
+    fileprivate func hasErased(unknownTo other: Entry, since base: EntryMerge.Base) -> Bool {
+        if case .git(let start) = base { return !Set(purged).isSubset(of: start?.purged ?? []) }
+        let (erased, seen) = (Set(purged), Set(other.knownIDs))
+        return !erased.isSubset(of: other.purged)
+            || versions.contains { !seen.contains($0.id) && !erased.isDisjoint(with: $0.parents) }
+    }
+}
+
+extension Version {
+    /// Stands for a side that lacks the name altogether.
+    fileprivate static func absence(beside other: Entry) -> Version {
+        let (time, author) = other.versions.last.map { ($0.time, $0.author) } ?? (.init(seconds: 0), "git")
+        let id = VersionID("absent", from: other.heads.map(\.id).sorted())
+        return Version(id: id, depth: 1, time: time, author: author, parents: [], content: nil)
     }
 }

@@ -1,7 +1,7 @@
 import VaultCrypto
 import VaultText
 
-/// The merge of two copies of one vault. Git's driver, `vault merge` and `vault sync` all come through here.
+/// The merge of two copies of one vault. Git's driver, `merge`, `sync` and `git repair` all come through here.
 package struct Merge: Sendable {
     package enum Outcome: Sendable { case ours, theirs, combined }
 
@@ -10,13 +10,10 @@ package struct Merge: Sendable {
     package private(set) var vault: Vault
     /// Entries to which their side brought something.
     package let incoming: [EntryName]
-    /// Entries whose purge a side had undone. They stay purged.
-    package let keptErased: [EntryName]
-    package let escapes: [Escape]
-    /// One entry that the two sides gave different new names. Both stay.
-    package let splitMoves: [(ours: EntryName, theirs: EntryName)]
-    /// Entries on which the sides disagreed, and that history alone settled.
-    package let settledWithoutBase: [EntryName]
+    /// Entries that both sides changed, and under which one of them erased.
+    package let crossedErasures: [EntryName]
+    /// Entries that history alone settled, because the key does not open them in git's base.
+    package let closedInBase: [EntryName]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package private(set) var suspect: [EntryName] = []
     /// The members were changed on one side by an owner whom the other side had removed or demoted.
@@ -30,7 +27,7 @@ package struct Merge: Sendable {
     package private(set) var droppedMembers: [Member] = []
     /// Members who stay, as the losing side of a fork had them, where they end up with less.
     package private(set) var droppedGains: [Member] = []
-    /// Members who have more than on our side, because their side gave it to them.
+    /// Members who have more than on our side, because their side of git's merge gave it to them.
     package private(set) var incomingMembers: [Member] = []
     /// Members who gain access although no change that is being merged gave it to them.
     package private(set) var sideEffectMembers: [Member] = []
@@ -64,14 +61,12 @@ package struct Merge: Sendable {
         let roster = rosters.recipients.roster
         // The side with the newer roster is believed first, and its pages can be kept.
         let believesOurs = ours.roster.contains(roster.head) || !theirs.roster.contains(roster.head)
-        let entries = try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs)
+        let entries = try MergedEntry.all(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs)
         let closed = try ClosedFolders(ours: ours, theirs: theirs, base: base, earlier: earlier, result: roster.layout)
-        let outgoing = entries.items.filter { !$0.isTheirs }.map(\.name)
-        incoming = entries.items.filter(\.bringsSomething).map(\.name)
-        keptErased = entries.keptErased
-        escapes = entries.escapes
-        splitMoves = entries.splitMoves
-        settledWithoutBase = entries.settledWithoutBase
+        let outgoing = entries.filter { !$0.isTheirs }.map(\.name)
+        incoming = entries.filter { !$0.isOurs }.map(\.name)
+        crossedErasures = entries.filter(\.crossesErasure).map(\.name)
+        closedInBase = entries.filter(\.mayHideRevert).map(\.name)
         vault = ours
         if let base { noteUnrevertedMembers(of: [ours.roster, theirs.roster], base: base, result: roster) }
 
@@ -102,8 +97,7 @@ package struct Merge: Sendable {
         droppedMembers = rosters.dropped
         droppedGains = rosters.droppedGains
         revokedSigner = (believesOurs ? ours : theirs).signer(revokedUnder: roster)
-        // A draft cannot forget an entry, so their pages serve only if all that they have stays.
-        takesTheirPages = !believesOurs && entries.items.allSatisfy { $0.merged != nil }
+        takesTheirPages = !believesOurs
         var draft = try Draft(
             base: takesTheirPages ? theirs : ours, recipients: rosters.recipients, key: signer, time: time)
         // Whoever cannot open a section believes its lineage, so a pick must not claim all of the copy that it came from.
@@ -111,59 +105,19 @@ package struct Merge: Sendable {
         draft.mergedCopy = takesTheirPages ? ours : takesAllOfTheirs ? theirs : nil
         draft.hasSeenBase = !takesTheirPages || takesAllOfTheirs
         if roster.hasSections {
-            draft.carried = try Self.sectionsToCarry(
-                from: takesTheirPages ? [(.theirs, theirs), (.ours, ours)] : [(.ours, ours), (.theirs, theirs)],
-                entries: entries, closed: closed, roster: roster, access: draft.access,
-                finishers: Finishers(
-                    ours: ours, theirs: theirs, base: base?.vault ?? earlier, roster: roster,
-                    isRebase: base?.operation == .rebase)
-            ) { base?.onlyChange(to: $0, ours: ours, theirs: theirs) }
+            let sections = SectionMerge(
+                ours: ours, theirs: theirs, base: base, earlier: earlier, entries: entries, closed: closed,
+                roster: roster)
+            draft.carried = try sections.copiesToCarry(by: draft.access, buildingOn: takesTheirPages ? .theirs : .ours)
         }
-        for item in entries.items where draft.carried[roster.layout.folder(holding: item.name)] == nil {
-            if let merged = item.merged, merged != (takesTheirPages ? item.theirs : item.ours) {
-                try draft.store(merged)
-            }
+        for item in entries where draft.carried[roster.layout.folder(holding: item.name)] == nil {
+            guard item.merged != (takesTheirPages ? item.theirs : item.ours) else { continue }
+            if let merged = item.merged { try draft.store(merged) } else { draft.forgotten.insert(item.name) }
         }
         var floor = floor.including(takesTheirPages ? ours : theirs)
         floor.file = max(ours.revision, theirs.revision, floor.file)
         outcome = .combined
         vault = try draft.sealed(after: floor)
-    }
-
-    /// For each section, a side's copy that needs no change. The others must be ones that `access` may seal anew, from
-    /// the first of `sides`.
-    private static func sectionsToCarry(
-        from sides: [(side: ClosedFolders.Side, vault: Vault)], entries: MergedEntries, closed: ClosedFolders,
-        roster: Roster, access: Access, finishers: Finishers, onlyChange: (Folder) -> Section?
-    ) throws -> [Folder: Section] {
-        let items = Dictionary(grouping: entries.items) { roster.layout.folder(holding: $0.name) }
-        var carried: [Folder: Section] = [:]
-        var blocked: [Folder] = []
-        for folder in roster.layout.folders {
-            let isInside = { (part: Folder) in folder.covers(part) && roster.layout.folder(holding: part) == folder }
-            let epoch = roster.epoch(of: folder)
-            let whole = sides.first { side, vault in
-                vault.roster.hasSections && vault.section(of: folder)?.epoch == epoch
-                    && closed.isEnough(side, in: isInside)
-                    && (items[folder] ?? []).allSatisfy { side == .ours ? !$0.bringsSomething : $0.isTheirs }
-            }
-            carried[folder] = whole?.vault.section(of: folder)
-            if whole == nil, !access.writes(folder), let only = onlyChange(folder), only.epoch == epoch {
-                carried[folder] = only
-            }
-            let isOpen = closed.parts.allSatisfy {
-                !isInside($0.folder) || sides[0].vault.section(holding: $0.folder.bytes).isReadable
-            }
-            if carried[folder] == nil,
-                !access.writes(folder) || !isOpen || !closed.isEnough(sides[0].side, in: isInside)
-            {
-                blocked.append(folder)
-            }
-        }
-        guard blocked.isEmpty else {
-            throw VaultError.needsWriter(folders: blocked, members: finishers.names(carried: carried))
-        }
-        return carried
     }
 
     /// Whether `result` has all that merging the two sides would give it. Nothing is signed for this.
@@ -176,15 +130,8 @@ package struct Merge: Sendable {
         let closed = try ClosedFolders(
             ours: ours, theirs: theirs, base: base, earlier: nil, result: result.roster.layout)
         guard try closed.areMerged(in: result, ours: ours, theirs: theirs) else { return false }
-        // Which side the merge believed first depended on the members at that time.
-        return try [true, false].contains { believesOurs in
-            try MergedEntries(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs).items.allSatisfy {
-                item in
-                let section = result.section(holding: item.name.text.utf8)
-                return try !section.isReadable
-                    || base?.onlyChange(to: section.folder, ours: ours, theirs: theirs)?.digest == section.digest
-                    || item.merged.map { try result.entry(item.name)?.contains($0) == true } != false
-            }
+        return try MergedEntry.all(ours: ours, theirs: theirs, base: base).allSatisfy { item in
+            try !result.reads(item.name.text) || item.isMerged(in: result.entry(item.name))
         }
     }
 
@@ -200,7 +147,7 @@ package struct Merge: Sendable {
         sideEffectMembers = gaining.filter { member in
             !meant.contains { $0.origin == member.origin && $0.access.includes(member.access) }
         }
-        incomingMembers = gaining.filter { !sideEffectMembers.contains($0) }
+        incomingMembers = base == nil ? [] : gaining.filter { !sideEffectMembers.contains($0) }
         skipsMemberChanges = isPartial && !meant.isEmpty && sideEffectMembers.contains(where: theirs.members.contains)
     }
 
@@ -235,6 +182,6 @@ extension Vault {
     /// Whether this copy has seen all that `other` has, members included.
     package func contains(_ other: Vault) throws -> Bool {
         guard roster.supersedes(other.roster) else { return false }
-        return try Difference(self, other).pairs.allSatisfy(\.leftContainsRight)
+        return try Difference(self, other).pairs.allSatisfy { $0.left.contains($0.right) }
     }
 }

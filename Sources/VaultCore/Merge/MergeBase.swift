@@ -9,26 +9,15 @@ package struct MergeBase: Sendable {
         case pick
     }
 
-    /// Nil where both sides added the file.
+    /// Nil where the key does not open it.
     package let vault: Vault?
     let operation: Operation
-    /// The only names whose changes on their side count.
+    /// For a repair: the only names whose changes on their side count.
     var only: Set<EntryName>?
-    /// Changes that stand in for those of their side, under the same names.
-    var redone = ChangedEntries()
 
     package init(_ vault: Vault?, for operation: Operation) {
         self.vault = vault
         self.operation = operation
-    }
-
-    /// In a merge, the copy of a section from the only side that has touched it. It is right as it is, even where it is an
-    /// older one, which someone who writes the section would tell as new versions.
-    func onlyChange(to folder: Folder, ours: Vault, theirs: Vault) -> Section? {
-        guard operation == .merge, only == nil, let start = vault?.section(of: folder), start.sealed != nil,
-            let mine = ours.section(of: folder), let other = theirs.section(of: folder), mine.epoch == other.epoch
-        else { return nil }
-        return mine.digest == start.digest ? other : other.digest == start.digest ? mine : nil
     }
 
     /// The members that each side stands for. As with text, a side that left the base's alone gives way to the other,

@@ -1,4 +1,7 @@
-/// What changed between two revisions, by name alone.
+import VaultCrypto
+import VaultText
+
+/// What changed between two revisions, for display.
 package struct VaultChanges: Sendable {
     package enum Kind: String, Sendable { case added, changed, removed, moved }
 
@@ -24,38 +27,32 @@ package struct VaultChanges: Sendable {
     package private(set) var members: [OfMember] = []
     /// Folders that the key does not open, and whose section is another one afterwards, with who signed that.
     package private(set) var closedFolders: [(folder: Folder, signer: String)] = []
-    /// Current versions that the earlier side had and the later has never heard of, which only git can cause.
-    package private(set) var takenOut: [VersionID] = []
-    /// Versions that are new to the later side, and have a current secret.
-    package private(set) var broughtIn: [(name: EntryName, id: VersionID)] = []
 
     package var isEmpty: Bool { entries.isEmpty && members.isEmpty && closedFolders.isEmpty }
 
     /// Nil stands for no file.
-    package init(from earlier: Vault?, to later: Vault?) throws { self.init(try Difference(later, earlier)) }
-
-    /// The left side of `difference` is the later one.
-    package init(_ difference: Difference) {
-        let (later, earlier, pairs) = (difference.left, difference.right, difference.pairs)
-        let erasures = Erasures(pairs)
-        let oldNames = Self.oldNames(in: pairs, along: erasures.trail)
-        let before = pairs.rights
-        let vacated = Set(oldNames.values)
+    package init(from earlier: Vault?, to later: Vault?) throws {
+        let pairs = try Difference(earlier, later).pairs
+        var arrivals = Arrivals(in: pairs)
+        var sources: [EntryName: Entry] = [:]
         for pair in pairs {
-            let earlier = oldNames[pair.name].flatMap { before[$0] } ?? (vacated.contains(pair.name) ? nil : pair.right)
-            var change = Self.change(from: earlier, to: pair.left, named: pair.name)
-            change.erasesHistory = pair.right.map { !erasures.erased(of: $0).isEmpty } ?? false
-            if let oldName = oldNames[pair.name] {
-                change.kind = .moved
-                change.oldName = oldName
-            }
-            if earlier?.state ?? [] != pair.left?.state ?? [] || change.erasesHistory || change.kind == .moved {
+            guard let before = pair.left, before.status == .live, let head = before.versions.last,
+                pair.right?.purged.contains(head.id) == true, let target = arrivals.claim(head, leaving: pair.name)
+            else { continue }
+            sources[target] = before
+        }
+        let vacated = Set(sources.values.map(\.name))
+        for pair in pairs {
+            let before = sources[pair.name] ?? (vacated.contains(pair.name) ? nil : pair.left)
+            var change = Self.change(from: before, to: pair.right, named: pair.name)
+            let purged = Set(pair.right?.purged ?? [])
+            change.erasesHistory =
+                pair.left?.versions.contains { $0.content != nil && purged.contains($0.id) && !arrivals.has($0) }
+                == true
+            if let source = sources[pair.name] { (change.kind, change.oldName) = (.moved, source.name) }
+            if !before.readsTheSame(as: pair.right) || change.erasesHistory || change.kind == .moved {
                 entries.append(change)
             }
-            takenOut += Self.values(of: pair.right, unknownTo: pair.left)
-            broughtIn +=
-                pair.left?.currentSecretIDs.filter { pair.right?.knownIDs.contains($0) != true }.map { (pair.name, $0) }
-                ?? []
         }
         for section in later?.sections ?? [] {
             let before = earlier?.section(holding: section.folder.bytes)
@@ -63,22 +60,6 @@ package struct VaultChanges: Sendable {
             closedFolders.append((section.folder, section.signer.name))
         }
         compare(members: earlier?.roster.members ?? [], with: later?.roster.members ?? [])
-    }
-
-    private static func values(of entry: Entry?, unknownTo other: Entry?) -> [VersionID] {
-        entry?.heads.filter { $0.content != nil && other?.knownIDs.contains($0.id) != true }.map(\.id) ?? []
-    }
-
-    /// By new name.
-    private static func oldNames(in pairs: [Difference.Pair], along trail: MoveTrail) -> [EntryName: EntryName] {
-        let live = Set(pairs.filter { $0.left?.status ?? .removed != .removed }.map(\.name))
-        var names: [EntryName: EntryName] = [:]
-        for pair in pairs where pair.right?.status == .live {
-            guard let head = pair.right?.versions.last else { continue }
-            let place = trail.whereabouts(of: head.id, in: pair.name).name
-            if place != pair.name, live.contains(place) { names[place] = pair.name }
-        }
-        return names
     }
 
     private static func change(from earlier: Entry?, to later: Entry?, named name: EntryName) -> OfEntry {
@@ -107,11 +88,42 @@ package struct VaultChanges: Sendable {
     }
 }
 
-extension Entry {
-    /// The heads, and the versions before them in which the secret was the same.
-    package var currentSecretIDs: [VersionID] {
-        let contents = heads.compactMap(\.content)
-        return versions.filter { contents.contains(where: $0.hasSameSecret) }.map(\.id)
+/// The versions that are new to the later side. A version that was erased under one name, and is among these under another,
+/// seems to have moved.
+private struct Arrivals {
+    private var names: [Bytes32: [(name: EntryName, isLive: Bool)]] = [:]
+    private var claimed: Set<EntryName> = []
+
+    init(in pairs: [Difference.Pair]) {
+        guard pairs.contains(where: { $0.right?.purged.isEmpty == false }) else { return }
+        for pair in pairs {
+            let known = Set(pair.left?.knownIDs ?? [])
+            for version in pair.right?.versions ?? [] where !known.contains(version.id) {
+                guard let mark = Self.mark(of: version) else { continue }
+                names[mark, default: []].append((pair.name, pair.right?.status != .removed))
+            }
+        }
+    }
+
+    func has(_ version: Version) -> Bool { Self.mark(of: version).map { names[$0] != nil } ?? false }
+
+    /// Where `version` went. Each name is given once, since several entries can hold the same.
+    mutating func claim(_ version: Version, leaving source: EntryName) -> EntryName? {
+        let places = Self.mark(of: version).flatMap { names[$0] } ?? []
+        // `forget` puts the current value back under its own name.
+        guard let place = places.first(where: { $0.isLive && $0.name != source && !claimed.contains($0.name) }),
+            !places.contains(where: { $0.name == source })
+        else { return nil }
+        claimed.insert(place.name)
+        return place.name
+    }
+
+    private static func mark(of version: Version) -> Bytes32? {
+        guard let content = version.content else { return nil }
+        var bytes = Bytes()
+        bytes.append(time: version.rotation.time)
+        content.encode(to: &bytes)
+        return Hash.blake2b(bytes)
     }
 }
 

@@ -12,11 +12,6 @@ struct VersionGraph {
         bridges[head.id, default: []] += side.pruned.filter { versions[$0] != nil }
     }
 
-    /// A purged version is no base for a merge, but still shows what came before it.
-    mutating func bridge(_ erased: [Version]) {
-        for version in erased { bridges[version.id, default: []] += version.parents }
-    }
-
     /// `start` and all that can be reached from it. An id whose version is gone ends its path.
     func ancestry(of start: [VersionID]) -> Set<VersionID> {
         var found = Set<VersionID>()

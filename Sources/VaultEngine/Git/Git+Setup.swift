@@ -4,42 +4,37 @@ import VaultText
 extension Git {
     /// Makes git merge and diff the vault with `program`, a shell command, in this clone alone.
     package func setUp(program: String) throws {
-        guard let attributes = try line(["rev-parse", "--git-path", "info/attributes"]) else {
-            throw GitError.notInWorkTree(path: Path.join(folder, name))
-        }
         // Git expands % in a merge driver, but not in a text conversion.
         let escaped = program.split(separator: "%", omittingEmptySubsequences: false).joined(separator: "%%")
         for setting in [
             ["merge.vault.name", "sealed vault"], ["merge.vault.driver", escaped + " git merge-driver -- %O %A %B"],
             ["diff.vault.textconv", program + " git textconv --"], ["diff.vault.cachetextconv", "false"],
-        ] where try run(["config", "--local"] + setting) == nil {
-            throw GitError.configurationRefused
+        ] {
+            try run(["config", "--local"] + setting)
         }
-        try Self.add(attributeLine, to: Self.path(attributes, from: folder))
+        for path in try ownPaths(["info/attributes"]) { try Self.add(attributeLine, to: path) }
     }
 
-    /// The text of the clone's configuration, if the drivers are not set up for this file. No process is started.
-    func configurationLackingDrivers() -> String? {
-        guard let commonFolder else { return nil }
-        let configuration = Self.text(of: Path.join(commonFolder, "config")) ?? ""
-        let attributes = Self.text(of: Path.join(commonFolder, "info/attributes")) ?? ""
-        let isSetUp =
-            configuration.utf8.firstRange(of: "git merge-driver".utf8) != nil
-            && attributes.utf8.firstRange(of: attributeLine.utf8) != nil
-        return isSetUp && Self.driverPath(in: configuration).map(Path.exists) != false ? nil : configuration
+    /// Whether the drivers are missing for this file, or their program is gone, and the user has not declined them.
+    func wantsSetUp() throws -> Bool {
+        // Each setting is a name, a line end and its value.
+        let settings = try result(
+            of: ["config", "-z", "--get-regexp", #"^(diff\.vault\.textconv|vault\.setup)$"#], allowing: [1]
+        )
+        .output.split(separator: .nul).map(\.columns)
+        if settings.contains(where: { $0.first == "vault.setup" }),
+            try ask(["config", "--type=bool", "--get", "vault.setup"]) == "false"
+        {
+            return false
+        }
+        // A program that had to be quoted, or a command of the user's own, is left alone.
+        guard let program = settings.last(where: { $0.first != "vault.setup" })?.dropFirst().first,
+            !Path.isAbsolute(program) || Path.exists(program)
+        else { return true }
+        return try run(["check-attr", "merge", "--", name]).columns.last != "vault"
     }
 
-    /// Nil where the path had to be quoted, or the user has written their own command.
-    private static func driverPath(in configuration: String) -> String? {
-        let bytes = Bytes(configuration.utf8)
-        guard let end = bytes.firstRange(of: " git textconv".utf8)?.lowerBound else { return nil }
-        let words = bytes[..<end].split(separator: .lineFeed).last?.split(separator: .space) ?? []
-        return words.count > 2 && words[2].first == .slash ? String(decoding: words[2], as: UTF8.self) : nil
-    }
-
-    func isSetupDeclined() throws -> Bool { try line(["config", "--type=bool", "--get", "vault.setup"]) == "false" }
-
-    var attributeLine: String { Self.pattern(trackedPath) + " merge=vault diff=vault -text" }
+    private var attributeLine: String { Self.pattern(trackedPath) + " merge=vault diff=vault -text" }
 
     /// Matches this one path: wildcards are escaped, and the whole is quoted as git reads it.
     static func pattern(_ path: String) -> String {

@@ -1,19 +1,18 @@
 import VaultCore
-import VaultCrypto
 import VaultSystem
 import VaultText
 
-/// The git work tree that a vault lies in.
+/// The git work tree that a vault lies in. Everything is asked of git's own commands, since its files have more forms
+/// than anyone else can read rightly.
 package struct Git: Sendable {
-    /// A repository's own configuration can name a file monitor, which merely listing the index would run. And in a
-    /// partial clone, reading an old commit would go to the network.
-    static var command: [String] { ["git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never"] }
+    /// A repository's own configuration can name a file monitor, which merely listing the index would run.
+    static var command: [String] { ["git", "-c", "core.fsmonitor=false"] }
 
     /// The vault's folder, where every command runs, and its name there.
     let folder: String
     package let name: String
     let root: String
-    let variables: Variables
+    var variables: Variables
 
     /// Nil outside a work tree. Finding that out starts no process.
     package init?(file path: String, variables: Variables) {
@@ -22,7 +21,7 @@ package struct Git: Sendable {
         guard let marker = Path.nearest(".git", from: folder) else { return nil }
         name = Path.name(of: target)
         root = Path.folder(of: marker)
-        self.variables = variables
+        self.variables = variables.withoutGitLocation
     }
 
     /// The vault's path from the top of the work tree.
@@ -30,117 +29,72 @@ package struct Git: Sendable {
         String(decoding: Path.join(folder, name).utf8.dropFirst(root.utf8.count).drop { $0 == .slash }, as: UTF8.self)
     }
 
-    /// The folder with this work tree's index and HEAD.
-    var ownFolder: String? {
-        if let given = variables["GIT_DIR"] { return try? Path.absolute(given) }
-        let marker = Path.join(root, ".git")
-        guard FileStatus(path: marker)?.kind == .regular else { return marker }
-        // A linked work tree or a submodule has a file there, which says where the folder is.
-        guard let text = Self.text(of: marker), text.hasPrefix("gitdir:") else { return nil }
-        return Self.path(String(text.dropFirst("gitdir:".count)).trimmed, from: root)
+    /// The output of a git command. If it fails, the error has git's reason.
+    @discardableResult
+    func run(_ arguments: [String], input: [String] = []) throws -> Bytes {
+        try result(of: arguments, input: input.flatMap { Bytes($0.utf8) + [.lineFeed] }, allowing: []).output
     }
 
-    /// The folder with the configuration, which linked work trees share.
-    var commonFolder: String? {
-        ownFolder.map { own in
-            Self.text(of: Path.join(own, "commondir")).map { Self.path($0.trimmed, from: own) } ?? own
-        }
+    /// For a question that git answers with no by exiting 1, which gives nil.
+    func ask(_ arguments: [String]) throws -> String? {
+        let result = try result(of: arguments, allowing: [1])
+        return result.succeeded ? String(decoding: result.output, as: UTF8.self).trimmed : nil
     }
 
-    /// Tells one cut of a shallow clone's history from another. Zero for a whole history.
-    var shallowMark: Bytes32 {
-        commonFolder.flatMap { Self.text(of: Path.join($0, "shallow")) }.map { Hash.blake2b(Bytes($0.utf8)) } ?? .zero
+    func lines(_ arguments: [String], input: [String] = []) throws -> [String] {
+        try run(arguments, input: input).split(separator: .lineFeed).map { String(decoding: $0, as: UTF8.self) }
     }
 
-    /// Git's notes on a rebase that is under way. It deletes them when that ends.
-    var rebaseFolder: String? {
-        guard let ownFolder else { return nil }
-        return ["rebase-merge", "rebase-apply"].map { Path.join(ownFolder, $0) }.first(where: Path.exists)
-    }
-
-    /// What git is in the middle of. It tells a merge driver only by naming the heads of a merge in variables.
-    var operation: MergeBase.Operation {
-        let isMerge =
-            variables.itemsWithoutKeys.contains { $0.starts(with: "GITHEAD_".utf8) }
-            || ownFolder.map { own in ["MERGE_HEAD", "SQUASH_MSG"].contains { Path.exists(Path.join(own, $0)) } }
-                == true
-        return isMerge ? .merge : rebaseFolder == nil ? .pick : .rebase
-    }
-
-    static func text(of path: String) -> String? {
-        (try? File.readingIfPresent(path)?.readAll(limit: 1 << 26)).map { String(decoding: $0, as: UTF8.self) }
-    }
-
-    static func path(_ path: String, from folder: String) -> String {
-        Path.isAbsolute(path) ? path : Path.join(folder, path)
-    }
-
-    /// The output of a git command, or nil if it fails.
-    func run(_ arguments: [String], input: Bytes = []) throws -> Bytes? {
+    func result(of arguments: [String], input: Bytes = [], allowing statuses: [Int32]) throws -> ChildProcess.Result {
+        guard variables.find(program: "git") != nil else { throw GitError.cannotAnswer("git is not on PATH") }
         let result = try ChildProcess.run(
             Self.command + ["--literal-pathspecs"] + arguments, variables: variables, input: input, folder: folder,
             outputLimit: 2 << 30)
-        return result.succeeded ? result.output : nil
+        guard !result.succeeded, !statuses.contains(where: { result.ending == .exited($0) }) else { return result }
+        let reason = result.errors.columns.joined(separator: " ")
+        throw GitError.cannotAnswer(reason.isEmpty ? "it gave no reason" : reason)
     }
 
-    /// As `run`, for output that is lines of words.
-    func rows(_ arguments: [String], input: Bytes = []) throws -> [[String]]? {
-        try run(arguments, input: input)?.split(separator: .lineFeed).map { line in
-            line.split(separator: .space).map { String(decoding: $0, as: UTF8.self) }
+    /// Nil where there is no such commit.
+    func commit(_ revision: String) throws -> String? {
+        try ask(["rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"])
+    }
+
+    /// The blob at `path`, from the vault's folder, in `commit`. Nil where it has none.
+    func blob(_ path: String, in commit: String) throws -> String? {
+        let columns = try run(["ls-tree", commit, "--", path]).columns
+        return columns.count > 2 && columns[1] == "blob" ? columns[2] : nil
+    }
+
+    func content(of blob: String) throws -> ByteSource { ByteSource(try run(["cat-file", "blob", blob])) }
+
+    /// The vault as `commit` has it.
+    func file(in commit: String) throws -> ByteSource? { try blob(name, in: commit).map(content) }
+
+    /// Where git keeps each of `names`, whether or not it is there.
+    func ownPaths(_ names: [String]) throws -> [String] {
+        try lines(["rev-parse"] + names.flatMap { ["--git-path", $0] }).map {
+            Path.isAbsolute($0) ? $0 : Path.join(folder, $0)
         }
     }
+}
 
-    /// The file at `path`, from the vault's folder, as `revision` has it. Nil where it has none.
-    func file(_ path: String, at revision: String) throws -> ByteSource? {
-        try run(["cat-file", "blob", "\(revision):./\(path)"]).map(ByteSource.init)
+extension Variables {
+    /// A hook or an alias gets variables that say where its repository is, and they are right only in its own folder.
+    var withoutGitLocation: Variables {
+        let names = ["GIT_DIR=", "GIT_WORK_TREE=", "GIT_COMMON_DIR=", "GIT_INDEX_FILE=", "GIT_PREFIX="]
+        return Variables(items: itemsWithoutKeys.filter { item in !names.contains { item.starts(with: $0.utf8) } })
     }
 
-    func commit(_ later: String, descendsFrom earlier: String) throws -> Bool {
-        try run(["merge-base", "--is-ancestor", earlier, later]) != nil
+    /// With `settings`, as `NAME=value`, in place of any of those names.
+    func overriding(_ settings: [String]) -> Variables {
+        let name = { (item: Bytes) in item.prefix { $0 != UInt8(ascii: "=") } }
+        let added = settings.map { Bytes($0.utf8) }
+        return Variables(items: itemsWithoutKeys.filter { !added.map(name).contains(name($0)) } + added)
     }
+}
 
-    /// As `run`, for output that is one line.
-    func line(_ arguments: [String]) throws -> String? {
-        try run(arguments).map { String(decoding: $0.dropLast(), as: UTF8.self) }
-    }
-
-    /// How the index lists the vault. Nil where only git can tell.
-    func indexListing() -> GitIndex.Listing? {
-        guard let ownFolder, !variables.isSet("GIT_INDEX_FILE") else { return nil }
-        let path = Path.join(ownFolder, "index")
-        guard let file = try? File.reading(path) else { return Path.exists(path) ? nil : .absent }
-        return (try? file.readAll(limit: 1 << 30)).flatMap { GitIndex.listing(of: trackedPath, in: $0) }
-    }
-
-    /// The stages of the index, while git lists the vault as unmerged. A side that deleted the file has none.
-    struct Conflict {
-        var base: ByteSource?
-        var ours: ByteSource?
-        var theirs: ByteSource?
-    }
-
-    func conflict(listing: GitIndex.Listing?) throws -> Conflict? {
-        guard listing ?? .unmerged == .unmerged, variables.find(program: "git") != nil,
-            let rows = try run(["ls-files", "--unmerged", "-z", "--", name]), !rows.isEmpty
-        else { return nil }
-        var conflict = Conflict()
-        for row in rows.split(separator: .nul) {
-            let columns = row.split(whereSeparator: \.isASCIISpace).map { String(decoding: $0, as: UTF8.self) }
-            guard columns.count > 2, let blob = try run(["cat-file", "blob", columns[1]]) else {
-                throw VaultError.unfinishedGitMerge
-            }
-            switch columns[2] {
-            case "1": conflict.base = ByteSource(blob)
-            case "2": conflict.ours = ByteSource(blob)
-            default: conflict.theirs = ByteSource(blob)
-            }
-        }
-        return conflict
-    }
-
-    /// Tells git that its conflict is settled, so call it only once both sides are merged in. Nil if git has none, and
-    /// false if it refused.
-    package func stageIfUnmerged() throws -> Bool? {
-        try conflict(listing: indexListing()) == nil ? nil : try run(["add", "--", name]) != nil
-    }
+extension Collection<UInt8> {
+    /// The words of git's output.
+    var columns: [String] { split(whereSeparator: \.isASCIISpace).map { String(decoding: $0, as: UTF8.self) } }
 }

@@ -1,7 +1,7 @@
 package enum GitError: Error, Equatable, Sendable, CustomStringConvertible {
     case notInWorkTree(path: String)
-    case configurationRefused
-    case unreadableHistory
+    /// With git's own reason.
+    case cannotAnswer(String)
     case unknownRange
 
     case cannotListStaged
@@ -10,8 +10,7 @@ package enum GitError: Error, Equatable, Sendable, CustomStringConvertible {
     package var description: String {
         switch self {
         case .notInWorkTree(let path): "\(path) is not in a git work tree"
-        case .configurationRefused: "git refused to change its configuration"
-        case .unreadableHistory: "git cannot read the vault's history"
+        case .cannotAnswer(let reason): "git cannot answer for this repository: \(reason)"
         case .unknownRange: "git does not know that range, or it has more than two ends"
         case .cannotListStaged: "git cannot list what is staged here"
         case .cannotReadStaged(let path): "git cannot read the staged \(path)"

@@ -3,7 +3,7 @@ import VaultCrypto
 import VaultText
 
 /// The commits that touched the vault, oldest first, each with the vault before and after it.
-struct GitHistory {
+final class GitHistory {
     /// The vault in one commit.
     enum Copy {
         case absent
@@ -19,122 +19,134 @@ struct GitHistory {
         let commit: String
         let copy: Copy
         let parents: [Copy]
-        let parentIDs: [String]
-        /// For a merge, where its first two parents began. There are several after merges that crossed.
-        let bases: [Copy]
+        /// For each later parent, where it and the first began. There are several after merges that crossed.
+        let bases: [[Copy]]
         /// A merge that took the only side which had changed the vault.
         let isTrivialMerge: Bool
-    }
-
-    private struct Commit {
-        let id: String
-        let parents: [String]
-        var bases: [String] = []
-        var isTrivialMerge = false
     }
 
     private let git: Git
     /// Where the vault is, and where it was before each `git mv`, from its folder.
     private var paths: [String]
-    private var commits: [Commit] = []
+    /// With the merges that left the vault alone.
+    private var listed: [String] = []
+    private var parents: [String: [String]] = [:]
+    private var bases: [String: [[String]]] = [:]
     /// By commit. One without the file has none.
     private var blobs: [String: String] = [:]
+    private var descendants: [String: Set<String>] = [:]
 
-    /// `revisions` are as for `git rev-list`. Those that no longer exist are passed over.
-    init(_ git: Git, of vault: Bytes32, revisions: [String]) throws {
+    /// The history of `revisions`, less that of `known`. Commits that no longer exist are passed over.
+    init(_ git: Git, of vault: Bytes32, revisions: [String], excluding known: [String] = []) throws {
         self.git = git
         paths = [git.name]
+        guard !revisions.isEmpty else { return }
         while true {
-            try listCommits(revisions)
-            let arrivals = commits.filter { commit in
-                blobs[commit.id] != nil && (commit.parents.isEmpty || commit.parents.contains { blobs[$0] == nil })
+            try listCommits(revisions + known.map { "^" + $0 })
+            let arrivals = listed.filter { commit in
+                let before = parents[commit, default: []]
+                return blobs[commit] != nil && (before.isEmpty || before.contains { blobs[$0] == nil })
             }
-            let former = try git.paths(of: vault, deletedBy: arrivals.map(\.id)).filter { !paths.contains($0) }
+            let former = try git.paths(of: vault, deletedBy: arrivals).filter { !paths.contains($0) }
             guard !former.isEmpty else { break }
             paths += former
         }
-        commits.removeAll { commit in
-            commit.parents.isEmpty
-                ? blobs[commit.id] == nil : commit.parents.allSatisfy { blobs[$0] == blobs[commit.id] }
-        }
         try findBases()
-        for (index, commit) in commits.enumerated() where isTrivialMerge(commit) {
-            commits[index] = Commit(id: commit.id, parents: commit.parents, isTrivialMerge: true)
-        }
     }
 
-    /// The vault as `revision` has it, under any of the names that these commits show.
-    func file(at revision: String) throws -> ByteSource? {
-        for path in paths { if let file = try git.file(path, at: revision) { return file } }
+    /// The vault as `commit` has it, under any of the names that this history shows.
+    func file(in commit: String) throws -> ByteSource? {
+        for path in paths { if let blob = try git.blob(path, in: commit) { return try git.content(of: blob) } }
         return nil
     }
 
+    /// For two commits of this history.
+    func commit(_ later: String, descendsFrom earlier: String) -> Bool {
+        if let found = descendants[earlier] { return found.contains(later) }
+        descendants[earlier] = listed.reduce(into: [earlier]) { found, commit in
+            if parents[commit, default: []].contains(where: found.contains) { found.insert(commit) }
+        }
+        return commit(later, descendsFrom: earlier)
+    }
+
     /// Each file is read once, and held only until the last commit that needs it.
-    func walk(opening open: (ByteSource) throws -> Vault, _ visit: (Step) throws -> Void) throws {
-        let needs = commits.map { ($0.bases + $0.parents + [$0.id]).compactMap { blobs[$0] } }
+    func walk(
+        progress: (_ done: Int, _ total: Int) -> Void = { _, _ in }, opening open: (ByteSource) throws -> Vault,
+        _ visit: (Step) throws -> Void
+    ) throws {
+        let commits = listed.filter(changesFile)
+        let needs = commits.map { commit in
+            (bases[commit, default: []].joined() + parents[commit, default: []] + [commit]).compactMap { blobs[$0] }
+        }
         var lastUse: [String: Int] = [:]
         var order: [String] = []
         for (index, needed) in needs.enumerated() {
             for blob in needed where lastUse.updateValue(index, forKey: blob) == nil { order.append(blob) }
         }
         guard !order.isEmpty else { return }
+        git.fetchTogether(order)
         let reader = try GitObjects(order, variables: git.variables, folder: git.folder)
         var held: [String: Copy] = [:]
+        let copy = { [blobs] (commit: String) in blobs[commit].flatMap { held[$0] } ?? .absent }
         for (index, commit) in commits.enumerated() {
+            progress(index, commits.count)
             for blob in needs[index] where held[blob] == nil {
-                held[blob] = try reader.next().flatMap { try? open(ByteSource($0)) }.map(Copy.open) ?? .unreadable
+                // Asking again, alone, gets git's reason.
+                let source = try reader.next().map(ByteSource.init) ?? git.content(of: blob)
+                held[blob] = (try? open(source)).map(Copy.open) ?? .unreadable
             }
-            let copy = { (id: String) in blobs[id].flatMap { held[$0] } ?? .absent }
             try visit(
                 Step(
-                    commit: commit.id, copy: copy(commit.id), parents: commit.parents.map(copy),
-                    parentIDs: commit.parents, bases: commit.bases.map(copy), isTrivialMerge: commit.isTrivialMerge))
+                    commit: commit, copy: copy(commit), parents: parents[commit, default: []].map(copy),
+                    bases: bases[commit, default: []].map { $0.map(copy) }, isTrivialMerge: isTrivialMerge(commit)))
             for blob in needs[index] where lastUse[blob] == index { held[blob] = nil }
         }
     }
 
-    private mutating func listCommits(_ revisions: [String]) throws {
-        let listing = ["rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents"]
-        guard let rows = try git.rows(listing + revisions + ["--"] + paths) else { throw GitError.unreadableHistory }
-        commits = rows.compactMap { row in row.first.map { Commit(id: $0, parents: Array(row.dropFirst())) } }
-        try findBlobs(of: commits.flatMap { [$0.id] + $0.parents })
+    private func changesFile(_ commit: String) -> Bool {
+        let before = parents[commit, default: []].map { blobs[$0] }
+        return (before.isEmpty ? [nil] : before).contains { $0 != blobs[commit] }
     }
 
-    private func isTrivialMerge(_ commit: Commit) -> Bool {
-        let result = blobs[commit.id]
-        let sides = commit.parents.map { blobs[$0] }
-        return !commit.bases.isEmpty && sides.contains(result)
-            && sides.allSatisfy { side in side == result || commit.bases.allSatisfy { blobs[$0] == side } }
+    private func isTrivialMerge(_ commit: String) -> Bool {
+        let sides = parents[commit, default: []].map { blobs[$0] }
+        let starts = bases[commit, default: []].joined().map { blobs[$0] }
+        return !starts.isEmpty && sides.contains(blobs[commit])
+            && sides.allSatisfy { side in side == blobs[commit] || starts.allSatisfy { $0 == side } }
     }
 
-    private mutating func findBlobs(of commits: [String]) throws {
+    private func listCommits(_ revisions: [String]) throws {
+        let listing = [
+            "rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents", "--stdin",
+        ]
+        let rows = try git.lines(listing + ["--"] + paths, input: revisions).map(\.utf8.columns)
+        listed = rows.compactMap(\.first)
+        parents = Dictionary(zip(listed, rows.map { Array($0.dropFirst()) })) { first, _ in first }
+        try findBlobs(of: Array(rows.joined()))
+    }
+
+    private func findBlobs(of commits: [String]) throws {
         for path in paths {
-            let ids = Array(Set(commits.filter { blobs[$0] == nil }))
-            guard !ids.isEmpty else { return }
-            let requests = ids.flatMap { Bytes("\($0):./\(path)\n".utf8) }
-            guard let rows = try git.rows(["cat-file", "--batch-check=%(objectname)"], input: requests),
-                rows.count == ids.count
-            else { throw GitError.unreadableHistory }
-            // An answer of several words says that the file is missing.
-            for (id, row) in zip(ids, rows) where row.count == 1 { blobs[id] = row[0] }
+            blobs.merge(try git.blobs(path, in: Set(commits.filter { blobs[$0] == nil }).sorted())) { first, _ in first
+            }
         }
     }
 
     /// For `A...B`, `git rev-parse` prints both commits and then each base after a `^`.
-    private mutating func findBases() throws {
-        let merges = commits.indices.filter { commits[$0].parents.count > 1 }
-        for start in stride(from: 0, to: merges.count, by: 500) {
-            let batch = merges[start...].prefix(500)
-            let ranges = batch.map { commits[$0].parents.prefix(2).joined(separator: "...") }
-            guard var lines = try git.rows(["rev-parse"] + ranges)?.compactMap(\.first)[...] else {
-                throw GitError.unreadableHistory
-            }
-            for index in batch {
-                lines = lines.dropFirst(2)
-                commits[index].bases = lines.prefix { $0.hasPrefix("^") }.map { String($0.dropFirst()) }
-                lines = lines.dropFirst(commits[index].bases.count)
+    private func findBases() throws {
+        let ranges = listed.filter(changesFile).flatMap { commit in
+            let parents = parents[commit, default: []]
+            return parents.dropFirst().map { (commit: commit, text: parents[0] + "..." + $0) }
+        }
+        for start in stride(from: 0, to: ranges.count, by: 500) {
+            let batch = ranges[start...].prefix(500)
+            var lines = try git.lines(["rev-parse"] + batch.map(\.text))[...]
+            for range in batch {
+                let found = lines.dropFirst(2).prefix { $0.hasPrefix("^") }.map { String($0.dropFirst()) }
+                bases[range.commit, default: []].append(found)
+                lines = lines.dropFirst(2 + found.count)
             }
         }
-        try findBlobs(of: commits.flatMap(\.bases))
+        try findBlobs(of: Array(bases.values.joined().joined()))
     }
 }

@@ -1,74 +1,45 @@
 import VaultCore
-import VaultCrypto
 import VaultText
 
-/// A current value that a commit took out by putting an older file in place.
-struct RevertedValue {
-    let id: VersionID
-    let commit: String
-}
-
-/// The members after a commit that removed or demoted someone.
-typealias RevokingCommit = (commit: String, recipients: Recipients)
-
-/// What a machine remembers of one vault's place in git. It holds no name and no value.
+/// What a machine remembers of the history of one vault in one work tree. Losing it only means that history is read again.
 struct GitRecord {
-    /// The part that changes often. It comes first, and is overwritten in place.
-    struct Stamp: Equatable {
-        /// The file that was last looked at or written here.
-        var file = Bytes32.zero
-        /// The size of HEAD's reflog when history was last looked at. Git adds to it whenever HEAD moves.
-        var reflogSize = 0
-        /// The file holds a value that was purged.
-        var undoesPurge = false
-        /// A hash of git's configuration, when it was found to turn automatic set-up off.
-        var declinedSetup = Bytes32.zero
-        /// What `Git.shallowMark` was when history was last looked at.
-        var shallowMark = Bytes32.zero
+    private static let mostTips = 16
 
-        var encoded: Bytes {
-            var bytes = file.bytes + declinedSetup.bytes + shallowMark.bytes
-            bytes.append(u64: reflogSize)
-            bytes.append(flag: undoesPurge)
-            return bytes
-        }
-    }
-
-    private static let mostTips = 32
-    private static let mostListed = 256
-
-    var stamp = Stamp()
-    /// Commits whose history has been looked at.
-    var tips: [String] = []
-    /// Commits that a branch here has taken in, and that no write has searched for removals yet.
-    var pulled: [String] = []
-    var reverted: [RevertedValue] = []
+    /// Commits that were HEAD at a write. Their history has been searched for removals and for dropped sides.
+    private(set) var heads: [String] = []
+    /// The local branches at the last write. Their history has been searched for removals.
+    var branches: [String] = []
     /// Members from history that removed someone, on another line than the one that this machine knows.
-    var forks: [RevokingCommit] = []
+    var forks: [Revoking] = []
 
     init() {}
 
+    mutating func note(head: String) { heads = (heads.filter { $0 != head } + [head]).suffix(Self.mostTips) }
+
     init(encoded: Bytes) throws {
         try ByteReader.reading(encoded, .header) { reader in
-            stamp.file = try reader.bytes32()
-            stamp.declinedSetup = try reader.bytes32()
-            stamp.shallowMark = try reader.bytes32()
-            stamp.reflogSize = try reader.u64()
-            stamp.undoesPurge = try reader.flag()
-            for _ in 0..<(try reader.u16()) { tips.append(try Self.commit(from: &reader)) }
-            for _ in 0..<(try reader.u16()) { pulled.append(try Self.commit(from: &reader)) }
-            for _ in 0..<(try reader.u16()) {
-                reverted.append(
-                    RevertedValue(id: VersionID(leading: try reader.copy(16)), commit: try Self.commit(from: &reader)))
-            }
-            for _ in 0..<(try reader.u32()) {
-                forks.append((try Self.commit(from: &reader), try Recipients(encoded: reader.copy(reader.u32()))))
-            }
-            try reader.require(reader.isAtEnd)
+            for _ in 0..<(try reader.u32()) { heads.append(try Self.commit(from: &reader)) }
+            for _ in 0..<(try reader.u32()) { branches.append(try Self.commit(from: &reader)) }
+            for _ in 0..<(try reader.u32()) { forks.append(try Self.fork(from: &reader)) }
         }
     }
 
-    /// It becomes an argument of git's, so it must not pass for an option.
+    /// Of release 1.1's record only the forks still count: their branch may be gone, and the removals in them bind.
+    init(encodedByRelease1_1 encoded: Bytes) throws {
+        try ByteReader.reading(encoded, .header) { reader in
+            _ = try reader.copy(105)
+            for prefixSize in [0, 0, 16] {
+                for _ in 0..<(try reader.u16()) { _ = try (reader.copy(prefixSize), Self.commit(from: &reader)) }
+            }
+            for _ in 0..<(try reader.u32()) { forks.append(try Self.fork(from: &reader)) }
+        }
+    }
+
+    private static func fork(from reader: inout ByteReader) throws -> Revoking {
+        Revoking(commit: try commit(from: &reader), recipients: try Recipients(encoded: reader.copy(reader.u32())))
+    }
+
+    /// It is handed to git, so it must not pass for an option.
     private static func commit(from reader: inout ByteReader) throws -> String {
         let digits = try reader.copy(reader.u16())
         try reader.require(digits.allSatisfy(\.isASCIIHexDigit))
@@ -76,22 +47,16 @@ struct GitRecord {
     }
 
     var encoded: Bytes {
-        var bytes = stamp.encoded
-        for commits in [tips.suffix(Self.mostTips), pulled.suffix(Self.mostListed)] {
-            bytes.append(u16: commits.count)
+        var bytes = Bytes()
+        for commits in [heads, branches] {
+            bytes.append(u32: commits.count)
             for commit in commits { bytes.append(label: commit) }
-        }
-        bytes.append(u16: min(reverted.count, Self.mostListed))
-        for value in reverted.suffix(Self.mostListed) {
-            bytes += value.id.bytes
-            bytes.append(label: value.commit)
         }
         bytes.append(u32: forks.count)
         for fork in forks {
-            let recipients = fork.recipients.encoded
             bytes.append(label: fork.commit)
-            bytes.append(u32: recipients.count)
-            bytes += recipients
+            bytes.append(u32: fork.recipients.encoded.count)
+            bytes += fork.recipients.encoded
         }
         return bytes
     }

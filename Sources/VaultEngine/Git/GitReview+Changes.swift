@@ -16,9 +16,11 @@ extension GitReview {
     package func diff(_ range: [String]) throws -> Diff {
         let (start, end) = try ends(of: range)
         let open = { (source: ByteSource) in try self.merger.open(source) }
-        let history = try start.map { try GitHistory(git, of: shared.vault.id, revisions: [end ?? "HEAD", "^" + $0]) }
-        let earlier = try start.flatMap { try history?.file(at: $0) }.map(open)
-        let later = try end.map { try history?.file(at: $0).map(open) } ?? shared.vault
+        let history = try start.map {
+            try GitHistory(git, of: shared.vault.id, revisions: [end ?? "HEAD"], excluding: [$0])
+        }
+        let earlier = try start.flatMap { try history?.file(in: $0) }.map(open)
+        let later = try end.map { try history?.file(in: $0).map(open) } ?? shared.vault
         var signatures: [Signature] = []
         var newest = earlier?.digest
         try history?.walk(opening: open) { step in
@@ -41,9 +43,10 @@ extension GitReview {
         case .topLevel: try shared.vault.requireReading("")
         case .folder, nil: break
         }
+        let progress = shared.setup.interaction.progress("Reading git's history")
         var all: [LogItem] = []
-        var report = Report(isShallow: isShallow)
-        try GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]).walk(opening: open) { step in
+        var report = Report(isShallow: try git.tips().isShallow)
+        try GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]).walk(progress: progress, opening: open) { step in
             guard !step.isTrivialMerge else { return }
             guard !step.copy.isUnreadable else {
                 report.unreadableCount += 1
@@ -89,9 +92,11 @@ extension GitReview {
 
     /// A start of nil is a repository without commits, and an end of nil the work tree.
     private func ends(of range: [String]) throws -> (start: String?, end: String?) {
-        guard !range.isEmpty else { return (try git.line(["rev-parse", "--verify", "--quiet", "HEAD"]), nil) }
+        // This comes first so that a repository which git refuses is not taken for a mistyped range.
+        let head = try git.tips().head
+        guard !range.isEmpty else { return (head, nil) }
         guard !range.contains(where: { $0.hasPrefix("-") }),
-            let lines = try git.rows(["rev-parse"] + range + ["--"])?.compactMap(\.first).filter({ $0 != "--" })
+            let lines = try? git.lines(["rev-parse"] + range + ["--"]).filter({ $0 != "--" })
         else { throw GitError.unknownRange }
         let included = lines.filter { !$0.hasPrefix("^") }
         let excluded = lines.first { $0.hasPrefix("^") }.map { String($0.dropFirst()) }

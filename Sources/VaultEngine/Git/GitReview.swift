@@ -8,7 +8,7 @@ import VaultText
 package final class GitReview {
     /// Something that a commit did, and that the current file lacks.
     package struct Finding: Sendable {
-        package enum Kind: String, Sendable { case dropped, removal, purge }
+        package enum Kind: String, Sendable { case dropped, removal }
 
         package let commit: String
         package let kind: Kind
@@ -39,12 +39,13 @@ package final class GitReview {
 
     package init(_ setup: Setup) throws {
         merger = try Merger(setup)
-        guard let git = merger.shared.git else { throw GitError.notInWorkTree(path: merger.shared.path) }
+        guard let git = setup.git(at: merger.shared.path) else {
+            throw GitError.notInWorkTree(path: merger.shared.path)
+        }
         self.git = git
     }
 
     var shared: SharedCopy { merger.shared }
-    var isShallow: Bool { git.shallowMark != .zero }
 
     package func check() throws -> Report { try report(on: findings()) }
 
@@ -55,11 +56,10 @@ package final class GitReview {
         merger.overrulesFork = overrulingFork
         let found = try findings()
         let report = try report(on: found)
-        if let conflict = try git.conflict(listing: git.indexListing()),
-            try !GitSides(conflict, in: git, opening: { try merger.open($0) }).areMerged(in: shared.vault)
-        {
-            throw VaultError.unfinishedGitMerge
-        }
+        guard
+            try GitConflict(git.stages(), in: git, opening: { try merger.open($0) })?.isMerged(in: shared.vault)
+                != false
+        else { throw VaultError.unfinishedGitMerge }
         guard !report.findings.isEmpty else {
             return (report, try merger.closeFork(consent: consent).map { [$0] } ?? [])
         }
@@ -69,15 +69,11 @@ package final class GitReview {
             var steps: [Merge] = []
             var current = shared.vault
             var known = try shared.opened.known?.recipients()
-            var sides = found.dropped.map(\.side)
-            // What one side gets back can bury a change of another, so each has further turns.
-            for turn in repeatElement(sides.indices, count: 3).joined() {
-                let dropped = sides[turn]
-                guard try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty
-                else { continue }
-                let step = try merger.merged(current, dropped.side, base: dropped.base, known: known)
-                let difference = try Difference(step.vault, shared.vault)
-                for index in sides.indices { sides[index].follow(through: difference) }
+            // What one side gets back can take out a change of another, so each has a second turn.
+            for (_, dropped) in found.dropped + found.dropped
+            where try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty {
+                let base = try dropped.base(forRepairing: current)
+                let step = try merger.merged(current, dropped.side, base: base, known: known)
                 steps.append(step)
                 current = step.vault
                 if known.map({ current.roster.covers($0.roster) }) != false { known = current.recipients }
@@ -87,7 +83,7 @@ package final class GitReview {
         // Taking over a removal takes over the changes of members that came before it.
         let told = report.findings.flatMap(\.members) + merges.flatMap(\.sideEffectMembers).map(\.name)
         let gaining = shared.vault.roster.members(gainingOver: before).filter { !told.contains($0.name) }
-        if !gaining.isEmpty { shared.notifier.tell(.caughtUpOnMembers(gaining: gaining)) }
+        if !gaining.isEmpty { merger.notifier.tell(.caughtUpOnMembers(gaining: gaining)) }
         return (report, merges)
     }
 
@@ -95,7 +91,7 @@ package final class GitReview {
 
     package func conflicts() throws -> [EntryName] { try merger.conflicts() }
 
-    /// `vault` with history's removals and purges done again.
+    /// `vault` with history's removals done again.
     private func redoing(_ found: HistoryFindings, in vault: Vault) throws -> Vault {
         let time = shared.setup.now()
         var recipients = vault.recipients
@@ -108,18 +104,11 @@ package final class GitReview {
         }
         var draft = try Draft(base: vault, recipients: recipients, key: shared.key, time: time)
         if recipients.roster.head != vault.roster.head { draft.resealAll() }
-        let purged = try Purge.redone(found.purges.map(\.purge), in: vault).map(\.entry)
-        guard purged.allSatisfy({ draft.writes($0.name) }) else {
-            let folders = Set(purged.map { recipients.roster.layout.folder(holding: $0.name) })
-            throw VaultError.needsWriter(of: folders.sorted(), in: recipients.roster)
-        }
-        for entry in purged { try draft.store(entry) }
         return draft.hasChanges ? try shared.seal(draft) : vault
     }
 
     private func findings() throws -> HistoryFindings {
-        try HistoryFindings(
-            in: GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]), of: shared.opened, known: nil)
+        try HistoryFindings(in: GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]), of: shared.opened)
     }
 
     private func report(on found: HistoryFindings) throws -> Report {
@@ -132,20 +121,13 @@ package final class GitReview {
                 Finding(commit: commit, kind: .dropped, entries: try side.entries(lostIn: vault), members: members))
         }
         var named = Set<PublicKey>()
-        for (commit, recipients) in found.revocations {
-            let members = vault.roster.members(revokedBy: recipients.roster).filter { named.insert($0.key).inserted }
-            findings.append(Finding(commit: commit, kind: .removal, members: members.map(\.name)))
-        }
-        for (entry, index) in try Purge.redone(found.purges.map(\.purge), in: vault) {
-            let commit = found.purges[index].commit
-            if findings.last?.commit != commit || findings.last?.kind != .purge {
-                findings.append(Finding(commit: commit, kind: .purge))
-            }
-            findings[findings.count - 1].entries.append(entry.name)
+        for revoking in found.revocations {
+            let members = vault.roster.members(revokedBy: revoking.roster).filter { named.insert($0.key).inserted }
+            findings.append(Finding(commit: revoking.commit, kind: .removal, members: members.map(\.name)))
         }
         return Report(
             findings: findings.filter { !$0.entries.isEmpty || !$0.members.isEmpty },
             unreadableCount: found.unreadableCount, closedFolders: found.closedFolders.sorted(),
-            isShallow: isShallow)
+            isShallow: try git.tips().isShallow)
     }
 }

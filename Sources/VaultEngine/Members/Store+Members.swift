@@ -21,7 +21,7 @@ extension Store {
     ) throws {
         try transact { transaction in
             let next = try recipients()
-            let strangers = shared.membersAheadOfFile.filter(next.roster.members.contains)
+            let strangers = shared.membership.aheadOfFile.filter(next.roster.members.contains)
             if !strangers.isEmpty { try admit(strangers) }
             try transaction.adopt(next, successor: successor)
             try alongside(&transaction)

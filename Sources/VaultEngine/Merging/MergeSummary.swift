@@ -10,11 +10,6 @@ package struct MergeSummary: Sendable {
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package internal(set) var suspect: [EntryName]
 
-    /// Entries that keep a copy of what the other side purged, where the merge left the file as it was.
-    package internal(set) var copiesOfPurged: [EntryName] = []
-    /// Git gave a base, whether or not the key opens it.
-    var hasGitBase = false
-
     init(_ merge: Merge) {
         self.merge = merge
         suspect = merge.suspect
@@ -25,15 +20,12 @@ package struct MergeSummary: Sendable {
     func follows(_ pin: Bytes32) -> Bool { merge.vault.roster.covers(pin: pin) }
 
     package var pin: Bytes32 { merge.vault.roster.head }
-    /// Entries whose purge a side had undone. They stay purged.
-    package var keptErased: [EntryName] { merge.keptErased }
+    /// Entries that both sides changed, and under which one of them erased.
+    package var crossedErasures: [EntryName] { merge.crossedErasures }
     /// Entries in which a revert may not have held, because the key does not open them in git's base.
-    package var closedInBase: [EntryName] { hasGitBase ? merge.settledWithoutBase : [] }
-    package var escapes: [Escape] { merge.escapes }
-    /// One entry that the two sides gave different new names. Both stay.
-    package var splitMoves: [(ours: EntryName, theirs: EntryName)] { merge.splitMoves }
+    package var closedInBase: [EntryName] { merge.closedInBase }
     /// Members who have more than on our side. After merges that crossed, git's base can hide that ours took it back.
-    package var incomingMembers: [Member] { hasGitBase ? merge.incomingMembers : [] }
+    package var incomingMembers: [Member] { merge.incomingMembers }
     /// Members who gain access although no change that is being merged gave it to them.
     package var sideEffectMembers: [Member] { merge.sideEffectMembers }
     /// Members whose addition git could not take back.

@@ -17,7 +17,7 @@ extension Merger {
         shared.forgetHigherRevisions()
         summary.incoming = try own.names(differingIn: copy)
         summary.changesFile = true
-        shared.notifier.tell(.keptAside(path: aside))
+        notifier.tell(.keptAside(path: aside))
         return summary
     }
 }

@@ -9,6 +9,7 @@ package final class Merger {
     package typealias Consent = (MergeSummary) throws -> Void
 
     let shared: SharedCopy
+    let notifier: Notifier
     /// Keys that opened another copy, after a change of passphrase elsewhere.
     private var otherKeys: [any MemberKey] = []
     /// Lets an owner of only one side close a fork of the members, in favour of that side.
@@ -16,16 +17,22 @@ package final class Merger {
     /// A copy that this one and the next to be merged have both seen.
     var earlierCopy: Vault?
 
-    package convenience init(_ setup: Setup) throws { self.init(into: try SharedCopy(setup, isForMerge: true)) }
+    package convenience init(_ setup: Setup) throws {
+        let shared = try SharedCopy(setup, Notifier(setup.interaction)) { try $0.assess($1, forMerge: true) }
+        self.init(into: shared)
+    }
 
-    init(into shared: SharedCopy) { self.shared = shared }
+    init(into shared: SharedCopy) {
+        self.shared = shared
+        notifier = Notifier(shared.setup.interaction)
+    }
 
     package func conflicts() throws -> [EntryName] { try shared.vault.conflicts() }
 
     /// Merges another copy in one write. Conflicts are kept in the result.
     package func merge(_ file: File, consent: Consent) throws -> MergeSummary {
         let copy = try open(ByteSource(reading: file))
-        try shared.learnFromGit()
+        try GitGuard(for: shared.opened.file, shared.setup, notifier)?.prepare(shared, isMerge: true)
         return try merge(copy, consent: consent)
     }
 
@@ -111,6 +118,6 @@ package final class Merger {
         let key = otherKeys.first {
             vault.roster.member($0.publicKey) != nil && vault.roster.member(shared.key.publicKey) == nil
         }
-        return Revision(vault: vault, key: key ?? shared.key, mayErase: true, isMerge: true)
+        return Revision(vault: vault, key: key ?? shared.key, isMerge: true)
     }
 }

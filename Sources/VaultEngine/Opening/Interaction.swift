@@ -11,6 +11,8 @@ package enum Notice: Hashable, Sendable {
     /// A write also took over those that this machine saw in another copy. `gaining` have more
     /// access for it.
     case caughtUpOnMembers(gaining: [Member])
+    /// A write also took over the removal or demotion of these members, from another copy or from git's history.
+    case caughtUpOnRevocations([String])
     /// Local state cannot be written, so an old copy would not be caught up with the removal.
     case revocationNotRemembered
     /// A value went to a folder that some of those who have seen it do not read.
@@ -22,15 +24,7 @@ package enum Notice: Hashable, Sendable {
     case secretAgain(EntryName)
     /// Earlier values went as a side effect.
     case erasedHistory(EntryName, count: Int)
-    /// The file holds a value that was purged, and the next write purges it again.
-    case purgeUndone(hasGrants: Bool)
-    case purgedAgain([EntryName])
-    /// A purged secret is in a version that the purge did not know.
-    case holdsPurgedSecret(EntryName)
-    /// History has a removal or demotion that the file lacks, on another line of members.
-    case removalUndone([String], commit: String)
     case droppedByMerge(commit: String, count: Int)
-    case revertedValueIsBack(EntryName)
     case fileGoneOnOneSide
     case gitWasSetUp
     case gitConvertsLineEnds(add: String, to: String)
@@ -56,10 +50,13 @@ package protocol Interaction: Sendable {
     func notice(_ notice: Notice)
     /// Whether a program that this module starts may ask the person something.
     var mayAsk: Bool { get }
+    /// Shows how far long work has come, until the result is released.
+    func progress(_ title: String) -> (_ done: Int, _ total: Int) -> Void
 }
 
 extension Interaction {
     package var mayAsk: Bool { false }
+    package func progress(_ title: String) -> (_ done: Int, _ total: Int) -> Void { { _, _ in } }
 }
 
 /// For callers that must neither ask nor tell.

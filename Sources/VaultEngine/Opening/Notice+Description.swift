@@ -26,22 +26,11 @@ extension Notice: CustomStringConvertible {
         case .secretAgain(let name):
             "the new value of '\(name)' could be a secret, so it lost the tag \(Metadata.notSecretTag); `vault tag` puts that back"
         case .hiddenByLocal(let name): "on this machine a local entry hides '\(name)'; change that one with --local"
-        case .purgeUndone(let hasGrants):
-            "this copy holds a value that was purged; the next write purges it again"
-                + (hasGrants ? ", if it is by a writer of that folder" : "")
-        case .purgedAgain(let names):
-            "what another commit or branch purged was still in \(Self.some(of: names)); it is purged again"
-        case .holdsPurgedSecret(let name):
-            "'\(name)' keeps a copy of a value that was purged or protected; `vault rm --purge` erases the entry, and "
-                + "`vault forget` its earlier values"
-        case .removalUndone(let names, let commit):
-            "this copy lacks the removal or demotion of \(Self.some(of: names)) in the commit \(commit.prefix(10)); "
-                + "an owner's next write does it again"
+        case .caughtUpOnRevocations(let names):
+            "this copy was from before the removal, demotion or new passphrase of \(Self.some(of: names)); this write takes that over"
         case .droppedByMerge(let commit, let count):
             "the commit \(commit.prefix(10)) dropped \(count) \(count == 1 ? "change" : "changes") to the vault; "
                 + "`vault git check` lists them, and `vault git repair` puts them back"
-        case .revertedValueIsBack(let name):
-            "a value of '\(name)' that was reverted before is back; `vault restore` takes it out again"
         case .fileGoneOnOneSide:
             "one side deleted or moved this file; if it was moved, run `vault --vault NEW merge` on this one before you `git rm` it"
         case .gitWasSetUp: "Git now merges and diffs the vault in this clone, as after `vault git setup`."

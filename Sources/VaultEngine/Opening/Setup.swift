@@ -17,8 +17,6 @@ package struct Setup: Sendable {
     var providedKey: ProvidedKey?
     /// False for git's drivers, which read local state but never write it.
     package var remembers = true
-    /// False where nobody would hear what a look at git's history found.
-    package var watchesGit = true
     /// The shell command that git is to run as its driver. Without one, a write does not set git up.
     package var gitDriver: (@Sendable () throws -> String)?
     /// False for completion, which must not set off a token's request for a PIN or a touch.

@@ -49,7 +49,7 @@ struct UnlockedFile {
 
     private static func read(_ file: VaultFile, _ setup: Setup, anySize: Bool) throws -> (SealedFile, FileStatus) {
         do { return try file.read(anySize: anySize) } catch VaultError.damaged(let damage) {
-            let isText = Git(file: file.path, variables: setup.variables)?.missingBinaryAttribute() != nil
+            let isText = (try? setup.git(at: file.path)?.convertsLineEnds()) == true
             throw VaultError.damaged(isText ? .convertedByGit : damage)
         }
     }

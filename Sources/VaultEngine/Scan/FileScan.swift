@@ -112,12 +112,8 @@ package struct FileScan {
 
     /// Nil where git fails, as it does outside a repository.
     private func listing(_ command: [String], in folder: RawPath) -> Bytes? {
-        // In a hook these point at one repository, and would override the folder.
-        let items = variables.itemsWithoutKeys.filter { item in
-            !["GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE="].contains { item.starts(with: $0.utf8) }
-        }
         let result = try? ChildProcess.run(
-            Git.command + command, variables: Variables(items: items), folder: folder.text, outputLimit: 1 << 30)
+            Git.command + command, variables: variables.withoutGitLocation, folder: folder.text, outputLimit: 1 << 30)
         return result?.succeeded == true ? result?.output : nil
     }
 }

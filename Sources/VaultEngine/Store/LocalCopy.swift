@@ -3,18 +3,18 @@ import VaultSystem
 
 /// One member's own entries beside one shared vault: an ordinary vault that only this machine has.
 final class LocalCopy: VaultCopy {
-    private unowned let shared: SharedCopy
+    private let shared: SharedCopy
     /// Nil where there is no home folder.
     private let file: VaultFile?
     private var vault: Vault?
     private(set) var status: FileStatus?
     private var isRead = false
 
-    init(beside shared: SharedCopy, suffix: String = "vault") {
+    init(beside shared: SharedCopy) {
         self.shared = shared
         // The key that the member joined with names the file, so that it stays the same after `passwd`.
         let name =
-            "local/\(shared.vault.id.hex)-\((shared.member?.origin ?? shared.key.publicKey).fingerprint).\(suffix)"
+            "local/\(shared.vault.id.hex)-\((shared.member?.origin ?? shared.key.publicKey).fingerprint).vault"
         file = shared.setup.dataFolder.map { VaultFile(Path.join($0, name)) }
     }
 

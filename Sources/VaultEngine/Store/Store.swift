@@ -7,11 +7,14 @@ package final class Store: EntryStore {
     /// Asked before a change of members lets in others, whom only another copy has. It throws to refuse.
     package var admit: ([Member]) throws -> Void = { _ in throw VaultError.roleTooLow(needed: .owner) }
 
-    package convenience init(_ setup: Setup) throws { self.init(try SharedCopy(setup)) }
+    private let gitGuard: GitGuard?
 
-    init(_ shared: SharedCopy) {
-        self.shared = shared
-        super.init(shared: shared, local: LocalCopy(beside: shared), setup: shared.setup, notifier: shared.notifier)
+    package init(_ setup: Setup) throws {
+        let notifier = Notifier(setup.interaction)
+        shared = try SharedCopy(setup, notifier)
+        gitGuard = GitGuard(for: shared.opened.file, setup, notifier)
+        super.init(shared: shared, local: LocalCopy(beside: shared), setup: setup, notifier: notifier)
+        warnOfAge()
     }
 
     package var setup: Setup { shared.setup }
@@ -44,7 +47,21 @@ package final class Store: EntryStore {
     /// Whether the member's grants cover the folder `prefix`, or the entry of that name.
     package func mayRead(_ prefix: String) -> Bool { shared.vault.reads(prefix) }
 
+    package override func refresh() throws {
+        try super.refresh()
+        warnOfAge()
+    }
+
+    /// Whether git waits for a merge of this file that has both sides, and no conflict left.
+    package func hasSettledGitMerge() throws -> Bool { try gitGuard?.hasSettledMerge(in: shared) ?? false }
+
     override func prepareToWrite(in scope: Scope) throws {
-        if scope == .shared { try shared.prepareToWrite() }
+        if scope == .shared { try gitGuard?.prepare(shared) }
+    }
+
+    /// In git, other branches and commits have older copies as a matter of course.
+    private func warnOfAge() {
+        guard case let notices = shared.signsOfAge, !notices.isEmpty, setup.git(at: path) == nil else { return }
+        notices.forEach(notifier.tell)
     }
 }

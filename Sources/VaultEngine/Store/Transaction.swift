@@ -99,7 +99,7 @@ package struct Transaction {
         let sealedSide = entry?.heads.compactMap(\.content).last { $0.protection != nil }
         let stored = settling && entry?.status == .conflict ? sealedSide : try entry?.current()
         guard content.protection == nil else {
-            return try edit(reportingErasureIn: [name]) { try $0.put(content, at: name, settling: settling) }
+            return try edit { try $0.put(content, at: name, settling: settling) }
         }
         guard stored?.protection != nil || change != .keep else {
             return try edit { try $0.put(content, at: name, settling: settling) }
@@ -108,9 +108,11 @@ package struct Transaction {
         let key = try store.protection.key(for: name, stored: stored, change)
         let sealed = try key.map { try content.protected(with: $0, earlier: stored) } ?? content
         let isSameSecret = entry?.status == .live && earlier.map(content.keepsSecret) == true
+        // A new protection must not leave the value under no passphrase, or under the old one.
+        let isNewlyProtected = sealed.protection != nil && sealed.protection != stored?.protection
         // Protecting an entry is known to erase its history. Changing the cost is not.
         return try edit(reportingErasureIn: stored?.protection == nil ? [] : [name]) {
-            try $0.put(sealed, at: name, keepingSecret: isSameSecret, settling: settling)
+            try $0.put(sealed, at: name, keepingSecret: isSameSecret, settling: settling, erasing: isNewlyProtected)
         }
     }
 
@@ -145,7 +147,8 @@ package struct Transaction {
         for source in sources { _ = try entry(source) }
         let targets = pairs.map(\.to).filter { !sources.contains($0) }
         for target in targets { try Label.requireHonestDisplay(target.text, as: "an entry name") }
-        try edit(reportingErasureIn: targets) { try $0.transfer(pairs, moving: moving) }
+        for target in targets { _ = try entry(target) }
+        try edit { try $0.transfer(pairs, moving: moving) }
         guard let roster = draft?.recipients.roster, roster.hasSections else { return }
         for (from, to) in pairs where roster.layout.folder(holding: from) != roster.layout.folder(holding: to) {
             let others = roster.members.filter {
@@ -175,7 +178,8 @@ package struct Transaction {
     /// Ends a conflict. Returns false if there is none.
     @discardableResult
     package mutating func resolve(_ name: EntryName, with resolution: Resolution) throws -> Bool {
-        try edit(reportingErasureIn: [name]) { try $0.resolve(name, with: resolution) }
+        _ = try entry(name)
+        return try edit { try $0.resolve(name, with: resolution) }
     }
 
     /// Takes back this transaction's changes to one entry, so that they leave no version behind.
@@ -235,7 +239,7 @@ package struct Transaction {
             isWritten = try readsStillHold()
             guard isWritten else { return nil }
             draft.rebase(onto: try copy.current())
-            return Revision(vault: try copy.seal(draft), key: draft.key, mayErase: draft.mayErase)
+            return Revision(vault: try copy.seal(draft), key: draft.key)
         }
         guard isWritten else { return false }
         for notice in notices + hiddenChanges(of: draft) { store.notifier.tell(notice) }

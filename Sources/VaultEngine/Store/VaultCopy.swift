@@ -6,8 +6,6 @@ import VaultSystem
 struct Revision {
     let vault: Vault
     let key: any MemberKey
-    /// False where it is known to purge nothing, which saves looking.
-    var mayErase = false
     /// A merge reports on members by itself.
     var isMerge = false
 }

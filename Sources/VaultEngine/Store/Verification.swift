@@ -13,7 +13,7 @@ package struct Verification: Sendable {
     /// With `salvage`, also writes every entry of every sound page, history included, to a new file there, which has
     /// the same id and members. The vault may then have been cut short or added to.
     package init(_ setup: Setup, salvagingTo salvage: String?, progress: (_ done: Int, _ total: Int) -> Void) throws {
-        let shared = try SharedCopy(setup, anySize: salvage != nil)
+        let shared = try SharedCopy(setup, Notifier(setup.interaction), anySize: salvage != nil)
         let vault = shared.vault
         var intact = 0
         if let salvage {
@@ -35,7 +35,6 @@ package struct Verification: Sendable {
         intactCount = intact
         isWholeVault = vault.sections.allSatisfy(\.isReadable)
         pageCount = (try? vault.pageCount) ?? 0
-        defer { withExtendedLifetime(shared) {} }
         areLocalEntriesDamaged = try lost.isEmpty && LocalCopy(beside: shared).current()?.inspect().isEmpty == false
     }
 }

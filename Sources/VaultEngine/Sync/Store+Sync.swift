@@ -66,7 +66,8 @@ private struct SyncRun {
                 report.isRemoteBehind = true
                 return report
             }
-            if shared.verdict.isBehindRevocation {
+            try store.prepareToWrite(in: .shared)
+            if shared.membership.isBehindRevocation {
                 // The store must not be given a file that is sealed to a member known to be removed.
                 try store.transact { try $0.resealAll() }
                 continue

@@ -6,15 +6,15 @@ import VaultText
 extension Store {
     /// None where git does not track the vault. A repository without remotes needs only a commit.
     func unpushedKeys(among names: [EntryName]) throws -> [EntryName] {
-        guard !names.isEmpty, let git = shared.git, git.indexListing() != .absent else { return [] }
-        guard setup.variables.find(program: "git") != nil, let remotes = try git.run(["remote"]) else { return names }
-        let branch = try git.line(["symbolic-ref", "--quiet", "--short", "HEAD"]) ?? "HEAD"
+        guard !names.isEmpty, let git = setup.git(at: path), (try? git.stages())?.isEmpty != true else { return [] }
+        guard let remotes = try? git.run(["remote"]) else { return names }
+        let branch = try git.ask(["symbolic-ref", "--quiet", "--short", "HEAD"]) ?? "HEAD"
         let pushed = remotes.split(separator: .lineFeed).map {
             "refs/remotes/\(String(decoding: $0, as: UTF8.self))/\(branch)"
         }
         var missing = names
         for revision in pushed.isEmpty ? ["HEAD"] : ["@{upstream}"] + pushed where !missing.isEmpty {
-            missing = keys(among: missing, lackingIn: try git.run(["cat-file", "blob", "\(revision):./\(git.name)"]))
+            missing = keys(among: missing, lackingIn: try? git.run(["cat-file", "blob", "\(revision):./\(git.name)"]))
         }
         return missing
     }

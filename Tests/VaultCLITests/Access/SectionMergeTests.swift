@@ -59,7 +59,7 @@ import Testing
         try dev.shell("git checkout -q HEAD~ -- secrets.vault").succeed()
         for name in ["dev/a", "dev/b"] { try team.edit(name, on: dev) }
         for box in [dev, team.owner] { try team.share(box).succeed() }
-        #expect(try team.owner.vault("get", "prod/db").errors.contains("git repair"))
+        #expect(try team.owner.vault("set", "dev/a", "--note", "n").errors.contains("git repair"))
         #expect(try team.owner.vault("git", "check").status == 10)
         try team.owner.vault("git", "repair").succeed()
         #expect(try team.edited() == ["dev/a", "dev/b", "prod/db"])
@@ -95,7 +95,7 @@ import Testing
         let dev = try box.colleague("dev", as: "writer", "--only", "dev/")
         try box.shell(
             """
-            edit k BAD; git branch topic; vault member access dev --all; save; edit dev/a 1
+            edit k BAD; git branch topic; vault member access dev --all --role writer --yes; save; edit dev/a 1
             git switch -q topic; git revert HEAD; vault member add ci --new-key --yes; save; git switch -q main
             """
         ).succeed()
@@ -132,14 +132,14 @@ import Testing
         #expect(merge.status == 7 && merge.errors.contains("needs someone who writes"))
     }
 
-    @Test(arguments: [(["--purge"], "purged or protected"), ([], "removed")])
-    func aRemovalThatCannotFollowAMoveToAnotherFolderIsWarnedOf(options: [String], word: String) throws {
+    @Test(arguments: [["--purge"], []])
+    func aRemovalThatCrossesAMoveToAnotherFolderIsWarnedOf(options: [String]) throws {
         let owner = try Sandbox.withVault()
         try owner.fillForTeam()
         let prod = try owner.join("prod", only: "prod/=writer")
         try prod.run(["vault", "rm", "prod/db"] + options).succeed()
         try owner.vault("mv", "prod/db", "dev/copy").succeed()
-        #expect(try owner.merge(from: prod).succeed().errors.contains("'prod/db' was \(word) on one side, and moved"))
+        #expect(try owner.merge(from: prod).succeed().errors.contains("erased or moved values of 'prod/db'"))
         #expect(try owner.get("dev/copy") == "first value of prod/db")
     }
 
@@ -151,6 +151,7 @@ import Testing
         try owner.vault("mv", "prod/db", "dev/copy").succeed()
         #expect(try owner.merge(from: prod).status == 6)
         #expect(try owner.vault("resolve").lines.map { $0.split(separator: " ").last } == ["moved", "changed"])
+        #expect(try owner.vault("resolve").errors.contains("seems to have moved to 'dev/copy'"))
         try owner.shell("vault resolve prod/db --ours; vault restore prod/db").succeed()
         #expect(try owner.get("prod/db") == "edited")
     }

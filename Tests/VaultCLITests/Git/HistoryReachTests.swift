@@ -25,14 +25,14 @@ import Testing
         #expect(try !leaverOpens("secrets.vault"))
     }
 
-    @Test func aRemovalOnAnAbandonedBranchIsNamedByItsCommit() throws {
+    @Test func aRemovalThatAWriteHasSeenBindsAfterItsBranchIsGone() throws {
         try box.shell("vault member role colleague owner; save").succeed()
         try colleague.pull(from: box).succeed()
         let commit = try box.shell("vault member rm leaver >&2; save; git rev-parse --short=10 HEAD").succeed().lines[0]
-        try colleague.shell("vault member add ci --new-key; save; git branch own; git pull -qs ours; vault ls")
-            .succeed()
-        let read = try colleague.shell("git reset -q --hard own; vault ls").succeed()
-        #expect(read.errors.contains("lacks the removal or demotion of 'leaver' in the commit \(commit)"))
+        try colleague.shell("vault member add ci --new-key; save; git branch own; git pull -qs ours").succeed()
+        #expect(try colleague.vault("git", "check").text.contains(commit))
+        try colleague.shell("echo 1 | vault set seen; git reset -q --hard own; edit later 1").succeed()
+        #expect(try !leaverOpens("secrets.vault"))
     }
 
     @Test func anOwnerWhoWasNarrowedOnAForkIsSentToAnotherOwner() throws {
@@ -40,7 +40,7 @@ import Testing
         try colleague.pull(from: box).succeed()
         try box.shell("vault member access colleague --role writer --only dev/; save").succeed()
         try colleague.shell("git branch old; vault member add ci --new-key; save; git switch -q old").succeed()
-        try colleague.shell("git pull -q origin main; git reset -q --hard HEAD~").succeed()
+        try colleague.shell("git pull -q origin main; git branch pulled; git reset -q --hard HEAD~").succeed()
         let write = try colleague.shell("edit k new")
         #expect(write.status == 7 && write.errors.contains("An owner runs `vault git repair`"))
     }
@@ -62,12 +62,10 @@ import Testing
 
     @Test func whatUnshallowingBringsIsRead() throws {
         try box.shell("vault member rm leaver; vault rm k --purge; save; git revert HEAD").succeed()
-        try colleague.shell(
-            "git clone -q --depth 1 'file://\(box.work)' shallow; cd shallow; vault ls; git fetch -q --unshallow"
-        )
-        .succeed()
-        #expect(try colleague.shell("cd shallow; vault ls").succeed().errors.contains("was purged"))
-        #expect(try colleague.shell("cd shallow; edit later 1; vault ls").succeed().lines == ["later"])
+        let clone =
+            "git clone -q --depth 1 'file://\(box.work)' shallow; cd shallow; edit early 1; git fetch -q --unshallow"
+        try colleague.shell(clone).succeed()
+        #expect(try colleague.shell("cd shallow; edit later 1; vault ls").succeed().lines == ["early", "k", "later"])
         #expect(try !leaverOpens("shallow/secrets.vault"))
     }
 
@@ -82,7 +80,7 @@ import Testing
         #expect(try colleague.shell("cd a/b; vault git check").status == 10)
         try colleague.shell("cd a/b; edit later 1; vault git check").succeed()
         #expect(try !leaverOpens("a/b/secrets.vault"))
-        #expect(try colleague.shell("cd a/b; vault log k").succeed().lines.count == 4)
+        #expect(try colleague.shell("cd a/b; vault log k").succeed().lines.count == 3)
         let diff = try colleague.shell("cd a/b; vault git diff HEAD~3 HEAD~ --json").succeed().text
         #expect(!diff.contains("added"))
     }

@@ -16,10 +16,10 @@ import Testing
         try careless.shell("git checkout \(side) secrets.vault; save").succeed()
         for machine in [box, bystander] {
             try machine.pull(from: careless).succeed()
-            #expect(
-                try machine.vault("ls").succeed().errors.contains(
-                    "dropped \(side == "--ours" ? "2 changes" : "1 change")"))
+            #expect(try machine.vault("ls").succeed().errors == "" && machine.vault("git", "check").status == 10)
         }
+        let warning = "dropped \(side == "--ours" ? "2 changes" : "1 change")"
+        #expect(try box.shell("echo 0 | vault set later").succeed().errors.contains(warning))
         let check = try box.vault("git", "check", "--json")
         #expect(try check.status == 10 && check.text.contains(box.shell("git rev-parse HEAD").text.trimmed))
         try box.shell("edit later 1; vault git repair; save; vault git check").succeed()
@@ -34,13 +34,15 @@ import Testing
         try box.shell("edit added 1; edit k 2; edit both ours; edit old 1; edit gone 1").succeed()
         #expect(try careless.pull(from: box).status == 1)
         try careless.shell("git checkout --ours secrets.vault; save").succeed()
-        try box.shell("edit unpushed 1; vault mv old new; vault rm gone; save").succeed()
+        try box.shell("edit unpushed 1; vault set old --note n; vault rm gone; save").succeed()
         try box.pull(from: careless).succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("dropped 4 changes"))
+        #expect(try box.shell("edit later 1").succeed().errors.contains("dropped 4 changes"))
         #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
-        #expect(try ["added", "k", "new", "unpushed"].map(box.get) == ["1", "2", "1", "1"])
+        #expect(try ["added", "k", "old", "unpushed"].map(box.get) == ["1", "2", "1", "1"])
         #expect(try box.vault("get", "both").status == 6 && box.vault("has", "gone").status == 3)
         try box.shell("vault resolve both --ours; save; vault git check").succeed()
+        // What is changed on purpose afterwards is not lost.
+        try box.shell("vault rm added; edit old 0; edit k good; vault git check").succeed()
     }
 
     @Test func aLossIsStillFoundAfterASquashOfTheBranchThatHadTheChange() throws {
@@ -81,17 +83,6 @@ import Testing
         #expect(try box.vault("git", "check").status == 10 && box.vault("git", "repair").status == 6)
     }
 
-    /// The edit followed two moves on the other branch, so the purge there knows it by another id.
-    @Test func aPickedPurgeThatChangesNothingNamesTheCopy() throws {
-        let other = try box.colleague("other", as: "writer")
-        try other.shell("edit k LEAKED").succeed()
-        try box.shell("vault mv k x; vault mv x k; vault rm k; save").succeed()
-        #expect(try box.pull(from: other).status == 1)
-        try box.shell("vault resolve k --ours; save; vault rm k --purge; save").succeed()
-        let pick = try other.shell("git fetch -q; git cherry-pick -n origin/main").succeed()
-        #expect(pick.errors.contains("'k' keeps a copy of a value that was purged"))
-    }
-
     @Test func aPickThatErasesHistoryBringsNoEntry() throws {
         try box.shell(
             """
@@ -116,31 +107,19 @@ import Testing
         try box.shell("git switch -q topic; edit b 1; git merge main").succeed()
     }
 
-    @Test func aPickedCopyOfAPurgedValueIsNamedOnceAndKept() throws {
-        try box.shell(
-            """
-            git branch topic; edit db 0; edit db LEAKED; git switch -q topic; edit db other
-            git cherry-pick main || vault resolve db --theirs; save; vault mv db copy; save
-            git switch -q main; vault rm db --purge; save; git switch -q topic
-            """
-        ).succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("'copy' keeps a copy of a value that was purged"))
-        #expect(try box.vault("ls").succeed().errors == "" && box.get("copy") == "LEAKED")
-    }
-
     @Test func aDroppedRevertAndADroppedRemovalAreRepaired() throws {
         try box.shell(
             """
             vault member add leaver --new-key; edit k BAD; git switch -qc topic; git revert HEAD; vault member rm leaver; save
-            git switch -q main; rm -r ~/.local/state; vault member add other --new-key; save; git merge -s ours topic
+            git switch -q main; rm -r ~/.local/state; vault member add other --new-key --yes; save; git merge -s ours topic
             """
         ).succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("lacks the removal or demotion of 'leaver'"))
+        #expect(try box.vault("git", "check").text.contains("  member leaver"))
         try box.shell("vault git repair; save; vault git check").succeed()
         #expect(try box.get("k") == "good" && box.memberRoles().keys.sorted() == ["other", "tester"])
     }
 
-    @Test func theFirstCommandRefusesAFileWhoseSignerHistoryShowsRemoved() throws {
+    @Test func theFirstWriteRefusesAFileWhoseSignerHistoryShowsRemoved() throws {
         let leaver = try box.colleague("leaver", as: "writer")
         let colleague = try box.colleague("colleague", as: "writer")
         try leaver.shell("git pull -q; edit a 1").succeed()
@@ -170,25 +149,10 @@ import Testing
         #expect(try box.get("k") == "good")
     }
 
-    @Test func onlyTheFirstCommandAfterAPullStartsGit() throws {
-        let colleague = try box.colleague("colleague", as: "writer")
-        try box.shell("edit a 1").succeed()
-        try colleague.pull(from: box).succeed()
-        let startsGit = { (script: String) in
-            try colleague.shell("rm -f ../trace; GIT_TRACE2=\(colleague.root)/trace \(script)").succeed()
-            return try colleague.list("..").contains("trace")
-        }
-        #expect(try startsGit("vault get a") && !startsGit("vault get a"))
-        try colleague.shell("edit b 1; echo x >other; git add other; save").succeed()
-        #expect(try !startsGit("vault get a") && !startsGit("vault set b --note n"))
-    }
-
-    @Test func anOlderCopyOfAVaultThatGitDoesNotTrackIsWarnedOf() throws {
-        try box.shell(
-            "git rm -q --cached secrets.vault; cp secrets.vault ../old; echo 1 | vault set a; cp ../old secrets.vault"
-        )
-        .succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("an older copy"))
+    @Test func anOlderCopyIsWarnedOfOnlyOutsideAWorkTree() throws {
+        try box.shell("cp secrets.vault ../old; echo 1 | vault set a; cp ../old secrets.vault").succeed()
+        #expect(try box.vault("ls").succeed().errors == "")
+        #expect(try box.shell("mv .git ../git; vault ls").succeed().errors.contains("an older copy"))
     }
 
     @Test func aShallowCloneIsWarnedOf() throws {

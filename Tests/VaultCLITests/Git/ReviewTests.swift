@@ -22,7 +22,7 @@ import Testing
         try box.shell(
             """
             edit gone hunter1; edit old hunter2; git switch -qc topic; git switch -q main; edit elsewhere 1; git switch -q topic
-            vault rm gone; vault mv old new; vault set k --field user=hunter3; vault member add ci --new-key; edit added hunter4
+            vault rm gone; vault mv old new; vault set k --field user=hunter3; vault member add ci --new-key --yes; edit added hunter4
             """
         ).succeed()
         let diff = try box.vault("git", "diff", "main...topic", "--json").json(Diff.self)

@@ -22,8 +22,10 @@ extension Sandbox {
     func colleague(_ name: String, as role: String, _ options: String...) throws -> Sandbox {
         let other = try Sandbox()
         try other.addGitShortcuts()
-        try run(["vault", "member", "add", name, other.vault("pubkey").succeed().text, "--role", role] + options)
-            .succeed()
+        try run(
+            ["vault", "member", "add", name, other.vault("pubkey").succeed().text, "--role", role, "--yes"] + options
+        )
+        .succeed()
         try shell("save").succeed()
         try other.shell("git clone -q '\(work)' .; vault trust \(info().pin); vault ls").succeed()
         return other

@@ -95,39 +95,6 @@ import Testing
         #expect(try runner.shell(job).status == 10)
     }
 
-    @Test func aChangeIsUndoneInEitherWay() throws {
-        ana.variables["COMMIT"] = try ana.shell("edit prod/db BAD; git rev-parse HEAD").succeed().text.trimmed
-        try ana.shell("edit later 1").succeed()
-        let lines = ["vault log prod/db", "git revert $COMMIT", "vault restore prod/db"]
-        #expect(try ana.shell(lines[0]).succeed().lines.count == 2)
-        for way in lines.dropFirst() {
-            try ana.shell("git checkout -q --detach main; " + way).succeed()
-            #expect(try ana.get("prod/db") == "one" && ana.get("later") == "1")
-        }
-    }
-
-    @Test func aConflictIsSettled() throws {
-        try ana.shell("edit prod/db anas; git push -q").succeed()
-        #expect(try ben.shell("edit prod/db bens; git pull").status == 1)
-        #expect(try ben.vault("get", "prod/db").status == 6)
-        try ben.shell("vault resolve prod/db --theirs; git commit --no-edit").succeed()
-        #expect(try ben.get("prod/db") == "anas" && ben.shell("git status -s").text == "")
-    }
-
-    @Test func aMergeWithoutTheDriverIsFinished() throws {
-        try ana.shell("edit a 1; git push -q").succeed()
-        #expect(try ben.shell("git config vault.setup false; edit b 1; git pull").status == 1)
-        try ben.shell("vault merge && git commit --no-edit").succeed()
-        #expect(try ben.vault("ls").lines == ["a", "b", "prod/db"])
-    }
-
-    @Test func aLostChangeComesBack() throws {
-        try ana.shell("edit a 1; git push -q").succeed()
-        try ben.shell("edit b 1; git pull -s ours").succeed()
-        try ben.shell("vault git check || vault git repair; git commit -am repair").succeed()
-        #expect(try ben.get("a") == "1" && ben.vault("git", "check").status == 0)
-    }
-
     @Test func aLeaverIsShutOut() throws {
         try run("Someone leaves", on: ana).succeed()
         #expect(try ben.shell("git pull -q; vault ls").status == 4 && ana.get("prod/db") != "one")

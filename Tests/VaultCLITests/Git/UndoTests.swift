@@ -43,7 +43,7 @@ import Testing
     func aCherryPickBringsJustThatCommit(hasDriver: Bool) throws {
         try box.shell(
             """
-            git switch -qc topic; edit k skipped; edit a 1; vault member add tmp --new-key; save
+            git switch -qc topic; edit k skipped; edit a 1; vault member add tmp --new-key --yes; save
             vault set k --note picked; edit b 2; git switch -q main
             """
         ).succeed()
@@ -67,14 +67,14 @@ import Testing
         #expect(try box.vault("ls").lines == ["new"] && box.get("new") == "good")
     }
 
-    @Test func aPickedPurgeOfHistoryBringsNoOtherValue() throws {
+    @Test func aPickedPurgeOfHistoryChangesNoCurrentValue() throws {
         try box.shell(
             """
             edit k 1; git branch topic; edit k mine; git switch -q topic; edit k skipped; vault forget k --yes; save
             git switch -q main; git cherry-pick topic
             """
         ).succeed()
-        #expect(try box.keptValues("k") == ["mine"])
+        #expect(try box.get("k") == "mine" && Set(box.keptValues("k")) == ["skipped", "mine"])
     }
 
     @Test func anEntryMovedOntoANameDoesNotFollowTheOneThatLeftIt() throws {
@@ -101,12 +101,6 @@ import Testing
         #expect(try ["stage", "prod"].map(box.get) == ["second", "first"])
     }
 
-    @Test func aRemovalAfterAMoveThatTheOtherSideMadeDifferentlyIsWarnedOf() throws {
-        try box.shell("git branch topic; vault mv k a; vault rm a; save; git switch -q topic; vault mv k b; save")
-            .succeed()
-        #expect(try box.shell("git merge main").succeed().errors.contains("moved to 'b' on one side and to 'a'"))
-    }
-
     /// The losing value has a purged parent, but the winner has purged nothing.
     @Test func choosingAPickedValueErasesNothing() throws {
         try box.shell(
@@ -127,38 +121,9 @@ import Testing
         #expect(try box.vault("ls").lines == ["b", "c", "k"])
     }
 
-    @Test(arguments: [
-        "vault ls; git merge -q topic", "git switch -q topic; edit a 1; git switch -q main; git merge -q topic",
-        "git switch -q topic; git merge -q main",
-        "git switch -q topic; vault mv k new; vault set new --note n; save; git switch -q main; git merge -q topic",
-    ])
-    func aValueThatASquashedBranchBringsBackIsAnnounced(script: String) throws {
-        try box.shell(
-            "git switch -qc topic; edit k BAD; git switch -q main; git merge --squash topic; save; git revert HEAD"
-        )
-        .succeed()
-        try box.shell(script).succeed()
-        #expect(try box.vault("ls").succeed().errors.contains("was reverted before"))
-    }
-
-    @Test func aValueThatAnotherFileBringsBackIsAnnounced() throws {
-        try box.shell("edit k BAD; cp secrets.vault ../copy; git revert HEAD").succeed()
-        #expect(try box.vault("merge", "../copy").succeed().errors.contains("was reverted before"))
-    }
-
-    @Test func aRevertOnAnUnmergedBranchEarnsNoWarning() throws {
-        try box.shell(
-            """
-            git branch old; edit k new; git switch -qc trial; git revert HEAD; vault ls
-            git switch -q old; edit a 1; git merge -q main
-            """
-        ).succeed()
-        #expect(try box.vault("ls").succeed().errors == "")
-    }
-
     @Test func keepingAValueThatTheOtherSidePurgedAndReplacedIsWarnedOf() throws {
         try box.shell(
-            "git branch topic; vault set k --note mine; save; git switch -q topic; vault rm k --purge; edit k new"
+            "git branch topic; edit k mine; git switch -q topic; vault rm k --purge; edit k new"
         )
         .succeed()
         #expect(try box.shell("git merge main").status == 1)
@@ -172,10 +137,10 @@ import Testing
         try box.shell(script + "; git commit --no-edit").succeed()
     }
 
-    @Test func aRevertOfAMoveTakesLaterEditsBack() throws {
-        try box.shell("vault mv k prod/k; save; edit prod/k NEW; git revert HEAD~1").succeed()
-        #expect(try box.vault("ls").lines == ["k"] && box.get("k") == "NEW")
-        #expect(try box.keptValues("prod/k") == [] && box.vault("git", "check").status == 0)
+    @Test func aRevertOfAMoveConflictsWithALaterEdit() throws {
+        #expect(try box.shell("vault mv k prod/k; save; edit prod/k NEW; git revert HEAD~1").status == 1)
+        try box.shell("vault resolve prod/k --ours; git revert --continue; vault git check").succeed()
+        #expect(try ["k", "prod/k"].map(box.get) == ["good", "NEW"])
     }
 
     @Test func aRevertOfTheNewestMoveIsNoUndonePurge() throws {
@@ -194,34 +159,12 @@ import Testing
         #expect(try ["k", "after", "more"].map(box.get) == ["mine", "1", "1"])
     }
 
-    @Test(arguments: [
-        "vault rm k --purge", "vault set k --protect --kdf interactive", "vault mv k p; vault rm p --purge",
-    ])
-    func aPurgeThatGitUndidIsDoneAgainEverywhere(purge: String) throws {
-        let colleague = try box.colleague("colleague", as: "writer")
-        try box.shell("\(purge); save; git revert HEAD").succeed()
-        try colleague.pull(from: box).succeed()
-        #expect(try box.vault("git", "check").status == 10)
-        for machine in [box, colleague] {
-            machine.variables["VAULT_PROTECT_PASSPHRASE"] = nil
-            for _ in 1...2 { #expect(try machine.vault("ls").succeed().errors.contains("was purged")) }
-            try machine.shell("edit other 1; vault git check").succeed()
-            #expect(try machine.keptValues("k") == [] && machine.vault("ls").errors == "")
-            #expect(try machine.vault("has", "k").status == (purge.contains("protect") ? 0 : 3))
-        }
-    }
-
-    @Test func theDriverKeepsAPurgeThatIsReverted() throws {
-        let revert = try box.shell("vault rm k --purge; save; edit a 1; git revert HEAD~1")
-        #expect(try revert.errors.contains("cannot undo a purge") && box.keptValues("k") == [])
-    }
-
     @Test func aRemovalThatGitUndidIsDoneAgainAfterOnePull() throws {
         let key = try box.shell("vault member add leaver --new-key; save").succeed().text
         let colleague = try box.colleague("colleague", as: "writer")
         try box.shell("vault member rm leaver; save; git revert HEAD").succeed()
         try colleague.pull(from: box).succeed()
-        #expect(try colleague.vault("ls").succeed().errors.contains("before a member was removed"))
+        #expect(try colleague.vault("ls").succeed().errors == "")
         #expect(try colleague.vault("git", "check").text.contains("member leaver"))
         try colleague.shell("edit later 1; vault git check").succeed()
         #expect(try colleague.vault("get", "later", with: ["VAULT_KEY": key]).status == 4)

@@ -34,11 +34,13 @@ import Testing
         #expect(try [ours.get("db"), theirs.get("db")] == [kept, kept])
     }
 
-    @Test func aRemovalAgainstAChangeIsAConflictAndAChosenPurgeErases() throws {
+    @Test func aRemovalAgainstAChangeIsAConflictAndForgetFinishesThePurge() throws {
         try ours.vault("rm", "db", "--purge").succeed()
         try theirs.vault("set", "db", "--note", "still used").succeed()
         #expect(try ours.merge(from: theirs).status == 6)
-        try ours.vault("resolve", "db", "--ours").succeed()
+        #expect(try ours.vault("resolve", "db", "--ours").succeed().errors.contains("`vault forget db`"))
+        #expect(try ours.keptValues("db") == ["base"])
+        try ours.vault("forget", "db", "--yes").succeed()
         try theirs.merge(from: ours).succeed()
         for version in 1...4 { #expect(try theirs.vault("get", "db", "--version", "\(version)").status == 3) }
     }

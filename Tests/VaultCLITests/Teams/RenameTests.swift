@@ -20,56 +20,40 @@ import Testing
         #expect(try [ours.merge(from: theirs).status, theirs.vault("merge", "first").status] == [status, status])
     }
 
-    @Test(arguments: [
-        "vault mv k prod/k", "vault mv k a; vault set a --note n; vault mv a prod/k",
-        "vault mv k prod/k; echo other | vault add k",
-    ])
-    func anEditFollowsAMove(move: String) throws {
-        try diverge("echo NEW | vault set k", move)
-        for side in [ours, theirs] { #expect(try side.get("prod/k") == "NEW" && !side.keptValues("k").contains("NEW")) }
-        #expect(try ours.vault("ls", "--json").text == theirs.vault("ls", "--json").text)
-    }
-
-    @Test(arguments: [
-        ("echo NEW | vault set new", ["FIRST", "SECOND", "NEW"]), ("vault rm new --purge", []),
-    ])
-    func aSecondMoveToOneNameErasesOnlyWhatAPurgeAsksFor(change: String, kept: [String]) throws {
-        try diverge("echo FIRST | vault add new; vault mv new old; echo SECOND | vault add new", "true")
-        try diverge(change, "vault rm old; vault mv new old")
+    @Test(arguments: ["vault mv k prod/k", "vault mv k a; vault set a --note n; vault mv a prod/k"])
+    func anEditAgainstAMoveIsAConflictThatSaysHowToFollowIt(move: String) throws {
+        try diverge("echo NEW | vault set k", move, status: 6)
         for side in [ours, theirs] {
-            #expect(try Set(side.keptValues("old")) == Set(kept) && side.vault("get", "old").text == kept.last ?? "")
+            #expect(try side.get("prod/k") == "OLD")
+            let advice = try side.vault("resolve").succeed().errors.split(separator: "\n")
+            #expect(advice[0].contains("seems to have moved to 'prod/k'"))
+            try side.shell(String(advice[1])).succeed()
+            #expect(try side.vault("ls").lines == ["prod/k"] && side.get("prod/k") == "NEW")
         }
     }
 
-    @Test func editsFollowAFolderThatMovesIntoItself() throws {
-        try diverge("vault mv k a/x; echo 2 | vault add a/b/x", "true")
-        try diverge("vault mv a/ a/b/", "echo one | vault set a/x; echo two | vault set a/b/x")
-        for side in [ours, theirs] { #expect(try ["a/b/x", "a/b/b/x"].map(side.get) == ["one", "two"]) }
+    @Test func aPurgeDoesNotFollowAMoveAndTheMergeSaysSo() throws {
+        try ours.vault("rm", "k", "--purge").succeed()
+        try theirs.vault("mv", "k", "prod/k").succeed()
+        #expect(try ours.merge(from: theirs).succeed().errors.contains("one side erased or moved values of 'k'"))
+        #expect(try ours.get("prod/k") == "OLD" && ours.keptValues("k") == [])
     }
 
-    @Test(arguments: ["vault rm k --purge", "vault set k --protect --kdf interactive"])
-    func aPurgeOrAProtectionFollowsAMove(change: String) throws {
-        try diverge(change, "vault mv k prod/k")
-        for side in [ours, theirs] {
-            #expect(try side.keptValues("prod/k") + side.keptValues("k") == [])
-            #expect(try side.vault("has", "prod/k").status == (change.contains("protect") ? 0 : 3))
-        }
+    @Test func theSameMoveOnBothSidesIsNoConflict() throws {
+        try diverge("vault mv k p", "vault mv k p; echo NEW | vault set p")
+        for side in [ours, theirs] { #expect(try side.vault("ls").lines == ["p"] && side.get("p") == "NEW") }
     }
 
-    @Test func twoMovesOfOneEntryKeepBothAndSaySo() throws {
-        try ours.shell("echo NEW | vault set k; vault mv k a").succeed()
-        try theirs.vault("mv", "k", "b").succeed()
-        #expect(try ours.merge(from: theirs).succeed().errors.contains("moved to 'a' on one side and to 'b'"))
-        #expect(try ["a", "b"].map(ours.get) == ["NEW", "OLD"])
+    @Test func twoMovesOfOneEntryKeepBoth() throws {
+        try diverge("echo NEW | vault set k; vault mv k a", "vault mv k b")
+        for side in [ours, theirs] { #expect(try ["a", "b"].map(side.get) == ["NEW", "OLD"]) }
     }
 
-    @Test(arguments: ["k", "p"])
-    func aPurgedValueStaysErasedWhenTheNewOneWins(name: String) throws {
-        let move = name == "k" ? "" : "; vault mv k p"
-        try diverge("vault rm k --purge; echo NEW | vault add k" + move, "vault set k --note n", status: 6)
-        try ours.vault("resolve", name, "--ours").succeed()
-        try theirs.merge(from: ours).succeed()
-        for side in [ours, theirs] { #expect(try Set(side.keptValues(name)) == ["NEW"]) }
+    /// Each side knows the other's head as an ancestor.
+    @Test func theSameMovesInAnotherOrderAreAConflict() throws {
+        try diverge("echo OTHER | vault add c", "true")
+        try diverge("vault mv k p; vault rm p; vault mv c p", "vault mv c p; vault rm p; vault mv k p", status: 6)
+        #expect(try ours.shell("vault resolve p --theirs; vault get p").succeed().text == "OLD")
     }
 
     @Test func aBaseThatOnlyOneSideKeepsIsEnough() throws {

@@ -145,7 +145,6 @@ struct Completer {
     /// A key command may ask for a PIN or a touch, so the agent and the key file stand in for it.
     private func store() -> Store? {
         var setup = setup
-        setup.watchesGit = false
         setup.mayUseHardware = false
         let comesFirst = setup.keyFile != nil || ["VAULT_KEY", "VAULT_KEY_FILE"].contains(where: setup.variables.isSet)
         if !comesFirst, setup.variables.isSet("VAULT_KEY_COMMAND") {

@@ -22,7 +22,7 @@ enum Edit {
         case .remove(let name): ["rm", name]
         case .purge(let name): ["rm", name, "--purge"]
         case .protect(let name): ["set", name, "--protect"]
-        case .move(let name, let target): ["mv", name, target]
+        case .move(let name, let target): ["mv", name, target, "--yes"]
         case .resolve(let ours): ["resolve", "--all", ours ? "--ours" : "--theirs"]
         case .addMember(let name, let key, let rights): ["member", "add", name, key] + rights.options
         case .removeMember(let name): ["member", "rm", name]

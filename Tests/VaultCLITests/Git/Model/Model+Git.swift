@@ -20,7 +20,8 @@ extension Model {
             tally["fast-forward", default: 0] += 1
             try checkOut(other, by: person, with: ["merge", "-q", "--ff-only"])
             person.pulled.append(other)
-            return try requireWarnings(for: person, since: nil, said: "")
+            try git(["branch", "-f", "pulled-" + other.id.prefix(7)], by: person).succeed()
+            return
         }
         let ending = try merge(other, by: person, overruling: false)
         try handOver(after: ending, from: person) { try merge(other, by: $0, overruling: false) }
@@ -129,7 +130,6 @@ extension Model {
             outcome = try git(["rebase", "--continue"], by: person)
         }
         try require(outcome.status == 0 && person.headID == person.head.id, "the rebase ended elsewhere")
-        try requireWarnings(for: person, since: nil, said: "")
         return (.finished, .max)
     }
 
@@ -162,7 +162,6 @@ extension Model {
         } else {
             try commit(by: person, merging: other)
         }
-        try requireWarnings(for: person, since: outcome.status == 0 ? before : nil, said: outcome.errors)
         return .finished
     }
 
@@ -181,7 +180,6 @@ extension Model {
             return ending
         }
         try commit(by: person)
-        try requireWarnings(for: person, since: nil, said: outcome.errors)
         return .finished
     }
 
@@ -212,17 +210,7 @@ extension Model {
         let before = person.ledger.file
         let result = try file(of: person)
         note("    judging \(step.kind) of \(step.theirs.file)" + step.bases.map { "\n      base \($0.file)" }.joined())
-        do {
-            person.ledger = try oracle.judge(step, by: person.name, from: person.ledger, to: result, said: said)
-        } catch {
-            let files =
-                [("ours", person.ledger.file), ("theirs", step.theirs.file), ("result", result)]
-                + step.bases.map { ("base", $0.file) }
-            for name in Self.names {
-                for (role, file) in files { note("    graph \(name) \(role): \(file.graphs[name] ?? "")") }
-            }
-            throw error
-        }
+        person.ledger = try oracle.judge(step, from: person.ledger, to: result, said: said)
         if step.kind == .squash, Area.all.contains(where: { isRolledBack($0, from: before, to: result) }) {
             person.ledger.hasCarelessMerge = true
         }

@@ -36,13 +36,9 @@ extension Model {
             if outcome.status == 0 || (edit.isMerge && outcome.errors.contains("both versions are kept")) {
                 return try accept(edit, outcome, by: person, isAsked: !options.isEmpty)
             }
-            person.ledger = try oracle.judgeRefusal(from: before, to: after, said: outcome.errors)
-            // The entry was just purged again, or the newest members differ from those of this copy.
-            if outcome.status == 3, after.bytes != before.file.bytes || edit.member != nil { return false }
-            // Purges that were done again can leave a conflict in which no side has a value.
-            if outcome.status == 3, edit.names.contains(where: { after[$0].isConflict && after[$0].kept.isEmpty }) {
-                return false
-            }
+            try require(after.bytes == before.file.bytes, "a command that was refused changed the file")
+            // The newest members differ from those of this copy.
+            if outcome.status == 3, edit.member != nil { return false }
             if case .closeFork = edit, outcome.status == 2 { return false }
             let names = if case .resolve = edit { after.conflicts } else { edit.names }
             if try isRefusedForRole(outcome, of: person, writing: names) { return false }
@@ -63,7 +59,7 @@ extension Model {
                 guard try askOwners(toRepair: person) else { return false }
                 if case .repair = edit { return false }
             case .ownerRepairs:
-                let named = outcome.errors.matches(of: /in the commit (\w+);/).map(\.1)
+                let named = outcome.errors.matches(of: /the commit (\w+) has a removal/).map(\.1)
                 let elsewhere = commits.filter { !person.head.descends(from: $0) && named.contains($0.id.prefix(10)) }
                 guard try askOwners(toRepair: person, orMerge: elsewhere) else { return false }
             case .pullFirst:
@@ -112,17 +108,10 @@ extension Model {
         person.knownNarrowings.formUnion(
             (person.hasGitFile("MERGE_HEAD") ? person.head.ledger : person.ledger).narrowings)
         if let name = edit.member, after.rights[name] == nil { person.knownRemovals.insert(name) }
-        if case .move(let name, let target) = edit {
-            person.warnedOf[target, default: []].formUnion(person.warnedOf[name] ?? [])
-        }
         guard after.bytes != before.file.bytes, !isClosingFork(edit) else { return true }
         let pin = try person.knownPin
         try oracle.requireShutOut(
             by: person, knowing: snapshots.values.first { $0.pin == pin }?.records ?? [], of: after)
-        // These do not look at history first, so `requireWarnings` asks afterwards.
-        guard !person.hasGitFile("MERGE_HEAD"), !edit.isMerge else { return true }
-        let purged = unannouncedPurges(for: person).filter { after.writes($0.name, as: person.name) }
-        try require(purged.isEmpty, "a write left the purged \(purged) readable")
         return true
     }
 

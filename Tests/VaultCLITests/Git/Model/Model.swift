@@ -106,83 +106,16 @@ final class Model {
         let check = try vault(["git", "check"], by: person)
         if try isRefusedForRole(check, of: person) { return }
         try require(check.status == 0 || check.status == 10, "git check failed")
-        for finding in check.text.matches(of: /(\w+): it dropped changes to\n((?:  .*\n?)+)/)
+        for finding in check.text.matches(of: /\w+: it dropped changes to\n((?:  .*\n?)+)/)
         where !person.ledger.hasCarelessMerge {
-            // Git's base for merges that crossed is in no commit, so what a side has reverted can look dropped.
-            let parents = commits.first { $0.id == finding.1 }?.parents ?? []
-            let isCrossed = parents.count == 2 && bases(of: parents[0], parents[1]).count > 1
-            let isOfMembers = finding.2.split(separator: "\n").allSatisfy { $0.hasPrefix("  member ") }
-            // So it can to a key that does not read the folder where the entry had been moved to.
-            let isPartial = check.errors.contains("could not be checked")
-            let hasRevert = parents.contains { !$0.ledger.reverted.isEmpty }
-            try require(
-                (hasRevert && (isCrossed || isPartial)) || (isOfMembers && person.ledger.hasCrossedMerge),
-                "a sound merge is a finding"
-            )
+            // Git's base for merges that crossed is in no commit, so a member whom a side took back can look dropped.
+            let isOfMembers = finding.1.split(separator: "\n").allSatisfy { $0.hasPrefix("  member ") }
+            try require(isOfMembers && person.ledger.hasCrossedMerge, "a sound merge is a finding")
         }
         guard check.status == 10, try perform(.repair(), by: person) else { return try commitIfChanged(by: person) }
         try commitIfChanged(by: person)
         try require(vault(["git", "check"], by: person).status == 0, "git repair left a finding")
-        try requireWarnings(for: person, since: nil, said: "")
         tally["repair", default: 0] += 1
-    }
-
-    /// What must be announced once a commit has been made, by the next command at the latest.
-    func requireWarnings(for person: Person, since before: Ledger?, said: String) throws {
-        let ledger: Ledger = person.ledger
-        let file = ledger.file
-        let isSeen = { (mark: Mark) in !self.oracle.isHidden(mark, from: person) }
-        let revived = (before?.reverted ?? []).filter {
-            $0.isClearValue && file.current.contains($0) && !file.isInConflict($0) && isSeen($0)
-                && !ledger.hasChosen($0, since: before.map { [$0] } ?? [])
-        }
-        if !unannouncedPurges(for: person).isEmpty || !revived.isEmpty, case let read = try vault(["ls"], by: person),
-            read.status == 0
-        {
-            let warnings = said + read.errors
-            let readable = unannouncedPurges(for: person)
-            try require(
-                readable.isEmpty || read.errors.contains("the next write purges it"), "purged \(readable) is readable")
-            if !revived.isEmpty, !warnings.contains("was reverted") {
-                // A merge that dropped a side may have brought it, and is then reported as such.
-                let findings = warnings.contains("dropped") ? try vault(["git", "check"], by: person).lines : []
-                let names = revived.flatMap { file.places[$0] ?? [] }
-                try require(names.allSatisfy { findings.contains("  " + $0) }, "reverted \(revived.sorted()) is back")
-            }
-            tally["warning", default: 0] += 1
-        }
-        let owed = oracle.stillOwed(in: ledger)
-        guard !owed.isEmpty else { return }
-        let check = try vault(["git", "check"], by: person)
-        if try isRefusedForRole(check, of: person) { return }
-        guard check.status == 10, check.text.contains("dropped") else {
-            let history = commits.filter(person.head.descends).map(\.ledger.file)
-            let wasOpen = { (mark: Mark) in
-                self.oracle.homes[mark, default: []].allSatisfy { name in
-                    history.allSatisfy { $0.reads(name, as: person.name) }
-                }
-            }
-            try require(
-                !owed.contains { isSeen($0) && wasOpen($0) } && check.errors.contains(/could not be (checked|read)/),
-                "git check does not report \(owed.sorted())")
-            tally["loss in a closed folder", default: 0] += 1
-            return
-        }
-        tally["reported loss", default: 0] += 1
-    }
-
-    /// A purge that git undid must be done again. Only a copy in another version may stay, once it has been named, or
-    /// what was purged by someone who has lost the right to.
-    func unannouncedPurges(for person: Person) -> [(name: String, mark: Mark)] {
-        person.ledger.readablePurges.filter { name, mark in
-            let isDistrusted = oracle.purgers[mark, default: []].contains { purger in
-                snapshots.values.contains { !$0.writes(name, as: purger) }
-            }
-            let mayStay = isDistrusted || oracle.holders[mark, default: []].count > 1
-            let isAnnounced = mayStay && person.warnedOf[name]?.contains(mark) == true
-            return !isAnnounced && person.ledger.file.reads(name, as: person.name)
-                && !oracle.isHidden(mark, from: person)
-        }
     }
 
     // MARK: Running and recording
@@ -197,8 +130,6 @@ final class Model {
         let snapshot = try Snapshot(bytes, key: people[0].key)
         snapshots[bytes] = snapshot
         note("    now \(snapshot)")
-        for (mark, names) in snapshot.places { oracle.homes[mark, default: []].formUnion(names) }
-        oracle.holders.merge(snapshot.holders) { $0.union($1) }
         try oracle.requireExactReaders(of: snapshot)
         return snapshot
     }
@@ -231,14 +162,6 @@ final class Model {
     func recordCommit(by person: Person, parents: [Commit]) throws -> Commit {
         let commit = Commit(id: try person.headID, parents: parents, ledger: person.ledger)
         note("    commit \(commit.id.prefix(7))")
-        let erased = parents.reduce(commit.ledger.purged) { $0.subtracting($1.ledger.purged) }
-        let undone = parents.reduce(commit.ledger.reverted) { $0.subtracting($1.ledger.reverted) }
-        oracle.noteHidden(erased.union(undone), in: ([commit] + parents).map(\.ledger.file))
-        // A squash or a pick that brings a purge and keeps a copy erases nothing that history could show to others.
-        for mark in erased.intersection(commit.ledger.file.kept) where parents.count == 1 {
-            oracle.witnesses[mark, default: []].append(person)
-        }
-        oracle.retired.formUnion(commit.ledger.retired)
         commits.append(commit)
         person.head = commit
         return commit
@@ -252,12 +175,6 @@ final class Model {
         let output = (outcome.errors + outcome.text).split(separator: "\n").filter { !$0.hasPrefix("hint:") }
         note("  \(person.name)$ \(words) -> \(outcome.status)" + output.map { "\n      " + $0 }.joined())
         try require(outcome.signal == nil && !outcome.errors.contains("Fatal error"), "\(words) crashed")
-        for warning in outcome.errors.matches(of: /'(\S+)' keeps a copy of a value that was purged/) {
-            let name = String(warning.1)
-            person.warnedOf[name, default: []].formUnion(
-                try person.ledger.file[name].kept.union(file(of: person)[name].kept))
-            tally["copy of a purged value named", default: 0] += 1
-        }
         return outcome
     }
 

@@ -52,19 +52,6 @@ extension Oracle {
         }
     }
 
-    /// Nobody can be told of a purge or a loss that happened in files where their key did not open the entry.
-    mutating func noteHidden(_ marks: Set<Mark>, in files: [Snapshot]) {
-        for mark in marks { scenes[mark, default: []].append((homes[mark] ?? [], files)) }
-    }
-
-    func isHidden(_ mark: Mark, from person: Person) -> Bool {
-        let now = (names: homes[mark] ?? [], files: [person.ledger.file])
-        return witnesses[mark]?.contains { $0 === person } == false
-            || (scenes[mark, default: []] + [now]).contains { names, files in
-                files.contains { file in names.contains { !file.reads($0, as: person.name) } }
-            }
-    }
-
     func requireNamed(
         gainingIn after: Snapshot, over old: Snapshot, said: String, isMeant: (_ member: String, Area) -> Bool
     ) throws {

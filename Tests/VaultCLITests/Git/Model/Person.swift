@@ -15,16 +15,14 @@ final class Person {
     var stash: Commit?
     /// The work tree.
     lazy var ledger: Ledger = Self.beforeFirstCheckout()
-    /// Commits to which they have fast-forwarded.
+    /// Commits to which they have fast-forwarded. A local branch keeps each.
     var pulled: [Commit] = []
-    /// Removals that they have pulled, or that were in HEAD's history when they ran a command.
+    /// Removals that they have pulled, or that were in HEAD's history when they wrote.
     var knownRemovals: Set<String> = []
     var knownNarrowings: Set<Narrowing> = []
     /// Those that they set aside with `vault trust`, against its warning.
     var waivedRemovals: Set<String> = []
     var waivedNarrowings: Set<Narrowing> = []
-    /// For each entry, what it kept when they were told that it has a copy of a purged value.
-    var warnedOf: [String: Set<Mark>] = [:]
 
     /// All clones share the objects of `first`, so that a pull is a merge and needs no fetch.
     init(_ name: String, key: KeyPair, hasDriver: Bool, seed: Int, beside first: Person?) throws {

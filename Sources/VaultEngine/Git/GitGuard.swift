@@ -1,0 +1,112 @@
+import VaultCore
+import VaultSystem
+
+/// Asks git what a write must know: is a merge unfinished, and does history hold a removal that the file lacks?
+struct GitGuard {
+    private let git: Git
+    private let setup: Setup
+    private let notifier: Notifier
+    private let state: LocalState
+
+    /// Nil outside a work tree, for git's own drivers, and with `VAULT_GIT=off`.
+    init?(for file: VaultFile, _ setup: Setup, _ notifier: Notifier) {
+        guard setup.remembers, !setup.variables.turnsGitOff, let git = setup.git(at: file.path) else { return nil }
+        self.git = git
+        self.setup = setup
+        self.notifier = notifier
+        state = LocalState(setup)
+    }
+
+    /// Hands `shared` the removals that it must take over. A write on top of one side of a git conflict would look like its
+    /// resolution and lose the other side, so that is refused, unless the write `isMerge` itself.
+    func prepare(_ shared: SharedCopy, isMerge: Bool = false) throws {
+        do {
+            let stages = try git.stages()
+            try shared.refresh()
+            if !isMerge, try hasBothSides(of: stages, in: shared) == false { throw VaultError.unfinishedGitMerge }
+            let isNew = try readNewCommits(into: shared)
+            // Neither of these guards a secret, so a failure does not stop the write.
+            if isNew { try? warnOfLineEnds() }
+            if !stages.isEmpty { try? setUpDrivers() }
+        } catch GitError.cannotAnswer(let reason) {
+            // Alone in the vault, nobody has been removed who could read on.
+            guard shared.membership.hasOthers else { return }
+            throw VaultError.untrusted(.gitCannotAnswer(reason))
+        }
+    }
+
+    /// Whether git waits for a merge of this file that has both sides, and no conflict left.
+    func hasSettledMerge(in shared: SharedCopy) throws -> Bool {
+        try shared.refresh()
+        return try (try? hasBothSides(of: git.stages(), in: shared)) == true && shared.vault.conflictCount == 0
+    }
+
+    /// Nil where git has no conflict over the file.
+    private func hasBothSides(of stages: [String: String], in shared: SharedCopy) throws -> Bool? {
+        do {
+            let conflict = try GitConflict(stages, in: git) {
+                try shared.opened.open(copy: SealedFile($0), with: shared.key)
+            }
+            return try conflict?.isMerged(in: shared.vault)
+        } catch is VaultError { return false }
+    }
+
+    /// Returns whether HEAD or a branch is new to this machine.
+    private func readNewCommits(into shared: SharedCopy) throws -> Bool {
+        let place = LocalState.name(forPath: shared.vault.id.hex + Path.join(git.folder, git.name))
+        // Another key may open commits that this one does not.
+        let name = "history/\(place)-\(shared.key.publicKey.fingerprint)"
+        let stored = try? state.load(name, GitRecord.init(encoded:))
+        var record = stored ?? (try? state.load("git/" + place, GitRecord.init(encodedByRelease1_1:))) ?? GitRecord()
+        let before = record.encoded
+        let tips = try git.tips()
+        // A shallow clone can gain older commits at any time, so all of it is read each time.
+        let seen = tips.isShallow ? GitRecord() : record
+        let search = { (starts: [String], known: [String]) in
+            let history = try GitHistory(
+                git, of: shared.vault.id, revisions: Set(starts).subtracting(known).sorted(), excluding: known)
+            return try HistoryFindings(in: history, of: shared.opened)
+        }
+        let own = try search(tips.head.map { [$0] } ?? [], seen.heads)
+        let others = try search(tips.branches, seen.heads + seen.branches + (tips.head.map { [$0] } ?? []))
+        record.forks = try shared.takeOver(record.forks + own.revocations + others.revocations)
+        for (commit, side) in own.dropped {
+            let members = Set(side.memberChanges(lostIn: shared.vault).map(\.name))
+            let count = try side.entries(lostIn: shared.vault).count + members.count
+            if count > 0 { notifier.tell(.droppedByMerge(commit: commit, count: count)) }
+        }
+        if !tips.isShallow {
+            if let head = tips.head, !record.heads.contains(head) { record.note(head: head) }
+            record.branches = tips.branches
+        }
+        guard stored == nil || record.encoded != before else { return false }
+        // A commit counts as read only once what it taught is remembered too.
+        if shared.hasRememberedMembers { try? state.save(name) { record.encoded } }
+        return true
+    }
+
+    private func warnOfLineEnds() throws {
+        guard let scratch = setup.stateFolder.map({ Path.join($0, "empty.git") }),
+            let (line, file) = try git.missingBinaryAttribute(askingThrough: scratch)
+        else { return }
+        notifier.tell(.gitConvertsLineEnds(add: line, to: file))
+    }
+
+    /// Without the driver, the first conflict in this clone could be committed with one side lost.
+    private func setUpDrivers() throws {
+        guard let program = setup.gitDriver, try git.wantsSetUp() else { return }
+        try git.setUp(program: program())
+        notifier.tell(.gitWasSetUp)
+    }
+}
+
+extension Variables {
+    var turnsGitOff: Bool { self["VAULT_GIT"] == "off" }
+}
+
+extension Setup {
+    /// In a partial clone git fetches old commits' files, and may ask for a password only where we may.
+    func git(at path: String) -> Git? {
+        Git(file: path, variables: interaction.mayAsk ? variables : variables.overriding(["GIT_TERMINAL_PROMPT=0"]))
+    }
+}

@@ -20,6 +20,8 @@ package enum ProjectError: Error, Equatable, Sendable {
 
     case alreadyAdopted(path: String)
     case unreadable(ImportError)
+    case noEnvironments(path: String)
+    case doesNotFit(environment: String, variable: String)
     case nothingToAdopt
     case entriesDiffer([String])
     case noSuchVariable

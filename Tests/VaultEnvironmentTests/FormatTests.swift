@@ -38,6 +38,7 @@ private func refusal(_ value: Bytes, _ format: EnvironmentFormat, as name: Strin
             #expect(refusal([0xff], format) == (holdsBytes ? nil : .notText))
         }
         #expect(refusal(Bytes("a\nb".utf8), .docker) == .lineBreak)
+        for value in ["a\"b#c", "\"", "\"\"a", "a\"\"\"\nb"] { #expect(refusal(Bytes(value.utf8), .fly) == .quoting) }
         #expect(refusal(Bytes("a\r".utf8), .docker) == .lineBreak)
         #expect(refusal(Bytes("${HOME}".utf8), .dotenv) == .expansion)
         #expect(refusal(Bytes("it's $5".utf8), .dotenv) == .quoting)

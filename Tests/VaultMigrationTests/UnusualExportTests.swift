@@ -19,6 +19,15 @@ struct UnusualExportTests {
         #expect(failure { try Import(text) } == ImportError(.noRows, line: 1))
     }
 
+    @Test(arguments: ["description", "content"]) func aNoteBesideLoginsIsOneEntry(key: String) throws {
+        let result = try Import(
+            """
+            {"accounts": [{"label": "Wiki", "username": "ann", "password": "made-up-fox-1"}],
+            "notes": [{"id": "n1", "label": "Safe", "\(key)": "made-up 12-34", "createdAt": "2020-02-02"}]}
+            """)
+        #expect(result.values == ["Wiki": "made-up-fox-1", "Safe": "made-up 12-34"])
+    }
+
     @Test func emptyRowsStopAtTheLimit() {
         let text = "name,password\n".data + Bytes(repeating: .lineFeed, count: 2_000_001)
         #expect(failure { try Import(text) }?.cause == .mostlyEmpty)

@@ -13,7 +13,9 @@ extension ProjectError: Explainable {
         case .unknownBase(let place, let base, let known):
             Failure(.badInput, "\(place): there is no environment '\(base)'", hint: Self.choices(known, near: base))
         case .environmentExists(let name, let path):
-            Failure(.conflict, "\(path) has an environment '\(name)' already", hint: "Nothing was changed.")
+            Failure(
+                .conflict, "\(path) has an environment '\(name)' already",
+                hint: "Nothing was changed. `vault import FILE -e \(name)` sets its variables.")
         case .tooManyVariables(let path):
             Failure(
                 .badInput, "\(path): a command goes through at most 200,000 variables, in all environments together",
@@ -39,7 +41,17 @@ extension ProjectError: Explainable {
                 .untrusted, "\(path) is a link that leads out of its folder",
                 hint: "If you made the link, name the vault with --vault or VAULT_FILE.")
         case .alreadyAdopted(let path):
-            Failure(.conflict, "\(path) already exists", hint: "Nothing was changed. Edit it, or move it away first.")
+            Failure(
+                .conflict, "\(path) already exists",
+                hint: "`vault adopt ENV=FILE` adds an environment, and `vault import FILE -e ENV` changes one.")
+        case .noEnvironments(let path):
+            Failure(
+                .conflict, "\(path) names no environment, so a new one would take the place of what it gives now",
+                hint: "Name that one first, with the line `default: dev`.")
+        case .doesNotFit(let environment, let variable):
+            Failure(
+                .conflict, "with the project's other lines, \(variable) of \(environment) would get another value",
+                hint: "Nothing was changed. Give the new entries a folder of their own with --folder NAME.")
         case .unreadable(let error):
             Failure(
                 .badInput, "\(error.source ?? ""):\(error.line ?? 1): \(error.reason)", hint: error.failure.hint)

@@ -9,7 +9,8 @@ enum EnvCommand: Command {
     static var operands: String { "[SELECTOR…]" }
     static var format: Option {
         Option(
-            "format", value: "sh|fish|dotenv|docker|systemd|json|k8s|github", "The reader to write for (default: sh)")
+            "format", value: "sh|fish|dotenv|docker|systemd|json|k8s|github|fly",
+            "The reader to write for (default: sh)")
     }
     static var secretName: Option {
         Option("name", value: "TEXT", "The name of the Kubernetes Secret (default: vault)")
@@ -25,7 +26,7 @@ enum EnvCommand: Command {
             summary: "Print secrets as variables",
             examples: [
                 "eval \"$(vault env r2/media)\"", "vault env -e prod --format dotenv -o .env",
-                "vault env prod/ --format k8s --name app | kubectl apply --server-side -f -",
+                "vault env -e prod --only secrets --format k8s --name app",
             ],
             details: """
                 Selects as `vault run` does. Each value is quoted so that the reader gets it back exactly.

@@ -84,6 +84,6 @@ struct SelectionOptions {
         var files = DotEnv(dialect: try arguments.dialect(), inherited: inherited, isForRun: true)
         for path in paths { try files.read(File.reading(path).readAll(within: .importBytes), from: path) }
         for warning in files.warnings { context.warn(warning) }
-        for path in paths { try selection.add(envFile: files.part(from: path), named: path) }
+        try selection.add(envFiles: files)
     }
 }

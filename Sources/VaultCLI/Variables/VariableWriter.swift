@@ -35,10 +35,7 @@ struct VariableWriter {
         guard !isLocal, isAgreed || context.console.terminal != nil else { return changes }
         let offer = try SettingsOffer(changes, in: folder)
         guard !offer.names.isEmpty else { return changes }
-        guard !isAgreed else { return offer.changes }
-        context.note("These look like settings, not secrets: " + offer.names.joined(separator: ", "))
-        let question = "Write them into vault.yaml, for all who can read the repository?"
-        return try context.console.confirm(question) == true ? offer.changes : changes
+        return try isAgreed || context.agreesToPlainSettings(offer.names) ? offer.changes : changes
     }
 
     private func tellOfSideEffects(of plan: VariablePlan) {
@@ -87,5 +84,12 @@ struct VariableWriter {
             let environments = places.compactMap(\.environment)
             return environments.isEmpty ? name : "\(name) (\(environments.joined(separator: ", ")))"
         }.joined(separator: ", ")
+    }
+}
+
+extension Context {
+    func agreesToPlainSettings(_ names: [String]) throws -> Bool {
+        note("These look like settings, not secrets: " + names.joined(separator: ", "))
+        return try console.confirm("Write them into vault.yaml, for all who can read the repository?") == true
     }
 }

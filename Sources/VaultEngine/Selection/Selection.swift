@@ -54,11 +54,11 @@ package struct Selection {
         } catch VaultError.noEntry(let name) { throw try missing(name, in: text) }
     }
 
-    package mutating func add(envFile file: DotEnv, named path: String) throws {
+    package mutating func add(envFiles files: DotEnv) throws {
         var written: [Variable] = []
         var referred: [Variable] = []
-        for line in file.variables {
-            let place = "\(path):\(line.line)"
+        for line in files.variables {
+            let place = "\(line.source):\(line.line)"
             do {
                 if let reference = ReferenceURL.reference(in: line.value) {
                     referred.append(try variable(line.name, from: reference))

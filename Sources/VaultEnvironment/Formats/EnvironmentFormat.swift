@@ -3,7 +3,7 @@ import VaultText
 
 /// The readers that `env` writes for. A value comes back from its reader exactly, or is refused.
 package enum EnvironmentFormat: String, CaseIterable, Sendable {
-    case sh, fish, dotenv, docker, systemd, json, k8s, github
+    case sh, fish, dotenv, docker, systemd, json, k8s, github, fly
 
     /// The text for the reader; for `github`, what goes into `$GITHUB_ENV`. Only the shells can clear a variable.
     package func render(_ variables: [Variable], secretName: String = "vault") throws(EnvironmentError) -> Bytes {
@@ -24,6 +24,7 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
                 case .dotenv: output += "\(name)=".utf8 + (try Quoting.dotenv(value)) + [.lineFeed]
                 case .docker: output += try Quoting.dockerLine(name, value) + [.lineFeed]
                 case .systemd: output += "\(name)=".utf8 + (try Quoting.systemd(value)) + [.lineFeed]
+                case .fly: output += try Quoting.flyLine(name, value) + [.lineFeed]
                 case .github: output += try GitHubActions.assignment(name, value)
                 case .json: pairs.append((name, .string(try Quoting.text(value))))
                 case .k8s:
@@ -67,7 +68,7 @@ package enum EnvironmentFormat: String, CaseIterable, Sendable {
         switch self {
         case .json, .docker: true
         case .sh, .fish, .systemd: VariableName.isValid(name)
-        case .dotenv, .k8s, .github: name.utf8.allSatisfy { $0.isASCIIAlphanumeric || "_.-".utf8.contains($0) }
+        case .dotenv, .k8s, .github, .fly: name.utf8.allSatisfy { $0.isASCIIAlphanumeric || "_.-".utf8.contains($0) }
         }
     }
 

@@ -62,6 +62,23 @@ enum Quoting {
         return line
     }
 
+    /// `fly secrets import` has no escapes. It takes off one pair of quotes, or three around several lines, and cuts
+    /// the first line at its first `#` if an even number of quotes stand before that.
+    static func flyLine(_ name: String, _ value: Bytes) throws(Unfitness) -> Bytes {
+        let lines = Bytes(try text(value).utf8).split(separator: .lineFeed, omittingEmptySubsequences: false)
+        let quotes = Bytes(repeating: double, count: lines.count > 1 ? 3 : 1)
+        let beforeHash = lines[0].prefix { $0 != UInt8(ascii: "#") }
+        let isCut = beforeHash.count < lines[0].count && !beforeHash.count { $0 == double }.isMultiple(of: 2)
+        let endsEarly = lines.dropLast().contains { $0.suffix(3).elementsEqual(quotes) }
+        let opensThree = lines.count == 1 && (value + quotes).starts(with: [double, double])
+        guard !isCut, !endsEarly, !opensThree else { throw .quoting }
+        guard !value.contains(.carriageReturn) else { throw .lineBreak }
+        guard lines.allSatisfy({ name.utf8.count + $0.count + 8 < 64 << 10 }) else {
+            throw .tooLarge(limit: "64 KiB a line")
+        }
+        return "\(name)=".utf8 + quotes + value + quotes
+    }
+
     static func systemd(_ value: Bytes) throws(Unfitness) -> Bytes {
         for scalar in try text(value).unicodeScalars
         where scalar == "\u{feff}" || scalar.properties.isNoncharacterCodePoint {

@@ -56,14 +56,6 @@ package struct DotEnv: Sendable {
     package var warnings: [String] { findings.lines }
     package subscript(name: String) -> Assignment? { latest[name].map { assignments[$0] } }
 
-    /// The variables that this file has the last word on.
-    package func part(from source: String) -> DotEnv {
-        var part = DotEnv()
-        part.assignments = variables.filter { $0.source == source }
-        part.firsts = Array(part.assignments.indices)
-        return part
-    }
-
     /// Takes any encoding that `import` does. `source` is what errors and warnings call the file.
     package mutating func read(_ bytes: Bytes, from source: String?) throws(ImportError) {
         findings.source = source

@@ -4,20 +4,27 @@ import VaultMigration
 import VaultSystem
 import VaultText
 
-/// Moves env files into a vault and a `vault.yaml` in the working folder.
+/// Moves env files into a vault and the `vault.yaml` of the working folder, which it makes or adds to.
 package struct Adoption {
     package let vaultPath: String
     private let folder: ProjectFolder
     private let setup: Setup
+    private let added: AddedEnvironments?
+    package let habits: ProjectHabits
 
-    package init(_ setup: Setup) throws {
+    /// `environments` are those that the user named for an existing project. `entryFolder` ends in `/`.
+    package init(_ setup: Setup, adding environments: [String], entryFolder: String?) throws {
         self.setup = setup
         folder = ProjectFolder(try Path.workingFolder(), setup: setup)
-        guard !Path.exists(folder.filePath) else { throw ProjectError.alreadyAdopted(path: folder.filePath) }
+        let exists = Path.exists(folder.filePath)
+        guard !exists || !environments.isEmpty else { throw ProjectError.alreadyAdopted(path: folder.filePath) }
+        added = exists ? try AddedEnvironments(environments, to: folder, entryFolder: entryFolder) : nil
+        habits = added?.habits ?? ProjectHabits(folder: entryFolder ?? "")
         vaultPath = try folder.vaultPath() ?? Path.join(folder.path, Setup.fileName)
     }
 
     package var needsNewVault: Bool { !Path.exists(vaultPath) }
+    package var isNewProject: Bool { added == nil }
 
     /// Each environment once, in the order of its first file.
     package func read(_ files: [(environment: String, path: String)], dialect: DotEnv.Dialect?) throws -> [(
@@ -35,21 +42,34 @@ package struct Adoption {
         return sources
     }
 
-    /// Fails as `carryOut` would, with nothing written.
-    package func rehearse(_ plan: AdoptionPlan) throws {
+    /// Fails as `carryOut` would, with nothing written. Returns warnings.
+    package func rehearse(_ plan: AdoptionPlan) throws -> [String] {
+        if let added { return try added.edit(for: plan, entries: absentEntries(of: plan)).warnings }
         _ = try ProjectFile(parsing: plan.projectText, path: folder.filePath)
-        let entries = try plan.entries()
-        guard !needsNewVault else { return }
-        _ = try folder.store().transact { try Self.absent(of: entries, in: &$0) }
+        _ = try needsNewVault ? plan.entries() : absentEntries(of: plan)
+        return []
     }
 
-    /// The vault must exist by now. `vault.yaml` stays only if it gives every variable back.
+    private func absentEntries(of plan: AdoptionPlan) throws -> [NamedContent] {
+        let entries = try plan.entries()
+        return try folder.store().transact { try Self.absent(of: entries, in: &$0) }
+    }
+
+    /// The vault must exist by now. Entries go first, so that no line is ever without its value, and running it again
+    /// finishes the job. A new `vault.yaml` stays only if it gives every variable back.
     package func carryOut(_ plan: AdoptionPlan) throws {
+        let editor = try added?.edit(for: plan, entries: absentEntries(of: plan)).editor
+        let changed = VaultError.keptChanging(path: folder.filePath)
+        if let editor, try !folder.save(editor, isRehearsal: true) { throw changed }
         let entries = try plan.entries()
         try folder.store().transact { transaction in
             for entry in try Self.absent(of: entries, in: &transaction) {
                 try transaction.put(entry.content, at: entry.name)
             }
+        }
+        if let editor {
+            guard try folder.save(editor) else { throw changed }
+            return
         }
         try PrivateFile.write(plan.projectText, to: folder.filePath, replacing: false)
         do { try readBack(plan) } catch {

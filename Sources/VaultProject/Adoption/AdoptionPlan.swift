@@ -8,10 +8,13 @@ package struct AdoptionPlan: Sendable {
     package struct Placement: Sendable, CustomReflectable {
         package let name: String
         package let value: Bytes
-        /// Harmless values go into `vault.yaml`, and the others into the vault.
         package var sensitivity: Sensitivity
-        /// What `vault.yaml` says for it.
-        var text = ""
+        /// The entry that is to hold it, with `$env` still in its name. Nil if `vault.yaml` says all.
+        var reference: String?
+        /// What `vault.yaml` says for it. Nil where the project gives it that value already.
+        var text: String?
+
+        package var isStored: Bool { reference != nil }
 
         package var customMirror: Mirror { Mirror(self, children: ["name": name]) }
     }
@@ -24,16 +27,16 @@ package struct AdoptionPlan: Sendable {
     package private(set) var environments: [Environment] = []
     private let sources: [(name: String, files: EnvironmentFiles)]
     private let plain: Set<String>
-    private let folder: String
+    private let habits: ProjectHabits
 
-    /// `plain` names the variables that the user wants in `vault.yaml`. Entries go under `ENV/` and `folder`, which is
-    /// empty or ends in `/`.
+    /// `plain` names the variables that the user wants in `vault.yaml`.
     package init(
-        _ sources: [(name: String, files: EnvironmentFiles)], plain: Set<String> = [], folder: String = ""
+        _ sources: [(name: String, files: EnvironmentFiles)], plain: Set<String> = [],
+        habits: ProjectHabits = ProjectHabits()
     ) throws(ProjectError) {
         self.sources = sources
         self.plain = plain
-        self.folder = folder
+        self.habits = habits
         for name in plain.sorted() where !sources.contains(where: { $0.files.variable(name) != nil }) {
             throw .noSuchVariable
         }
@@ -47,17 +50,18 @@ package struct AdoptionPlan: Sendable {
     package func entries() throws(VaultError) -> [NamedContent] {
         var entries: [NamedContent] = []
         for environment in environments {
-            for placement in environment.placements where placement.sensitivity != .harmless {
+            for placement in environment.placements {
+                guard let name = entryName(of: placement, in: environment) else { continue }
                 var content = Content(value: placement.value)
-                if placement.sensitivity == .setting { content.metadata.tags = [Metadata.notSecretTag] }
-                entries.append(NamedContent(try EntryName(entryName(of: placement, in: environment)), content))
+                if placement.sensitivity != .secret { content.metadata.tags = [Metadata.notSecretTag] }
+                entries.append(NamedContent(try EntryName(name), content))
             }
         }
         return entries
     }
 
-    package func entryName(of placement: Placement, in environment: Environment) -> String {
-        "\(environment.name)/\(folder)\(placement.name)"
+    package func entryName(of placement: Placement, in environment: Environment) -> String? {
+        placement.reference.map { ProjectEnvironment.text($0, naming: environment.name) }
     }
 
     /// The stored settings that could go into `vault.yaml` too, with the plan in which they do. Nil if there are none.
@@ -65,9 +69,13 @@ package struct AdoptionPlan: Sendable {
         let all = environments.flatMap(\.placements)
         let secretValues = Set(all.filter { $0.sensitivity == .secret }.map(\.value))
         var seen = Set(all.filter { secretValues.contains($0.value) }.map(\.name))
-        var names = all.filter { $0.sensitivity == .setting && seen.insert($0.name).inserted }.map(\.name)
+        // The others keep some in the vault, and a variable has one home.
+        let settings = all.filter {
+            $0.sensitivity == .setting && $0.isStored && habits.usualReference(of: $0.name) == nil
+        }
+        var names = settings.filter { seen.insert($0.name).inserted }.map(\.name)
         while !names.isEmpty {
-            do { return (names, try AdoptionPlan(sources, plain: plain.union(names), folder: folder)) } catch {
+            do { return (names, try AdoptionPlan(sources, plain: plain.union(names), habits: habits)) } catch {
                 guard case .cannotBePlain(let name, _) = error, let index = names.firstIndex(of: name) else { break }
                 names.remove(at: index)
             }
@@ -115,12 +123,42 @@ package struct AdoptionPlan: Sendable {
         [value] + value.indices.flatMap { start in value.indices.dropFirst(start + 2).map { Bytes(value[start...$0]) } }
     }
 
+    /// Decides which values get an entry, and then what each line says.
     private mutating func spell(environmentAt index: Int, from files: EnvironmentFiles) throws(ProjectError) {
-        let stored = Set(environments[index].placements.filter { $0.sensitivity != .harmless }.map(\.name))
-        let spelling = PlainSpelling(files: files, stored: stored, plain: plain, folder: folder)
-        for (position, variable) in files.variables.enumerated() {
-            environments[index].placements[position].text = try spelling.text(for: variable)
+        var placements = environments[index].placements
+        let inherited = habits.inherited[environments[index].name]
+        var references: [String: String] = [:]
+        var stored: [String: Bytes] = [:]
+        var open: [Int] = []
+        for (position, placement) in placements.enumerated() {
+            let name = placement.name
+            if let given = inherited?[name], given.value == placement.value, given.binding?.isFile != true {
+                if given.home != nil, let reference = given.references.first {
+                    (references[name], stored[reference]) = (reference, given.value)
+                }
+                continue
+            }
+            open.append(position)
+            let usual = plain.contains(name) ? nil : habits.usualReference(of: name)
+            guard usual != nil || placement.sensitivity != .harmless else { continue }
+            // Two variables that share an entry elsewhere may differ here.
+            let isFree = usual.flatMap { stored[$0] }.map { $0 == placement.value } ?? true
+            let reference = (isFree ? usual : nil) ?? habits.folder + name
+            placements[position].reference = reference
+            (references[name], stored[reference]) = (reference, placement.value)
         }
+        for position in open where habits.usualReference(of: placements[position].name) == nil {
+            let (name, value) = (placements[position].name, placements[position].value)
+            guard let line = habits.line(of: name, giving: value, from: stored) else { continue }
+            if let unneeded = placements[position].reference { stored[unneeded] = nil }
+            (placements[position].text, placements[position].reference, references[name]) = (line, nil, nil)
+        }
+        let spelling = PlainSpelling(files: files, references: references, plain: plain)
+        let variables = files.variables
+        for position in open where placements[position].text == nil {
+            placements[position].text = try spelling.text(for: variables[position])
+        }
+        environments[index].placements = placements
     }
 
     /// A password written out inside a `--plain` URL is surely an oversight, and must not reach vault.yaml.
@@ -130,7 +168,7 @@ package struct AdoptionPlan: Sendable {
             $0.sensitivity == .secret && $0.value.count >= (Sensitivity.suggestsSecret($0.name) ? 4 : 8)
         }
         for placement in all where plain.contains(placement.name) {
-            let written = (try? ComposedValue(Bytes(placement.text.utf8)))?.literals ?? []
+            let written = (try? ComposedValue(Bytes((placement.text ?? "").utf8)))?.literals ?? []
             for secret in secrets where written.contains(where: { $0.firstRange(of: secret.value) != nil }) {
                 throw .cannotBePlain(name: placement.name, reason: "it spells out the value of \(secret.name)")
             }

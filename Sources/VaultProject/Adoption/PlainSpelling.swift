@@ -7,14 +7,13 @@ struct PlainSpelling {
     private static let deepest = 64
 
     let files: EnvironmentFiles
-    /// The names whose values go into the vault.
-    let stored: Set<String>
+    /// The entry of each variable that is in the vault.
+    let references: [String: String]
     /// The names that the user wants in `vault.yaml`.
     let plain: Set<String>
-    let folder: String
 
     func text(for variable: DotEnv.Assignment) throws(ProjectError) -> String {
-        if stored.contains(variable.name) { return reference(to: variable.name) }
+        if let reference = references[variable.name] { return ReferenceURL.scheme + reference }
         guard plain.contains(variable.name) else { return String(decoding: variable.value, as: UTF8.self) }
         guard variable.value.firstRange(of: ReferenceURL.scheme.utf8) == nil else {
             throw .cannotBePlain(name: variable.name, reason: "it holds vault://, which would be read as a reference")
@@ -35,8 +34,8 @@ struct PlainSpelling {
             guard let used = fill.assignment.map({ files.assignments[$0] }) else {
                 throw .cannotBePlain(name: name, reason: "it takes \(fill.name) from this shell")
             }
-            if files.variable(used.name)?.value == used.value, stored.contains(used.name) {
-                result += "{{ \(reference(to: used.name))\(try filter(for: fill, of: assignment, in: name)) }}"
+            if files.variable(used.name)?.value == used.value, let reference = references[used.name] {
+                result += "{{ \(ReferenceURL.scheme + reference)\(try filter(for: fill, of: assignment, in: name)) }}"
             } else if plain.contains(used.name) || Sensitivity(name: used.name, value: used.value) == .harmless {
                 result += try text(of: used, in: name, depth: depth + 1)
             } else {
@@ -60,9 +59,5 @@ struct PlainSpelling {
         let isInQuery =
             before.last == .equalsSign && before.contains(UInt8(ascii: "?")) && before.firstRange(of: "://".utf8) != nil
         return (isPassword || isInQuery) && Bytes(PercentEncoding.encode(part).utf8) == part ? " | url" : ""
-    }
-
-    private func reference(to name: String) -> String {
-        "\(ReferenceURL.scheme)\(ProjectEnvironment.placeholder)/\(folder)\(name)"
     }
 }

@@ -119,6 +119,7 @@ import Testing
 
     @Test func oldCodeIsDeployedWithTodaysVault() throws {
         try ana.write("deploy.sh", "#!/bin/sh\necho \"old code, $DB\"\n")
+        try ana.write("vault.yaml", "environments: {prod: {use: [prod/]}}")
         try ana.shell("chmod +x deploy.sh; git add .; save").succeed()
         let old = try ana.shell("git rev-parse HEAD").succeed().text.trimmed
         try ana.shell("echo 'exit 1' >deploy.sh; vault member rm ben; edit prod/db two").succeed()

@@ -60,6 +60,20 @@ struct JSONRecords {
         let hasKnownLayout = lists.contains { $0.map.isKnownExport || $0.map.isChosenByUser }
         let isAllLists = rest.allSatisfy { $0.value.shape == .array }
         guard hasKnownLayout || (isAllLists && lists.contains { $0.map.has(.title) }) else { return nil }
+        try takeItemsFromRest()
+    }
+
+    /// Beside logins, a list of titled objects holds notes or cards. Each is one entry, not one for each of its keys.
+    private mutating func takeItemsFromRest() throws {
+        let members = rest
+        rest = try members.filter { key, value in
+            guard !FolderList.keys.contains(key), let items = try Self.items(of: value),
+                var map = try Self.map(of: items, choices: []), map.has(.title)
+            else { return true }
+            map.takeTextAsNote()
+            lists.append(List(items: items, map: map, line: value.line))
+            return false
+        }
     }
 
     func read(into batch: inout Batch) throws {
@@ -114,6 +128,11 @@ struct JSONRecords {
     }
 
     private static func list(of value: JSONValue, choices: [ColumnChoice]) throws -> List? {
+        try items(of: value).flatMap { try list(of: $0, line: value.line, choices: choices) }
+    }
+
+    /// Nil unless it is a list of objects.
+    private static func items(of value: JSONValue) throws -> [JSONValue]? {
         guard value.shape == .array else { return nil }
         var items: [JSONValue] = []
         for (_, item) in value.children {
@@ -121,11 +140,18 @@ struct JSONRecords {
             try checked(line: item.line, Limit.entries.check(items.count + 1))
             items.append(item)
         }
-        return try list(of: items, line: value.line, choices: choices)
+        return items
+    }
+
+    private static func list(of items: [JSONValue], line: Int, choices: [ColumnChoice]) throws -> List? {
+        guard let map = try map(of: items, choices: choices),
+            map.isChosenByUser || map.holdsSecrets || (map.has(.title) && (map.has(.customFields) || map.isKnownExport))
+        else { return nil }
+        return List(items: items, map: map, line: line)
     }
 
     /// The keys of all its items are a list's header. Which keys are containers is known only from the exporter.
-    private static func list(of items: [JSONValue], line: Int, choices: [ColumnChoice]) throws -> List? {
+    private static func map(of items: [JSONValue], choices: [ColumnChoice]) throws -> ColumnMap? {
         var paths = Set<[String]>()
         for item in items { try addPaths(in: item, below: [], to: &paths) }
         var headers = Set(paths.map { $0.joined() })
@@ -134,10 +160,7 @@ struct JSONRecords {
             let own = path.dropLast().drop { JSONRecord.isContainer($0, in: exporter) }
             if own.isEmpty, let last = path.last { headers.insert(last) }
         }
-        guard let map = ColumnMap(headers: headers, choices: choices),
-            map.isChosenByUser || map.holdsSecrets || (map.has(.title) && (map.has(.customFields) || map.isKnownExport))
-        else { return nil }
-        return List(items: items, map: map, line: line)
+        return ColumnMap(headers: headers, choices: choices)
     }
 
     private static func addPaths(in object: JSONValue, below path: [String], to paths: inout Set<[String]>) throws {

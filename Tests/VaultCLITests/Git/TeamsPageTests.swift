@@ -122,7 +122,7 @@ import Testing
         try ana.write("vault.yaml", "environments: {prod: {use: [prod/]}}")
         try ana.shell("chmod +x deploy.sh; git add .; save").succeed()
         let old = try ana.shell("git rev-parse HEAD").succeed().text.trimmed
-        try ana.shell("echo 'exit 1' >deploy.sh; vault member rm ben; edit prod/db two").succeed()
+        try ana.shell("echo 'exit 1' >deploy.sh; vault member rm ben; edit prod/db two; vault forget --yes").succeed()
         let runner = try runner()
         runner.variables["OLD_COMMIT"] = old
         #expect(try runner.shell("git checkout -q \(old); vault ls").status != 0)

@@ -18,9 +18,9 @@ package struct Provisions {
     package private(set) var warnings: [String] = []
     /// The secrets that it gets as they are.
     package private(set) var passedSecrets: [Bytes] = []
-    private(set) var files: [(path: String, content: Bytes)] = []
+    var files: [(path: String, content: Bytes)] = []
     /// Unix sockets that lead where a port does.
-    private(set) var sockets: [(path: String, port: UInt16)] = []
+    var sockets: [(path: String, port: UInt16)] = []
     private let options: SandboxOptions
 
     /// `files` are the variables that are to hold the path of a file with their value.
@@ -70,13 +70,13 @@ package struct Provisions {
         }
     }
 
-    private func value(of name: String) -> Bytes? { list.variables.first { $0.name == name }?.value }
+    func value(of name: String) -> Bytes? { list.variables.first { $0.name == name }?.value }
 
     private mutating func give(_ name: String, _ value: Bytes) {
         list.assign([Variable(name, value, origin: name, isSecret: false)])
     }
 
-    private mutating func give(_ name: String, _ text: String) { give(name, Bytes(text.utf8)) }
+    mutating func give(_ name: String, _ text: String) { give(name, Bytes(text.utf8)) }
 
     private mutating func giveUnlessSecret(_ variable: Variable) {
         guard !variable.isSecret || options.passed.contains(variable.name) else { return leftOut.append(variable.name) }
@@ -162,54 +162,5 @@ package struct Provisions {
     private static func isEndpoint(_ variable: Variable, of set: CredentialSet) -> Bool {
         let isNamedSo = ["ENDPOINT", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"].contains(where: variable.name.hasSuffix)
         return isNamedSo || (variable.value != nil && variable.value == set.content.value(of: "endpoint"))
-    }
-
-    private mutating func steerClients() throws(SandboxError) {
-        for name in ["HTTPS_PROXY", "https_proxy"] { give(name, "http://127.0.0.1:\(plan.proxyPort)") }
-        for name in ["NO_PROXY", "no_proxy"] { give(name, "localhost,127.0.0.1,::1") }
-        give("NODE_USE_ENV_PROXY", "1")
-        var steered: [String: ServiceGrant] = [:]
-        for grant in plan.services {
-            for name in grant.binding.urlVariables {
-                if let other = steered[name], other.port != grant.port {
-                    throw .sharedURLVariable(name, entries: [other.entry, grant.entry])
-                }
-                steered[name] = grant
-                give(name, grant.insideURL)
-            }
-        }
-        // Of several tokens, git takes the one that gh would.
-        let github = plan.services.filter { $0.binding.known == .github }
-        let named = ["GH_TOKEN", "GITHUB_TOKEN"].compactMap { name in
-            github.first { Bytes($0.standIn.utf8) == value(of: name) }
-        }
-        if let grant = named.first ?? github.first { steerGitAndGH(to: grant) }
-        if let npm = plan.services.first(where: { $0.binding.known == .npm }) {
-            files.append((Self.folder + "/npmrc", Bytes("//127.0.0.1:\(npm.port)/:_authToken=\(npm.standIn)\n".utf8)))
-            give("npm_config_userconfig", Self.folder + "/npmrc")
-        }
-    }
-
-    /// git takes the broker for a proxy, so that a remote's URL still names github.com, where gh looks for it.
-    private mutating func steerGitAndGH(to grant: ServiceGrant) {
-        let plain = "http://github.com/"
-        let remotes = ["https://github.com/", "git@github.com:", "ssh://git@github.com/"]
-        let settings =
-            remotes.map { ("url.\(plain).insteadOf", $0) } + [
-                ("http.\(plain).proxy", grant.insideURL),
-                ("http.\(plain).extraHeader", "Authorization: token " + grant.standIn),
-            ]
-        let start = Int(UInt16(String(decoding: value(of: "GIT_CONFIG_COUNT") ?? [], as: UTF8.self)) ?? 0)
-        for (index, setting) in zip(start..., settings) {
-            give("GIT_CONFIG_KEY_\(index)", setting.0)
-            give("GIT_CONFIG_VALUE_\(index)", setting.1)
-        }
-        give("GIT_CONFIG_COUNT", String(start + settings.count))
-        let folder = Self.folder + "/gh"
-        files.append((folder + "/config.yml", Bytes("version: \"1\"\nhttp_unix_socket: \(folder)/socket\n".utf8)))
-        sockets.append((folder + "/socket", grant.port))
-        give("GH_CONFIG_DIR", folder)
-        give("GITHUB_GRAPHQL_URL", grant.insideURL + "/graphql")
-        if value(of: "GH_TOKEN") == nil { give("GH_TOKEN", grant.standIn) }
     }
 }

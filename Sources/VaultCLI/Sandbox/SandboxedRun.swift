@@ -56,12 +56,13 @@ struct SandboxedRun {
     func run(
         _ command: [Bytes], with selection: Selection, in project: ProjectFolder?, willStart: ([Bytes]) throws -> Void
     ) throws -> Never {
-        let provisions = try Provisions(
+        var provisions = try Provisions(
             selection.list.variables, files: selection.files, inherited: context.variables, options: options)
         let vault = try? project?.vaultPath() ?? context.setup.locateVault()
         let walls = try Walls(
             project: project?.path ?? Path.workingFolder(), guarding: guarded + [vault].compactMap { $0 },
             options: options, setup: context.setup)
+        provisions.keepGitFromEmptying(filesHiddenBy: walls)
         for warning in provisions.warnings { context.warn(warning) }
         if !provisions.leftOut.isEmpty {
             context.note(

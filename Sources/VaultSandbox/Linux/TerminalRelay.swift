@@ -87,6 +87,10 @@ final class TerminalRelay {
         guard tcgetattr(STDIN_FILENO, &modes) == 0 else { return false }
         // A pager or a password prompt further down the pipeline changes the modes.
         guard isInteractive else { return modes.c_lflag & tcflag_t(ICANON | ECHO) == tcflag_t(ICANON | ECHO) }
+        // A Ctrl-D that was typed ahead would turn into a NUL.
+        while readsKeys, typed.count < 4096, (try? File.readable([.standardInput], withinMilliseconds: 0)) == [true] {
+            readKeys()
+        }
         savedModes = modes
         cfmakeraw(&modes)
         tcsetattr(STDIN_FILENO, TCSANOW, &modes)
@@ -97,7 +101,7 @@ final class TerminalRelay {
         let count = read(STDIN_FILENO, chunk.baseAddress, chunk.count)
         if count > 0 {
             typed += chunk[..<count]
-        } else if count == 0, !isInteractive, File.standardInput.isTerminal {
+        } else if count == 0, savedModes == nil, File.standardInput.isTerminal {
             let endOfInput: UInt8 = 4
             typed.append(endOfInput)
         } else if count == 0 || errno != EAGAIN {

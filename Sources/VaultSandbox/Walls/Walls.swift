@@ -23,6 +23,7 @@ package struct Walls {
     private(set) var trustedPath = Variables([:])
     /// Where a new file would make git read another folder's config and hooks.
     private(set) var gitRedirections: [String] = []
+    private(set) var hiddenInProject: [String] = []
     private let home: String?
     private let places: PrivatePlaces
     private let writable: [String]
@@ -148,7 +149,9 @@ package struct Walls {
             paths.compactMap { try? RealPath($0).path }.filter { !named.contains($0) && isWritable($0) }
         }
         for path in real(guarded) where path != folder { mounts.makeReadOnly(path) }
-        for path in real(survey.secret) { mounts.hide(path) }
+        let secret = real(survey.secret)
+        for path in secret { mounts.hide(path) }
+        hiddenInProject += secret
     }
 
     /// `core.hooksPath` may name a folder of the work tree.

@@ -111,6 +111,15 @@ import VaultSystem
         #expect(try box.confined("cat .env.example .env", "--read", ".env").text == "A=made-up\nA=made-up\n")
     }
 
+    @Test func aCommitInsideDoesNotEmptyAHiddenFile() throws {
+        try box.write("my app/.env.test", "A=tracked\n")
+        try box.shell("git init -q .; git add .; git commit -qm first").succeed()
+        try box.confined("echo B=new >.env.test; git add -A; git commit -qm second").succeed()
+        #expect(
+            try box.shell("git show 'HEAD:my app/.env.test' HEAD:.env.test; git status -s").text == "A=tracked\nB=new\n"
+        )
+    }
+
     @Test func whatAnEarlierCommandPlantedWidensNothing() throws {
         try box.write(box.home + "/private/notes", "made up")
         try box.shell("git init -q .").succeed()

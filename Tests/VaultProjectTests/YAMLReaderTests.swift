@@ -6,11 +6,11 @@ import VaultText
     private static let limits = YAMLLimits(mebibytes: 1, depth: 8, aliases: 100)
 
     @Test func aHugeListStopsAtTheLimit() {
-        let list = Bytes(String(repeating: "- a\n", count: 1_000_001).utf8)
+        let list = Bytes(String(repeating: "- a\n", count: 500_001).utf8)
         let error = #expect(throws: YAMLError.self) {
             try YAMLReader.documents(in: list, within: YAMLLimits(mebibytes: 32, depth: 8, aliases: 0))
         }
-        #expect(error?.line == 1_000_000 && error?.cause.contains("1,000,000 keys and values") == true)
+        #expect(error?.line == 500_000 && error?.cause.contains("500,000 keys and values") == true)
     }
 
     private func read(_ text: String) throws(YAMLError) -> [YAMLNode] {

@@ -62,7 +62,7 @@ package struct DotEnv: Sendable {
         do { try read(text: decoded(bytes)) } catch { throw ImportError(from: error).from(source) }
     }
 
-    private mutating func read(text: Bytes) throws {
+    mutating func read(text: Bytes) throws {
         var scanner = DotEnvScanner(text, dialect: dialect)
         while let statement = try scanner.next() {
             if let remark = statement.remark { findings.add(.doubtful, line: statement.line, remark) }

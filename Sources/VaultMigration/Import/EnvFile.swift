@@ -3,10 +3,13 @@ import VaultText
 
 /// A `.env` file as entries, one for each variable.
 enum EnvFile {
-    static func read(_ bytes: Bytes, _ options: Import.Options, into batch: inout Batch) throws {
+    static func read(_ text: Bytes, of bytes: Bytes, _ options: Import.Options, into batch: inout Batch) throws {
         var file = DotEnv(dialect: options.dialect, inherited: options.inherited)
         file.findings = batch.warnings
-        let outcome = Result { try file.read(bytes, from: batch.warnings.source) }
+        let outcome = Result {
+            // Compose reads line ends as they were before decoding.
+            try options.dialect == .compose ? file.read(bytes, from: batch.warnings.source) : file.read(text: text)
+        }
         if let tool = file.variables.lazy.compactMap(Encryptor.init(ofVariable:)).first {
             throw ImportError(.encrypted(by: tool))
         }

@@ -19,7 +19,7 @@ package struct Importer {
             try Limit.importBytes.check(bytes.count)
             try EmptyLines.check(bytes)
             if options.format ?? .dotenv == .dotenv, EnvFile.isVerbatim(bytes) {
-                try EnvFile.read(bytes, options, into: &batch)
+                try EnvFile.read(bytes, of: bytes, options, into: &batch)
                 return note(.dotenv)
             }
             if let tool = Encryptor(ofFile: bytes) { throw ImportError(.encrypted(by: tool)) }
@@ -84,7 +84,7 @@ package struct Importer {
         switch format {
         case .json, .legacy, .flatJSON, .records, .kubernetes, .awsListing, .hashiCorp, .yaml:
             return try readDocument(text, as: format)
-        case .dotenv: try EnvFile.read(bytes, options, into: &batch)
+        case .dotenv: try EnvFile.read(text, of: bytes, options, into: &batch)
         case .csv: try CSVTable.read(text, choices: options.columns, into: &batch)
         case .keeper: try KeeperCSV.read(text, into: &batch)
         case .enpass: try EnpassCSV.read(text, into: &batch)

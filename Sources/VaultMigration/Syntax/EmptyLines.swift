@@ -10,16 +10,14 @@ enum EmptyLines {
         guard bytes.count > mostLines, !bytes.starts(with: "name,kind,field,".utf8),
             !ImportFormat.looksLikeJSON(Bytes(bytes.prefix(4096).drop { !$0.isASCII }.filter { $0 != .nul }))
         else { return }
-        var (lines, size, length, hasContent) = (0, 0, 0, false)
-        for byte in bytes {
-            length += 1
-            hasContent = hasContent || byte.isASCIIAlphanumeric || !byte.isASCII
-            guard hasContent || (lines < mostLines && size + length <= mostBytes) else {
-                throw ImportError(.mostlyEmpty)
-            }
-            guard byte == .lineFeed else { continue }
-            if !hasContent { (lines, size) = (lines + 1, size + length) }
-            (length, hasContent) = (0, false)
+        var (lines, size) = (0, 0)
+        var rest = bytes[...]
+        while !rest.isEmpty {
+            let stop = rest.firstIndex { $0 == .lineFeed || $0.isASCIIAlphanumeric || !$0.isASCII } ?? rest.endIndex
+            let end = rest[stop...].firstIndex(of: .lineFeed) ?? rest.endIndex
+            if stop == end { (lines, size) = (lines + 1, size + end - rest.startIndex) }
+            guard lines <= mostLines, size <= mostBytes else { throw ImportError(.mostlyEmpty) }
+            rest = rest[end...].dropFirst()
         }
     }
 }

@@ -22,7 +22,7 @@ package struct YAMLReader {
     /// libyaml compares each `%TAG` with all before it.
     private static let mostDirectives = 100
     /// Each takes far more time and memory than the two bytes that can spell it.
-    private static let mostNodes = 1_000_000
+    private static let mostNodes = 500_000
 
     /// A node, with what it would amount to if its aliases were written out.
     private struct Measured {
@@ -144,7 +144,7 @@ package struct YAMLReader {
         size += added
         nodeCount += 1
         guard nodeCount <= Self.mostNodes else {
-            throw YAMLError(.pastLimit("the file holds at most 1,000,000 keys and values"), line: line)
+            throw YAMLError(.pastLimit("the file holds at most 500,000 keys and values"), line: line)
         }
         deepest = max(deepest, depth)
         guard depth <= limits.depth else {

@@ -1,3 +1,4 @@
+import VaultMigration
 import VaultProject
 import VaultText
 
@@ -15,7 +16,7 @@ extension FuzzTarget {
 
     /// An env file for `adopt`. Every variable whose name starts with `PLAIN` is asked into the project file.
     static let adoption = FuzzTarget(name: "adoption", seeds: adoptionSeeds) { input in
-        var files = EnvironmentFiles(inherited: [Bytes(text: "HOME=/home")])
+        var files = EnvironmentFiles(dialect: .compose, inherited: [Bytes(text: "HOME=/home")])
         guard try attempt({ try files.read(input, path: ".env") }) != nil else { return false }
         let plain = Set(files.variables.map(\.name).filter { $0.hasPrefix("PLAIN") })
         guard let plan = try attempt({ try AdoptionPlan([("dev", files)], plain: plain) }),
@@ -24,7 +25,7 @@ extension FuzzTarget {
         let vars = try file.environment(named: nil).section.vars
         try require(vars.map(\.name) == files.variables.map(\.name), "every name comes back")
         for (binding, placement) in zip(vars, plan.environments[0].placements) where !plain.contains(binding.name) {
-            let isStored = placement.sensitivity != .harmless
+            let isStored = placement.isStored
             let expected = isStored ? Bytes(text: "vault://$env/" + binding.name) : placement.value
             try require(Bytes(text: binding.text) == expected, "a variable is a reference or its own value")
         }

@@ -45,6 +45,7 @@ extension VaultError: CustomStringConvertible {
 extension LockReason {
     fileprivate var description: String {
         switch self {
+        case .noKeyYet: "no key was given, and this machine has none yet"
         case .noKey: "the vault is locked, and no key or passphrase was given"
         case .notAMember: "the key in use does not open this vault"
         case .notAMemberOfCopy: "the key in use does not open the other copy of the vault"

@@ -50,6 +50,8 @@ package enum VaultError: Error, Equatable, Sendable {
 
 package enum LockReason: Equatable, Sendable {
     case noKey
+    /// This machine has no key, and no passphrase could do instead.
+    case noKeyYet
     case notAMember
     case notAMemberOfCopy
     case wrongPassphrase

@@ -75,8 +75,10 @@ extension VaultError: Explainable {
 extension LockReason {
     fileprivate var hint: String {
         switch self {
+        case .noKeyYet:
+            "Run `vault keygen -o ~/.config/vault/key`, and send an owner the public key that it prints. If you have a key, set VAULT_KEY_FILE or VAULT_KEY."
         case .noKey:
-            "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal. A default key file that is no member's is passed over."
+            "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal. A default key file that is no member's is passed over. If you are new here, run `vault keygen` and send an owner the public key."
         case .notAMember:
             "Check which key is set, or send an owner the output of `vault pubkey`. If they have added you, pull or clone again."
         case .notAMemberOfCopy:

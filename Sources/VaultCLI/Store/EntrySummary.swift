@@ -21,7 +21,7 @@ struct EntrySummary {
     init(_ arguments: Arguments, _ store: Store) throws {
         let name = try arguments.name()
         guard let found = try store.find(name, in: arguments.readingScope) else { throw VaultError.noEntry(name) }
-        self.init(found.entry, in: found.scope, exposure: try store.exposureByValue())
+        self.init(found.entry, in: found.scope, exposure: store.exposure)
     }
 
     /// Still sealed, if it is protected.

@@ -21,7 +21,7 @@ struct Listing {
         let store = try context.store()
         let isJSON = arguments.has(.json)
         let isLong = arguments.has(Self.long)
-        let exposure = try store.exposureByValue()
+        let exposure = store.exposure
         let style = context.style
         let now = context.now
         var names = [String]()

@@ -75,15 +75,16 @@ extension Draft {
             var target = try entry(pair.to) ?? Entry(name: pair.to)
             guard target.status == .removed else { throw VaultError.entryExists(pair.to) }
             let hasOtherReaders = layout.folder(holding: pair.from) != layout.folder(holding: pair.to)
+            var marked = source
+            for index in marked.versions.indices where marked.versions[index].content != nil {
+                marked.versions[index].rotation = exposure.rotation(
+                    source.versions[index].rotation, from: pair.from, to: pair.to)
+            }
             if moving, !hasOtherReaders {
-                target.receive(source)
-            } else if let current = source.versions.last {
-                var rotation = current.rotation
-                if hasOtherReaders {
-                    let isExposed = exposure.includes(rotation, under: pair.from)
-                    rotation = Rotation(time: rotation.time, epoch: isExposed ? Exposure.carried : stamp.epoch)
-                }
-                target.append(current.content, by: stamp, id: moving ? current.id.moved : nil, rotation: rotation)
+                target.receive(marked)
+            } else if let current = marked.versions.last {
+                target.append(
+                    current.content, by: stamp, id: moving ? current.id.moved : nil, rotation: current.rotation)
             }
             try store(target)
         }
@@ -103,7 +104,7 @@ extension Draft {
         entry.append(content, by: stamp, rotation: version.rotation)
         // To bring back a protected version is to protect the entry again.
         if content.protection != nil { entry.purgeHistory(where: \.holdsValueInTheClear) }
-        try store(entry)
+        try store(Exposure(recipients.roster).keepingMarks(of: [entry], in: entry))
         return number
     }
 
@@ -120,7 +121,7 @@ extension Draft {
             }
         guard let chosen = entry.version(number) else { throw VaultError.noVersion(number, of: name) }
         entry.append(chosen.content, by: stamp, rotation: chosen.rotation)
-        try store(entry)
+        try store(Exposure(recipients.roster).keepingMarks(of: [entry], in: entry))
         return true
     }
 }

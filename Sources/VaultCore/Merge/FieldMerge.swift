@@ -23,6 +23,12 @@ extension Content {
         result.metadata.tags = (left.metadata.tags + right.metadata.tags).filter { tag in
             pick { $0.metadata.tags.contains(tag) }
         }
+        // The tag `not-secret` was said of one side's value, and not of the other's.
+        if result.isTaggedNotSecret,
+            ![left, right].contains(where: { $0.isTaggedNotSecret && $0.secretFields == result.secretFields })
+        {
+            result = result.withoutNotSecretTag
+        }
         // The place in a list is not worth a conflict.
         let moved = [left, right].map(\.metadata.position).filter { $0 != base.metadata.position }
         result.metadata.position = moved.isEmpty ? base.metadata.position : moved.compactMap { $0 }.min()

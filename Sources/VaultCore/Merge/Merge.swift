@@ -62,6 +62,8 @@ package struct Merge: Sendable {
         // The side with the newer roster is believed first, and its pages can be kept.
         let believesOurs = ours.roster.contains(roster.head) || !theirs.roster.contains(roster.head)
         let entries = try MergedEntry.all(ours: ours, theirs: theirs, base: base, believesOurs: believesOurs)
+            .keepingMarks(
+                ours: ours.roster, theirs: theirs.roster, merged: roster, by: roster.member(signer.publicKey)?.access)
         let closed = try ClosedFolders(ours: ours, theirs: theirs, base: base, earlier: earlier, result: roster.layout)
         let outgoing = entries.filter { !$0.isTheirs }.map(\.name)
         incoming = entries.filter { !$0.isOurs }.map(\.name)

@@ -3,13 +3,15 @@ struct MergedEntry {
     let name: EntryName
     let ours: Entry?
     let theirs: Entry?
-    let merged: Entry?
+    var merged: Entry?
     let crossesErasure: Bool
     /// Git has a base that the key does not open here, so history settled what may have been a revert.
     let mayHideRevert: Bool
+    /// Their entry would not show all the places where its secrets have been readable.
+    var theirsLacksMarks = false
 
     var isOurs: Bool { merged == ours }
-    var isTheirs: Bool { merged.isAlike(theirs) }
+    var isTheirs: Bool { merged.isAlike(theirs) && !theirsLacksMarks }
 
     /// For every name that the key opens in both copies, and on which they differ.
     static func all(ours: Vault, theirs: Vault, base: MergeBase?, believesOurs: Bool = true) throws -> [MergedEntry] {

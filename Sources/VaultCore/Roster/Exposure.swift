@@ -25,9 +25,10 @@ package struct Exposure {
     package init(_ roster: Roster) { self.init(roster) { _ in true } }
 
     /// Also finds equal values, among all that `vault` keeps and the key opens. It reads them once, when first needed.
-    package func comparingValues(in vault: Vault?) -> Exposure {
+    /// `past` is for one that is narrowed to a single member.
+    package func comparingValues(in vault: Vault?, and past: PastReading? = nil) -> Exposure {
         var result = self
-        result.knownValues = vault.map { KnownValues(in: $0, by: self) }
+        result.knownValues = vault.map { KnownValues(in: $0, by: self, past: past) }
         return result
     }
 

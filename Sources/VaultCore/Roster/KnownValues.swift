@@ -11,20 +11,38 @@ final class KnownValues {
 
     private let vault: Vault
     private let exposure: Exposure
+    private let past: PastReading?
     /// By the hash of a value. Two values with one hash would only mark an entry too many.
     private lazy var leaks: [Int: [Leak]] = gather()
 
-    init(in vault: Vault, by exposure: Exposure) {
+    init(in vault: Vault, by exposure: Exposure, past: PastReading?) {
+        self.past = past
         self.vault = vault
         self.exposure = exposure
     }
 
     func whereabouts(of head: Version, in entry: Entry) -> Whereabouts? {
         for value in entry.comparableSecrets(of: head) {
-            let leak = leaks[value.hashOfBytes]?.first { $0.remaining?.role(in: entry.name.text.utf8) == nil }
+            let hash = value.hashOfBytes
+            let leak = (leaks[hash, default: []] + pastLeaks(of: hash)).first {
+                $0.remaining?.role(in: entry.name.text.utf8) == nil
+            }
             if let leak { return leak.whereabouts }
         }
         return nil
+    }
+
+    private func pastLeaks(of hash: Int) -> [Leak] {
+        guard let loss = exposure.losses.last, let names = past?.names[hash] else { return [] }
+        return names.sorted().filter { loss.after?.access.role(in: $0.text.utf8) == nil }.map {
+            leak(by: loss, under: $0, after: .nowhere)
+        }
+    }
+
+    private func leak(by loss: MemberStep, under name: EntryName, after elsewhere: Whereabouts.Elsewhere) -> Leak {
+        var before = exposure.epochs.whereabouts(since: loss.link - 1)
+        before.elsewhere = elsewhere.joined(with: exposure.epochs.grantedFolder(around: name))
+        return Leak(remaining: loss.after?.access, whereabouts: before)
     }
 
     private func gather() -> [Int: [Leak]] {
@@ -33,10 +51,8 @@ final class KnownValues {
         try? vault.forEach(prefix: "") { encoded in
             let entry = try encoded.decoded()
             for version in entry.versions {
-                guard let content = version.content, case let found = self.leaks(of: version, in: entry), !found.isEmpty
-                else { continue }
-                for value in content.fields.filter({ !$0.isPublic && !$0.isBookkeeping }).flatMap(\.comparableValues) {
-                    let key = value.hashOfBytes
+                let found = self.leaks(of: version, in: entry)
+                for key in found.isEmpty ? [] : version.valueHashes {
                     let known = leaks[key] ?? []
                     leaks[key] = known + found.filter { leak in !known.contains { $0.remaining == leak.remaining } }
                 }
@@ -47,10 +63,8 @@ final class KnownValues {
 
     private func leaks(of version: Version, in entry: Entry) -> [Leak] {
         let whereabouts = exposure.epochs.whereabouts(of: version.rotation.epoch)
-        return exposure.losses(of: whereabouts, under: entry.name).map { loss in
-            var before = exposure.epochs.whereabouts(since: loss.link - 1)
-            before.elsewhere = whereabouts.elsewhere.joined(with: exposure.epochs.grantedFolder(around: entry.name))
-            return Leak(remaining: loss.after?.access, whereabouts: before)
+        return exposure.losses(of: whereabouts, under: entry.name).map {
+            leak(by: $0, under: entry.name, after: whereabouts.elsewhere)
         }
     }
 }
@@ -64,6 +78,14 @@ extension Field {
             return []
         }
         return [value] + (URLText.password(in: value).map { [$0] } ?? [])
+    }
+}
+
+extension Version {
+    /// Of all that a reader of this version has learned, and that could be another entry's secret.
+    var valueHashes: [Int] {
+        content?.fields.filter { !$0.isPublic && !$0.isBookkeeping }.flatMap(\.comparableValues).map(\.hashOfBytes)
+            ?? []
     }
 }
 

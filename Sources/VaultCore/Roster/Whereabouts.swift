@@ -42,6 +42,8 @@ struct Whereabouts: Equatable {
     var link: Int
     var elsewhere: Elsewhere
 
+    func `in`(_ place: Elsewhere) -> Whereabouts { Whereabouts(head: head, link: link, elsewhere: place) }
+
     func joined(with other: Whereabouts) -> Whereabouts {
         var result = other.link < link ? other : self
         result.elsewhere = elsewhere.joined(with: other.elsewhere)

@@ -5,7 +5,7 @@ import VaultMigration
 extension Store {
     /// Covers both vaults, since a shared entry that is hidden here still serves everyone else.
     package func audit(maximumAge: Int?, progress: (Int) -> Void) throws -> Audit {
-        var audit = Audit(exposure: try exposureByValue(), now: setup.now(), maximumAge: maximumAge)
+        var audit = Audit(exposure: exposure, now: setup.now(), maximumAge: maximumAge)
         var count = 0
         for scope in [Scope.shared, .local] {
             try forEach(in: scope) { entry, _ in

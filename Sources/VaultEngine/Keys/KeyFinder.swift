@@ -30,7 +30,7 @@ extension Setup {
         case .closedKey(let key): return key.publicKey
         case .passphrase, nil:
             do { return try Store(self).identity.key.publicKey } catch VaultError.noVault {
-                throw VaultError.locked(.noKey)
+                throw VaultError.locked(.noKeyYet)
             }
         }
     }
@@ -51,7 +51,7 @@ struct KeyFinder {
         }
         if let held = fromAgent() { return held }
         guard file.locks.isEmpty else { return try fromDefaultKeyOrPassphrase() }
-        guard let credential = try Credential.defaultKey(in: setup) else { throw VaultError.locked(.noKey) }
+        guard let credential = try Credential.defaultKey(in: setup) else { throw VaultError.locked(.noKeyYet) }
         return try identity(credential)
     }
 

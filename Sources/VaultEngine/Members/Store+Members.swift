@@ -57,7 +57,8 @@ extension Store {
     package func removeMember(named name: String) throws -> [EntryName] {
         let member = try ownedMember(named: name)
         var exposed: [EntryName] = []
-        try apply(.remove(name: name)) { exposed = try $0.markSecrets(knownTo: member) }
+        let past = pastReading(by: member)
+        try apply(.remove(name: name)) { exposed = try $0.markSecrets(knownTo: member, alsoFrom: past) }
         return exposed
     }
 
@@ -65,10 +66,11 @@ extension Store {
     package func setAccess(_ access: Access, ofMember name: String, history: HistoryChoice) throws -> [EntryName]? {
         let member = try ownedMember(named: name)
         let inFile = shared.vault.roster.member(member.key)?.access
+        let past = access.readsAll(of: member.access) ? nil : pastReading(by: member)
         var exposed: [EntryName]?
         let alongside = { (transaction: inout Transaction) in
             try transaction.open(to: access, beyond: inFile, history: history)
-            if !access.readsAll(of: member.access) { exposed = try transaction.markSecrets(knownTo: member) }
+            exposed = try past.map { try transaction.markSecrets(knownTo: member, alsoFrom: $0) }
         }
         if member.access != access {
             try apply(member.change(to: access), alongside: alongside)

@@ -15,8 +15,8 @@ package enum Notice: Hashable, Sendable {
     case caughtUpOnRevocations([String])
     /// Local state cannot be written, so an old copy would not be caught up with the removal.
     case revocationNotRemembered
-    /// A value went to a folder that some of those who have seen it do not read.
-    case knownBeyondItsFolder(EntryName, members: [String])
+    /// The list of what a member knows was made without git's history.
+    case pastCommitsUnread
     case hiddenByLocal(EntryName)
     /// A read gave these local entries, where others get shared ones.
     case replacedByLocal([EntryName])

@@ -8,8 +8,8 @@ extension Notice: CustomStringConvertible {
             "this is an older copy of the vault: revision \(found), where \(seen) was seen before"
         case .olderSections(let folders):
             "this file has an older copy of \(Self.some(of: folders)) than was seen before; `vault merge` a newer file, if you have one"
-        case .knownBeyondItsFolder(let name, let members):
-            "\(Self.some(of: members)) could read '\(name)' where it came from, and their leaving will not mark it as exposed; change its value"
+        case .pastCommitsUnread:
+            "some of git's history could not be read, so a value that they saw only there is not listed"
         case .behindRevocation(let hasGrants):
             "this copy is from before a member was removed, demoted or given a new passphrase; the next write "
                 + (hasGrants ? "by someone with the whole vault catches up" : "catches up")

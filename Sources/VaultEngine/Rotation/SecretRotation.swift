@@ -19,7 +19,7 @@ package struct SecretRotation {
         let all = try store.entries(in: .shared).map(\.entry)
         let picked: Set<EntryName>
         if selectors.isEmpty {
-            let exposure = try store.exposureByValue()
+            let exposure = store.exposure
             picked = Set(all.filter(exposure.includes).map(\.name))
         } else {
             picked = Set(try store.select(selectors, in: .shared).map(\.entry.name))

@@ -61,6 +61,7 @@ package class EntryStore {
             try refresh()
             var transaction = Transaction(self, scope: scope)
             let value = try body(&transaction)
+            try transaction.markCopiesOfErasedSecrets()
             if try transaction.commit() { return value }
         }
     }

@@ -25,7 +25,6 @@ package final class Store: EntryStore {
     package var member: Member? { shared.member }
     /// The newest that this machine has seen, which an old copy of the file may lack.
     package var newestMembers: [Member] { shared.recipients.roster.members }
-    package var exposure: Exposure { Exposure(shared.recipients.roster) }
 
     /// For failing before anything is typed. The write checks again.
     package func require(_ role: Role) throws {

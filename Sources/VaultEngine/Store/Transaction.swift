@@ -149,14 +149,6 @@ package struct Transaction {
         for target in targets { try Label.requireHonestDisplay(target.text, as: "an entry name") }
         for target in targets { _ = try entry(target) }
         try edit { try $0.transfer(pairs, moving: moving) }
-        guard let roster = draft?.recipients.roster, roster.hasSections else { return }
-        for (from, to) in pairs where roster.layout.folder(holding: from) != roster.layout.folder(holding: to) {
-            let others = roster.members.filter {
-                $0.access.role(in: from.text.utf8) != nil && $0.access.role(in: to.text.utf8) == nil
-            }
-            guard !others.isEmpty else { continue }
-            return notices.append(.knownBeyondItsFolder(to, members: others.map(\.name)))
-        }
     }
 
     /// Erases every value but the current one, and returns how many that was.
@@ -194,9 +186,9 @@ package struct Transaction {
     }
 
     /// After `adopt` has taken access from `member`. Returns the entries to rotate.
-    mutating func markSecrets(knownTo member: Member) throws -> [EntryName] {
+    mutating func markSecrets(knownTo member: Member, alsoFrom past: PastReading) throws -> [EntryName] {
         _ = try wholeVault()
-        return try edit { try $0.markSecrets(knownTo: member) }
+        return try edit { try $0.markSecrets(knownTo: member, alsoFrom: past) }
     }
 
     private mutating func edit<Value>(
@@ -222,6 +214,11 @@ package struct Transaction {
     }
 
     // MARK: Committing
+
+    /// The last step before a commit.
+    mutating func markCopiesOfErasedSecrets() throws {
+        if scope == .shared, try draft?.markCopiesOfErasedSecrets() == true { _ = try wholeVault() }
+    }
 
     /// The vault as a commit would leave it. Nothing is written.
     mutating func outcome() throws -> Vault? {

@@ -12,7 +12,7 @@ package struct RotationPlan {
 
     /// Without selectors, takes the sets that a removed member could read.
     package init(_ selectors: [EntrySelector], in store: Store) throws {
-        let exposure = try store.exposureByValue()
+        let exposure = store.exposure
         let survey =
             try selectors.isEmpty
             ? TokenSurvey(store) { $0.scope == .shared && exposure.includes($0.entry) }

@@ -13,7 +13,7 @@ extension Store {
     /// No passphrase is asked for, so a protected entry is judged by its name and kind. `names` are the entries that one
     /// member knows, where not all that are exposed are meant.
     package func exposedTokens(among names: Set<EntryName>? = nil) throws -> ExposedTokens {
-        let exposure = try exposureByValue()
+        let exposure = exposure
         var managers = Set(
             setup.variables[TokenAPI.defaultSource].map { [Token.fingerprint(of: Bytes($0.trimmed.utf8))] } ?? [])
         var exposed: [NamedContent] = []

@@ -39,6 +39,14 @@ import Testing
         #expect(try box.shell("echo other | vault set other").status == 0 && env("prod/ K=other").status == 0)
     }
 
+    @Test(arguments: ["unlock", "run prod/ -- true", "pubkey"]) func someoneWithoutAKeyIsToldToMakeOne(line: String)
+        throws
+    {
+        let outcome = try box.shell("vault " + line, with: ["VAULT_KEY": nil])
+        #expect(
+            outcome.status == 4 && outcome.errors.contains("vault keygen") && !outcome.errors.contains("vault unlock"))
+    }
+
     @Test func loginsGoToThePersonalVault() throws {
         let store = """
             printf 'protocol=https\\nhost=example.com\\nusername=me\\npassword=p\\n' | vault helper git store

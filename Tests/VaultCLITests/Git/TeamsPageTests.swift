@@ -42,6 +42,8 @@ import Testing
 
     /// A fresh machine with CI's key and a clone.
     private func runner() throws -> Sandbox {
+        // With no terminal, `member add` would not let CI into earlier values.
+        try ana.vault("forget", "--yes").succeed()
         try run("Give CI a key", on: ana).succeed()
         let runner = try Self.machine()
         runner.variables["VAULT_KEY"] = try ana.text("../secret")

@@ -8,6 +8,7 @@ enum Edit {
     case purge(String)
     case protect(String)
     case move(String, to: String)
+    case copy(String, to: String)
     case resolve(ours: Bool)
     case addMember(String, key: String, Rights)
     case removeMember(String)
@@ -23,6 +24,7 @@ enum Edit {
         case .purge(let name): ["rm", name, "--purge"]
         case .protect(let name): ["set", name, "--protect"]
         case .move(let name, let target): ["mv", name, target, "--yes"]
+        case .copy(let name, let target): ["cp", name, target]
         case .resolve(let ours): ["resolve", "--all", ours ? "--ours" : "--theirs"]
         case .addMember(let name, let key, let rights): ["member", "add", name, key] + rights.options
         case .removeMember(let name): ["member", "rm", name]
@@ -40,6 +42,7 @@ enum Edit {
         switch self {
         case .set(let name, _), .note(let name, _), .remove(let name), .purge(let name), .protect(let name): [name]
         case .move(let name, let target): [name, target]
+        case .copy(_, let target): [target]
         default: []
         }
     }

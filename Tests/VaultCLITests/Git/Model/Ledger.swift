@@ -30,6 +30,18 @@ final class Commit {
         ancestry = parents.reduce([id]) { $0.union($1.ancestry) }
     }
 
+    /// The vault in this commit and in all before it.
+    var files: [Snapshot] {
+        var seen: Set = [id]
+        var commits = [self]
+        var files: [Snapshot] = []
+        while let commit = commits.popLast() {
+            files.append(commit.ledger.file)
+            commits += commit.parents.filter { seen.insert($0.id).inserted }
+        }
+        return files
+    }
+
     func descends(from other: Commit) -> Bool { ancestry.contains(other.id) }
 
     /// This commit and its first parents, newest first.

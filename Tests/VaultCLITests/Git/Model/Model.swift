@@ -92,6 +92,7 @@ final class Model {
         case 6..<8: return .purge(name)
         case 8 where file[name].heads.joined().allSatisfy({ !$0.isProtectedValue }): return .protect(name)
         case 9..<14 where !free.isEmpty: return .move(name, to: random.pick(free))
+        case 14..<16 where !free.isEmpty: return .copy(name, to: random.pick(free))
         default: return .set(name, value)
         }
     }
@@ -131,6 +132,7 @@ final class Model {
         snapshots[bytes] = snapshot
         note("    now \(snapshot)")
         try oracle.requireExactReaders(of: snapshot)
+        try oracle.requireMarks(in: snapshot)
         return snapshot
     }
 

@@ -13,6 +13,7 @@ struct Oracle {
     var revocations: [String: [(owner: String, file: Snapshot)]] = [:]
     /// The records that took the role of owner from each member.
     var demotions: [String: Set<String>] = [:]
+    var departures: [Departure] = []
 
     /// `said` is what the command printed, with its refusals.
     mutating func judge(_ edit: Edit, by person: Person, to after: Snapshot, said: String) throws -> Ledger {
@@ -28,6 +29,7 @@ struct Oracle {
         case .removeMember(let name):
             try require(after.rights[name] == nil, "\(name) is still a member")
             ledger.removedMembers.insert(name)
+            try noteDeparture(of: name, after: person.head.files + [old], giving: after, said: said)
         default: break
         }
         if let name = edit.member { revocations[name, default: []].append((person.name, after)) }

@@ -31,6 +31,7 @@ struct Snapshot: CustomStringConvertible {
     let rights: [String: Rights]
     private let vault: Vault
     private(set) var items: [String: Item] = [:]
+    private(set) var exposed: Set<String> = []
 
     init(_ bytes: Bytes, key: KeyPair) throws {
         vault = try Vault(SealedFile(ByteSource(bytes)), key: key)
@@ -39,8 +40,10 @@ struct Snapshot: CustomStringConvertible {
         id = vault.id.hex
         records = Set(vault.roster.links.flatMap { [$0.record.hash] + $0.record.closes }.map(\.hex))
         rights = Dictionary(uniqueKeysWithValues: vault.roster.members.map { ($0.name, Rights($0.access)) })
+        let exposure = Exposure(vault.roster).comparingValues(in: vault)
         try vault.forEach(prefix: "") { encoded in
             let entry = try encoded.decoded()
+            if exposure.includes(entry) { exposed.insert(entry.name.text) }
             items[entry.name.text] = Item(
                 heads: entry.heads.map(Self.marks), kept: Set(entry.versions.flatMap(Self.marks)))
         }

@@ -47,7 +47,7 @@ extension LockReason {
         switch self {
         case .noKeyYet: "no key was given, and this machine has none yet"
         case .noKey: "the vault is locked, and no key or passphrase was given"
-        case .notAMember: "the key in use does not open this vault"
+        case .notAMember, .notInThisCopy: "the key in use does not open this vault"
         case .notAMemberOfCopy: "the key in use does not open the other copy of the vault"
         case .needsNewPassphrase: "a new passphrase is needed, and none was given"
         case .wrongPassphrase: "wrong passphrase"

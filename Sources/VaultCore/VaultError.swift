@@ -53,6 +53,8 @@ package enum LockReason: Equatable, Sendable {
     /// This machine has no key, and no passphrase could do instead.
     case noKeyYet
     case notAMember
+    /// The key is a member's in the newest copy that this machine has seen.
+    case notInThisCopy
     case notAMemberOfCopy
     case wrongPassphrase
     case needsNewPassphrase(variable: String)

@@ -63,12 +63,9 @@ def run(bench: Bench) -> None:
     for count in (1_000, 100_000):
         compare(f"`get`, {count:,} sets", on(count, GET), runs=600)
     get_by_other_keys(bench, on(1_000, GET), compare)
-    bench.shell("mkdir outside; git init -q inside")
+    bench.shell("mkdir -p outside")
     for count in (1_000, 10_000):
         compare(f"`set`, {count:,} sets", on_copy(count, "outside"), runs=200)
-    in_work_tree = on_copy(1_000, "inside")
-    bench.shell("cd inside; git add .; git -c user.name=bench -c user.email=bench@example.com commit -qm start")
-    compare("`set`, 1,000 sets, in a git work tree", in_work_tree, runs=200)
     remove_members(bench)
     compare("`ls`, 100,000 sets", on(100_000, "ls"), runs=20)
     compare("`run`, 20 of 10,000 secrets, in one folder", lambda program: run_commands(bench, program)[0])

@@ -1,11 +1,9 @@
-"""What it costs that vault watches git's history."""
+"""What a vault costs in a git repository with a long history."""
 
 import shutil
 
 from harness import Bench
-
-GET = "get r2/bucket-000500 secretAccessKey"
-PULLED = 50
+from store import CHANGE, GET
 
 
 def start_repository(bench: Bench, folder: str, sets: int) -> None:
@@ -29,23 +27,22 @@ def git_starts(bench: Bench, command: str) -> int:
     return trace.read_text().count(" start ")
 
 
-def after_a_pull(bench: Bench) -> None:
+def in_a_clone(bench: Bench) -> None:
     start_repository(bench, "upstream", 1_000)
-    bench.shell("git clone -q --no-local upstream behind")
-    add_commits(bench, "upstream", PULLED, 1_000)
-    get = f"vault --vault pulling/secrets.vault {GET}"
-    pull = "git -C pulling pull -q --ff-only"
-    # Each round starts from a clone that has none of the commits, on a machine that has seen only that clone.
-    fresh = f"rm -rf pulling .local/state/vault/git; cp -R behind pulling; git -C pulling status -s; {get}"
-    (pulling,) = bench.time(pull, runs=10, prepare=fresh)
-    (first,) = bench.time(get, runs=10, prepare=f"{fresh}; {pull}")
-    bench.ratio(f"The first `get` after a pull of {PULLED} commits, 1,000 sets", first, "that `git pull`", pulling, 1)
-
-    shutil.copy(bench.folder / "pulling/secrets.vault", bench.folder / "outside.vault")
-    inside, outside = bench.time(get, f"vault --vault outside.vault {GET}", runs=500)
-    bench.ratio("`get` in a git work tree, 1,000 sets", inside, "outside one", outside, 1.1)
-    count = git_starts(bench, get)
-    bench.row("Git processes that a later `get` starts", str(count), "0", count == 0)
+    add_commits(bench, "upstream", 1_999, 1_000)
+    bench.shell("git clone -q upstream clone; mkdir -p outside; cp clone/secrets.vault outside")
+    inside, outside = (f"vault --vault {folder}/secrets.vault" for folder in ("clone", "outside"))
+    ours, theirs = bench.time(f"{inside} {GET}", f"{outside} {GET}", runs=1000)
+    bench.ratio("`get` in a fresh clone with 2,000 commits, 1,000 sets", ours, "outside git", theirs, 1.05)
+    count = git_starts(bench, f"{inside} {GET}")
+    bench.row("Git processes that `get` starts", str(count), "0", count == 0)
+    ours, theirs = bench.time(f"{inside} {CHANGE}", f"{outside} {CHANGE}", runs=200)
+    bench.ratio("`set` in that clone, after the first", ours, "outside git", theirs, 2.5)
+    commit = (
+        "git -C clone -c user.name=bench -c user.email=bench@example.com -c maintenance.auto=false commit -qam change"
+    )
+    ours, theirs = bench.time(f"{inside} {CHANGE}", f"{outside} {CHANGE}", runs=100, prepare=f"{commit} --allow-empty")
+    bench.ratio("`set` there with a new commit to read", ours, "outside git", theirs, 2.5)
 
 
 def check_growth(bench: Bench) -> None:
@@ -58,5 +55,5 @@ def check_growth(bench: Bench) -> None:
 
 
 def run(bench: Bench) -> None:
-    after_a_pull(bench)
+    in_a_clone(bench)
     check_growth(bench)

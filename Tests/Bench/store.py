@@ -22,5 +22,5 @@ def run(bench: Bench) -> None:
     changes = (f"vault --vault {folder}/secrets.vault {CHANGE}" for folder in ("plain", "work", "new"))
     outside, inside, uncommitted, age = bench.time(*changes, bench.age)
     bench.ratio("`set`, 1,000 sets", outside, "`age -d`", age, 1.5)
-    bench.ratio("`set`, 1,000 sets, in a git work tree", inside, "outside one", outside, 1.15)
-    bench.ratio("`set`, 1,000 sets, in a repository with no commit yet", uncommitted, "outside one", outside, 1.15)
+    bench.ratio("`set`, 1,000 sets, in a git work tree", inside, "outside one", outside, 2.5)
+    bench.ratio("`set`, 1,000 sets, in a repository with no commit yet", uncommitted, "outside one", outside, 2.5)

@@ -15,7 +15,7 @@ class Editor(Clone):
         self.ever: set[Entry] = set()
 
     def write(self, step: int, args: list[str], allowed: tuple[int, ...] = ()) -> tuple[Entries, Entries] | None:
-        """Returns the entries before and after, or None if the command ended with an allowed status, changing nothing."""
+        """The entries before and after, or None if the command ended with an allowed status and changed nothing."""
         before, done = self.twin(), self.try_vault(*args, show=True)
         if done.returncode and done.returncode not in allowed:
             raise Broken("goes on", done.stderr)

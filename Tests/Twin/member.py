@@ -12,6 +12,8 @@ VAULT = "secrets.vault"
 
 
 class Member(Editor):
+    has_driver = True
+
     def branch(self) -> str:
         return self.git("branch", "--show-current")
 
@@ -103,7 +105,7 @@ class Member(Editor):
             _, blob, stage, file = line.split()
             stages.setdefault(name_of(file), {})[stage] = blob
         is_stopped = stages.pop(VAULT, None) is not None
-        if is_stopped and self.folder and "needs someone who writes" in done.stderr:
+        if is_stopped and (not self.has_driver or self.folder and "needs someone who writes" in done.stderr):
             self.try_vault("merge", show=True, as_owner=True)
         elif is_stopped and not stages:
             raise Broken("merges as text", f"git stopped at the vault alone: {done.stderr}")

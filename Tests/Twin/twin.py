@@ -1,7 +1,8 @@
 """A seeded differential test: a vault in git, beside a plain-text twin in the same commits.
 
 Two or three members edit, commit, merge, squash, rebase, pick, revert and stash at random. The twin is one file for
-each entry, which git merges as text. These must hold after every step, with no exception:
+each entry, which git merges as text. In every fifth seed one member has no driver, and runs `vault merge`.
+These must hold after every step, with no exception:
 
 only what it names   a command of vault's changes the entries that it names, as it says, and no other
 merges as text       the vault is in conflict just where the twin is, and holds the same whichever side wins
@@ -27,13 +28,9 @@ from clone import Broken
 from edits import NAMES
 from member import Member
 
-# fmt: off
-WEIGHTS = {
-    "set": 22, "rm": 4, "mv": 5, "cp": 2, "restore": 4, "purge": 2, "forget": 2, "protect": 1, "commit": 12, "discard": 3,
-    "branch": 5, "switch": 6, "abandon": 1, "merge": 7, "squash": 3, "rebase": 3, "pick": 4, "revert": 4, "stash": 2,
-    "pop": 3, "pull": 8, "push": 7, "visit": 2,
-}
-# fmt: on
+WEIGHTS = dict(set=22, rm=4, mv=5, cp=2, restore=4, purge=2, forget=2, protect=1)
+WEIGHTS |= dict(commit=12, discard=3, branch=5, switch=6, abandon=1, stash=2, visit=2, push=7)
+WEIGHTS |= dict(merge=7, squash=3, rebase=3, pick=4, revert=4, pop=3, pull=8)
 Step = tuple[int, str, str, list]
 
 
@@ -65,6 +62,10 @@ class Team:
             member.vault("git", "setup")
             if options.broken:
                 member.git("config", "merge.vault.driver", f"VAULT_GIT=off '{options.binary}' --vault %A merge %B")
+        if seed % 5 == 0:
+            ana.has_driver = False
+            ana.git("config", "vault.setup", "false")
+            (ana.path / ".git/info/attributes").unlink()
         self.trace.clear()
 
     def play(self, steps: Iterable[Step]) -> tuple[list[Step], Broken | None]:

@@ -80,7 +80,9 @@ extension LockReason {
         case .noKey:
             "Set VAULT_KEY, VAULT_KEY_FILE or VAULT_PASSPHRASE, or run `vault unlock` on a terminal. A default key file that is no member's is passed over. If you are new here, run `vault keygen` and send an owner the public key."
         case .notAMember:
-            "Check which key is set, or send an owner the output of `vault pubkey`. If they have added you, pull or clone again."
+            "Check which key is set, or send an owner the output of `vault pubkey`. If they have added you, pull; a branch from before you joined needs a merge of the main branch."
+        case .notInThisCopy:
+            "It opened another copy here. Either this branch is from before you joined: merge the main branch into it. Or an owner has removed you."
         case .notAMemberOfCopy:
             "If its passphrase was changed, set VAULT_NEW_PASSPHRASE. Otherwise leave this to a member of both copies. "
                 + "Where two owners removed each other, one first lets the other back in with `vault member add`."

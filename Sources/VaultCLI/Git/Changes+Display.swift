@@ -19,6 +19,34 @@ extension VaultChanges.OfEntry {
     }
 }
 
+/// For `git diff --reveal`.
+extension VaultChanges.OfEntry {
+    /// Each field that differs. A side is nil where it lacks the field, or has it under a protection.
+    private var values: [(field: String, old: Bytes?, new: Bytes?)] {
+        let names = (after ?? Content()).fieldNames(differingIn: before ?? Content())
+        let readable = [before, after].map { $0?.protection == nil ? $0 : nil }
+        return names.map { ($0, readable[0]?[$0], readable[1]?[$0]) }
+    }
+
+    var valueLines: [String] {
+        values.flatMap { field, old, new in
+            [("-", old), ("+", new)].compactMap { sign, value in
+                value.map { "\(sign) \(name):\(field) = \(String(decoding: $0, as: UTF8.self))".printable }
+            }
+        }
+    }
+
+    var valuesJSON: JSON {
+        .array(
+            values.map {
+                .object([
+                    ("field", .string($0.field)), ("old", $0.old.map(JSON.bytes) ?? .null),
+                    ("new", $0.new.map(JSON.bytes) ?? .null),
+                ])
+            })
+    }
+}
+
 extension VaultChanges.OfMember {
     func details(_ quote: (String) -> String) -> String {
         let grants = member.access.grants.map { "\($0.role.name) of \(quote($0.folder.text))" }

@@ -6,24 +6,33 @@ enum GitDiffCommand: Command {
     static var name: String { "git diff" }
     static var operands: String { "[RANGE…]" }
     static var markdown: Option { Option("markdown", "Print Markdown, for a pull request") }
-    static var options: [Option] { [markdown, .json] }
+    static var reveal: Option { Option("reveal", "Also print the old and new values") }
+    static var options: [Option] { [markdown, reveal, .json] }
     static var help: Help {
         Help(
             summary: "Show what changed in the vault, and who signed it",
             examples: ["vault git diff", "vault git diff origin/main...HEAD --markdown"],
             details: """
                 RANGE is as git reads it; without one, HEAD is compared with the work tree. It names entries, fields and
-                members, and never prints a value.
+                members, and prints values only with --reveal. Those of a protected entry stay sealed.
                 """)
     }
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         try arguments.requireAtMostOne(of: [markdown, .json])
+        try arguments.requireAtMostOne(of: [markdown, reveal])
+        let reveals = arguments.has(reveal)
         let diff = try changes(in: arguments.texts(), context)
         if arguments.has(.json) {
             context.write(
                 .object([
-                    ("entries", .array(diff.changes.entries.map { .object($0.jsonPairs) })),
+                    (
+                        "entries",
+                        .array(
+                            diff.changes.entries.map {
+                                .object($0.jsonPairs + (reveals ? [("values", $0.valuesJSON)] : []))
+                            })
+                    ),
                     ("members", .array(diff.changes.members.map(json))),
                     (
                         "closed",
@@ -43,6 +52,7 @@ enum GitDiffCommand: Command {
                 }
                 + diff.changes.entries.map { [$0.kind.rawValue, $0.name.text.printable, $0.details(\.printable)] }
             context.write(Table(rows).text)
+            for line in reveals ? diff.changes.entries.flatMap(\.valueLines) : [] { context.print(line) }
             for line in closed(in: diff, \.printable) + signers(of: diff, \.printable) { context.print(line) }
         }
         return .done
@@ -75,7 +85,11 @@ enum GitDiffCommand: Command {
     }
 
     private static func closed(in diff: GitReview.Diff, _ quote: (String) -> String) -> [String] {
-        diff.changes.closedFolders.map { "\(quote($0.folder.description)) was sealed anew by \(quote($0.signer))" }
+        diff.changes.closedFolders.map { folder, signer, hasNewMembers in
+            hasNewMembers
+                ? "\(quote(folder.description)) was sealed to other members by \(quote(signer)), and something in it may have changed"
+                : "something in \(quote(folder.description)) changed, by \(quote(signer))"
+        }
     }
 
     private static func signers(of diff: GitReview.Diff, _ quote: (String) -> String) -> [String] {

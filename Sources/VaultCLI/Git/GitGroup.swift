@@ -3,7 +3,8 @@ extension CommandGroup {
         CommandGroup(
             title: "Git",
             commands: [
-                GitSetupCommand.self, GitDiffCommand.self, GitCheckCommand.self, GitRepairCommand.self, LogCommand.self,
+                GitSetupCommand.self, GitDiffCommand.self, GitCheckCommand.self, GitRepairCommand.self,
+                GitUpdateCommand.self, LogCommand.self,
                 GitMergeDriverCommand.self, GitTextconvCommand.self,
             ])
     }

@@ -21,6 +21,8 @@ enum GitMergeDriverCommand: Command {
             }
             MergeReport(summary, context).tell()
             try MergeReport.requireNone(of: merger.conflicts(), context)
+        } catch VaultError.locked(.notAMember), VaultError.locked(.notInThisCopy) {
+            throw MergeReport.ownSideIsClosed
         } catch VaultError.locked(let reason) {
             throw Failure(.locked, VaultError.locked(reason).description, hint: "Finish the merge with `vault merge`.")
         }

@@ -9,7 +9,7 @@ enum ForgetCommand: Command {
             examples: ["vault forget db/password", "vault forget dev/ --yes"],
             details: """
                 Current values stay. Without a SELECTOR it covers every entry. It asks first, and cannot reach older copies
-                of the file. As after a purge, an edit that someone made meanwhile to one of the entries is a conflict.
+                of the file. An edit that someone made meanwhile in another copy can still hold an erased value; the merge warns.
                 """)
     }
 

@@ -1,3 +1,4 @@
+import VaultCore
 import VaultCrypto
 import VaultEngine
 import VaultSystem
@@ -24,7 +25,12 @@ enum MergeCommand: Command {
 
     static func run(_ arguments: Arguments, _ context: Context) throws -> ExitStatus {
         let given = try arguments.text(0).map { $0 == "-" ? File.standardInput : try File.reading($0) }
-        let merger = try Merger(context.setup)
+        let merger: Merger
+        do { merger = try Merger(context.setup) } catch VaultError.locked(.notAMember), VaultError.locked(
+            .notInThisCopy)
+        {
+            throw MergeReport.ownSideIsClosed
+        }
         merger.overrulesFork = arguments.has(myMembers)
         let consent = MergeReport.consent(arguments, context)
         let summaries = try MergeReport.explainingRole {

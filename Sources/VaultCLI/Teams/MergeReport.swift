@@ -20,6 +20,14 @@ struct MergeReport {
         }
     }
 
+    static var ownSideIsClosed: Failure {
+        Failure(
+            .locked, "the key in use does not open this side of the merge",
+            hint:
+                "If this branch is from before your key joined, another member must merge this. Abort, and push the branch."
+        )
+    }
+
     /// Someone who may no longer write can still have a change of their own to hand over.
     static func explainingRole<Value>(_ merge: () throws -> Value) throws -> Value {
         do { return try merge() } catch VaultError.roleTooLow(needed: .writer) {
@@ -52,7 +60,8 @@ struct MergeReport {
         for name in merge.crossedErasures {
             context.warn(
                 "one side erased or moved values of '\(name)' while the other changed it, so they may live on in the other's "
-                    + "versions; `vault history \(name.word)` lists what is kept, and `vault forget` erases it")
+                    + "versions; `vault history \(name.word)` lists what is kept, and `vault forget \(name.word)` erases it"
+            )
         }
         if !merge.closedInBase.isEmpty {
             context.warn("your key cannot see what these were before the sides parted, so a revert may not have held:")

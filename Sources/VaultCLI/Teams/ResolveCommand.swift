@@ -73,16 +73,20 @@ enum ResolveCommand: Command {
                 context.warn(
                     "one side had erased '\(name)' and set a new value, and this choice keeps the old one readable")
             case .moved:
-                let cure = loser.destination.map { "; to take this one there, run `\(commands(moving: name, to: $0))`" }
+                let cure = loser.destination.flatMap { destination in
+                    destination.hasChangedSince
+                        ? nil : "; to take this one there, run `\(commands(moving: name, to: destination.name))`"
+                }
                 context.warn(
-                    "one side had moved '\(name)', and the new name keeps the value from before" + (cure ?? ""))
+                    "one side had moved '\(name)', and the new name does not get this value" + (cure ?? ""))
             case .changed, .removed: break
             }
         }
     }
 
+    /// A copy and a removal erase nothing, where `mv` could.
     private static func commands(moving name: EntryName, to destination: EntryName) -> String {
-        "vault rm \(destination.word) && vault mv \(name.word) \(destination.word)"
+        "vault rm \(destination.word) && vault cp \(name.word) \(destination.word) && vault rm \(name.word)"
     }
 
     private static func show(_ sides: [ConflictSide], asJSON: Bool, _ context: Context) {
@@ -92,7 +96,7 @@ enum ResolveCommand: Command {
                     ("name", .string(side.name.text)), ("side", .string(side.place.rawValue)),
                     ("version", .integer(side.number)), ("author", .string(side.version.author)),
                     ("time", .string(side.version.time.iso)), ("removed", .bool(side.version.content == nil)),
-                    ("change", .string(side.change.rawValue)), ("movedTo", .optional(side.destination?.text)),
+                    ("change", .string(side.change.rawValue)), ("movedTo", .optional(side.destination?.name.text)),
                 ])
             }
             return context.write(.array(objects))
@@ -107,7 +111,13 @@ enum ResolveCommand: Command {
         context.write(Table(rows).text)
         try? context.flush()
         for side in sides {
-            guard let destination = side.destination else { continue }
+            guard let (destination, hasChangedSince) = side.destination else { continue }
+            guard !hasChangedSince else {
+                context.note(
+                    "'\(side.name)' seems to have moved to '\(destination)', which has changed since. Make the other side's edit "
+                        + "there with `vault set \(destination.word)`, and settle this with --\(side.place.rawValue).")
+                continue
+            }
             let keep = "vault resolve \(side.name.word) --\(side.place == .ours ? "theirs" : "ours")"
             context.note("'\(side.name)' seems to have moved to '\(destination)'. To take the other side's edit there:")
             context.note("  \(keep) && \(commands(moving: side.name, to: destination))")

@@ -4,10 +4,16 @@ package struct DroppedSide: Sendable {
         /// The entry as the dropped side has it, and as it was before.
         let made: Entry?
         let before: Entry?
-        /// The entry has the change in its history, where a merge that took the loss for a revert has filed it.
-        var isBuried = false
+        /// The entry knows the change's ids although nobody replaced it, as after a merge that took the loss for a revert.
+        var isKnownButUndone = false
 
         var isRevert: Bool { before.contains(made) }
+
+        /// Release 1.1 left such a change out on purpose, and to put it back would bring back a purged value.
+        private var revertsPurge: Bool {
+            guard let before, isRevert, !before.versions.contains(where: before.isDeparture) else { return false }
+            return made?.versions.contains { before.purged.contains($0.id) } == true
+        }
 
         func applied(to entry: Entry?) -> Entry? { EntryMerge(ours: entry, theirs: made, base: .git(before)).entry }
 
@@ -20,9 +26,9 @@ package struct DroppedSide: Sendable {
 
         /// Whoever has had the change and gone on from it has lost nothing.
         func isLost(in entry: Entry?) -> Bool {
-            guard wouldAlter(entry) else { return false }
-            guard isRevert || isBuried else { return !entry.contains(made) }
-            // Ids cannot show that these were put back. So they count until someone has replaced what they would change.
+            guard wouldAlter(entry), !revertsPurge else { return false }
+            guard isRevert || isKnownButUndone else { return !entry.contains(made) }
+            // The entry knows these ids either way. So the change counts as lost until someone edits what it would change.
             return applied(to: entry)?.status != .conflict
         }
     }
@@ -43,7 +49,7 @@ package struct DroppedSide: Sendable {
             guard (bases + [result]).allSatisfy({ $0.reads(pair.name.text) }) else { continue }
             let befores = bases.isEmpty ? [nil] : try bases.map { try $0.entry(pair.name) }
             let candidates = befores.map {
-                Change(made: pair.left, before: $0, isBuried: pair.right.contains(pair.left))
+                Change(made: pair.left, before: $0, isKnownButUndone: pair.right.contains(pair.left))
             }
             if candidates.allSatisfy({ $0.isLost(in: pair.right) }) { changes[pair.name] = candidates[0] }
         }
@@ -79,13 +85,13 @@ package struct DroppedSide: Sendable {
                 if parents.count == 1 || change.isRevert {
                     changes[name] = nil
                 } else {
-                    changes[name]?.isBuried = false
+                    changes[name]?.isKnownButUndone = false
                 }
                 continue
             }
             let sides = try parents.map { try $0.entry(name) }
             if !change.isLost(in: entry), sides.contains(where: change.isLost), !sides.allSatisfy(change.wouldAlter) {
-                changes[name]?.isBuried = true
+                changes[name]?.isKnownButUndone = true
             }
         }
     }

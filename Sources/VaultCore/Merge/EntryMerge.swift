@@ -38,7 +38,7 @@ struct EntryMerge {
                 side.heads.isEmpty ? [.absence(beside: beside)] : side.heads
             }
             // 6. What the base had purged, and a side has brought back, stays back.
-            history.spare(Set(start.purged).subtracting(Set(ours.purged).intersection(theirs.purged)))
+            history.stopErasing(Set(start.purged).subtracting(Set(ours.purged).intersection(theirs.purged)))
         case .unknown:
             // 3. A head gives way only to a side that knows it as an ancestor. If all would, none does.
             remaining = history.heads.isEmpty ? Array(ours.heads + theirs.heads) : history.heads
@@ -48,7 +48,7 @@ struct EntryMerge {
         let outcome = history.combine(remaining, over: base)
         // 5. An outcome that the histories do not give by themselves becomes a new version.
         entry = history.entry(named: name, showing: outcome, madeFrom: remaining)
-        // 8.
+        // 8. If one side erased under the name, the other may still hold that value.
         crossesErasure =
             ours.hasErased(unknownTo: theirs, since: base) || theirs.hasErased(unknownTo: ours, since: base)
     }

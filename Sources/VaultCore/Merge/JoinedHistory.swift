@@ -25,7 +25,7 @@ struct JoinedHistory {
         for side in [ours, theirs] { graph.bridgeAgedVersions(of: side) }
     }
 
-    mutating func spare(_ ids: Set<VersionID>) { erased.subtract(ids) }
+    mutating func stopErasing(_ ids: Set<VersionID>) { erased.subtract(ids) }
 
     /// Joins pairs for as long as any can be joined. Trying them by id makes every copy take the same steps.
     mutating func combine(_ versions: [Version], over base: EntryMerge.Base) -> [Version] {

@@ -15,6 +15,9 @@ package struct VaultChanges: Sendable {
         package var oldName: EntryName?
         package var erasesHistory = false
         package var isInConflict = false
+        /// For `git diff --reveal`. In a conflict, each is the last side that has content.
+        package var before: Content?
+        package var after: Content?
     }
 
     package struct OfMember: Sendable {
@@ -26,7 +29,7 @@ package struct VaultChanges: Sendable {
     package private(set) var entries: [OfEntry] = []
     package private(set) var members: [OfMember] = []
     /// Folders that the key does not open, and whose section is another one afterwards, with who signed that.
-    package private(set) var closedFolders: [(folder: Folder, signer: String)] = []
+    package private(set) var closedFolders: [(folder: Folder, signer: String, hasNewMembers: Bool)] = []
 
     package var isEmpty: Bool { entries.isEmpty && members.isEmpty && closedFolders.isEmpty }
 
@@ -45,6 +48,9 @@ package struct VaultChanges: Sendable {
         for pair in pairs {
             let before = sources[pair.name] ?? (vacated.contains(pair.name) ? nil : pair.left)
             var change = Self.change(from: before, to: pair.right, named: pair.name)
+            (change.before, change.after) = (
+                before?.heads.compactMap(\.content).last, pair.right?.heads.compactMap(\.content).last
+            )
             let purged = Set(pair.right?.purged ?? [])
             change.erasesHistory =
                 pair.left?.versions.contains { $0.content != nil && purged.contains($0.id) && !arrivals.has($0) }
@@ -57,7 +63,7 @@ package struct VaultChanges: Sendable {
         for section in later?.sections ?? [] {
             let before = earlier?.section(holding: section.folder.bytes)
             guard !section.isReadable || before?.isReadable == false, before?.digest != section.digest else { continue }
-            closedFolders.append((section.folder, section.signer.name))
+            closedFolders.append((section.folder, section.signer.name, before?.epoch != section.epoch))
         }
         compare(members: earlier?.roster.members ?? [], with: later?.roster.members ?? [])
     }

@@ -13,6 +13,8 @@ package struct Git: Sendable {
     package let name: String
     let root: String
     var variables: Variables
+    /// As `NAME=value`, over the repository's configuration.
+    var settings: [String] = []
 
     /// Nil outside a work tree. Finding that out starts no process.
     package init?(file path: String, variables: Variables) {
@@ -22,6 +24,11 @@ package struct Git: Sendable {
         name = Path.name(of: target)
         root = Path.folder(of: marker)
         self.variables = variables.withoutGitLocation
+    }
+
+    /// For a whole repository, and no one vault in it.
+    init(at root: String, variables: Variables) {
+        (folder, name, self.root, self.variables) = (root, "", root, variables.withoutGitLocation)
     }
 
     /// The vault's path from the top of the work tree.
@@ -48,7 +55,8 @@ package struct Git: Sendable {
     func result(of arguments: [String], input: Bytes = [], allowing statuses: [Int32]) throws -> ChildProcess.Result {
         guard variables.find(program: "git") != nil else { throw GitError.cannotAnswer("git is not on PATH") }
         let result = try ChildProcess.run(
-            Self.command + ["--literal-pathspecs"] + arguments, variables: variables, input: input, folder: folder,
+            Self.command + settings.flatMap { ["-c", $0] } + ["--literal-pathspecs"] + arguments, variables: variables,
+            input: input, folder: folder,
             outputLimit: 2 << 30)
         guard !result.succeeded, !statuses.contains(where: { result.ending == .exited($0) }) else { return result }
         let reason = result.errors.columns.joined(separator: " ")

@@ -1,4 +1,5 @@
 import VaultCore
+import VaultCrypto
 import VaultSystem
 
 extension Git {
@@ -11,8 +12,7 @@ extension Git {
 
     /// What git is in the middle of and, in a rebase, the folder for notes that git deletes at its end.
     func operation() throws -> (kind: MergeBase.Operation, rebaseFolder: String?) {
-        // Git tells a merge driver only this much: it names the heads of a merge in variables.
-        if variables.itemsWithoutKeys.contains(where: { $0.starts(with: "GITHEAD_".utf8) }) { return (.merge, nil) }
+        guard commitsBeingMerged.isEmpty else { return (.merge, nil) }
         let paths = try ownPaths(["MERGE_HEAD", "SQUASH_MSG", "rebase-merge", "rebase-apply"])
         if paths.prefix(2).contains(where: Path.exists) { return (.merge, nil) }
         return paths.suffix(2).first(where: Path.exists).map { (.rebase, $0) } ?? (.pick, nil)
@@ -35,14 +35,21 @@ struct GitConflict {
     let isDeletedOnOneSide: Bool
 
     /// Nil where `stages` show no conflict.
-    init?(_ stages: [String: String], in git: Git, opening open: (ByteSource) throws -> Vault) throws {
+    init?(_ stages: [String: String], in git: Git, key: any MemberKey, opening open: (ByteSource) throws -> Vault)
+        throws
+    {
         guard stages.keys.contains(where: { $0 != "0" }) else { return nil }
         guard let first = stages["2"] ?? stages["3"] else { throw VaultError.unfinishedGitMerge }
         isDeletedOnOneSide = stages["2"] == nil || stages["3"] == nil
         ours = try open(git.content(of: first))
         theirs = try open(git.content(of: stages["3"] ?? first))
         let start = isDeletedOnOneSide ? nil : try stages["1"].map(git.content)
-        base = try start.flatMap { try MergeBase($0, for: git.operation().kind, opening: open) }
+        base = try start.flatMap { start in
+            let joined = try git.commit("MERGE_HEAD").flatMap {
+                try git.joinedBase(of: ["HEAD", $0], at: git.name, key: key, opening: open)
+            }
+            return try joined ?? MergeBase(start, for: git.operation().kind, opening: open)
+        }
     }
 
     func isMerged(in vault: Vault) throws -> Bool {

@@ -8,9 +8,9 @@ struct GitGuard {
     private let notifier: Notifier
     private let state: LocalState
 
-    /// Nil outside a work tree, for git's own drivers, and with `VAULT_GIT=off`.
+    /// Nil outside a work tree, and with `VAULT_GIT=off`.
     init?(for file: VaultFile, _ setup: Setup, _ notifier: Notifier) {
-        guard setup.remembers, !setup.variables.turnsGitOff, let git = setup.git(at: file.path) else { return nil }
+        guard !setup.variables.turnsGitOff, let git = setup.git(at: file.path) else { return nil }
         self.git = git
         self.setup = setup
         self.notifier = notifier
@@ -25,6 +25,7 @@ struct GitGuard {
             try shared.refresh()
             if !isMerge, try hasBothSides(of: stages, in: shared) == false { throw VaultError.unfinishedGitMerge }
             let isNew = try readNewCommits(into: shared)
+            guard setup.remembers else { return }
             // Neither of these guards a secret, so a failure does not stop the write.
             if isNew { try? warnOfLineEnds() }
             if !stages.isEmpty { try? setUpDrivers() }
@@ -44,7 +45,7 @@ struct GitGuard {
     /// Nil where git has no conflict over the file.
     private func hasBothSides(of stages: [String: String], in shared: SharedCopy) throws -> Bool? {
         do {
-            let conflict = try GitConflict(stages, in: git) {
+            let conflict = try GitConflict(stages, in: git, key: shared.key) {
                 try shared.opened.open(copy: SealedFile($0), with: shared.key)
             }
             return try conflict?.isMerged(in: shared.vault)
@@ -53,11 +54,14 @@ struct GitGuard {
 
     /// Returns whether HEAD or a branch is new to this machine.
     private func readNewCommits(into shared: SharedCopy) throws -> Bool {
-        let place = LocalState.name(forPath: shared.vault.id.hex + Path.join(git.folder, git.name))
-        // Another key may open commits that this one does not.
-        let name = "history/\(place)-\(shared.key.publicKey.fingerprint)"
+        // Any `*.vault` is found wherever a commit has it, so a move or a driver's temporary name changes nothing. But another
+        // key may open commits that this one does not.
+        let place = git.name.hasSuffix(".vault") || !setup.remembers ? git.root : Path.join(git.folder, git.name)
+        let id = shared.vault.id.hex
+        let name = "history/" + LocalState.name(forPath: id + shared.key.publicKey.fingerprint + place)
+        let oldName = "git/" + LocalState.name(forPath: id + Path.join(git.folder, git.name))
         let stored = try? state.load(name, GitRecord.init(encoded:))
-        var record = stored ?? (try? state.load("git/" + place, GitRecord.init(encodedByRelease1_1:))) ?? GitRecord()
+        var record = stored ?? (try? state.load(oldName, GitRecord.init(encodedByRelease1_1:))) ?? GitRecord()
         let before = record.encoded
         let tips = try git.tips()
         // A shallow clone can gain older commits at any time, so all of it is read each time.
@@ -69,7 +73,8 @@ struct GitGuard {
         }
         let own = try search(tips.head.map { [$0] } ?? [], seen.heads)
         let others = try search(tips.branches, seen.heads + seen.branches + (tips.head.map { [$0] } ?? []))
-        record.forks = try shared.takeOver(record.forks + own.revocations + others.revocations)
+        record.note(own.revocations + others.revocations)
+        try shared.takeOver(record.revocations)
         for (commit, side) in own.dropped {
             let members = Set(side.memberChanges(lostIn: shared.vault).map(\.name))
             let count = try side.entries(lostIn: shared.vault).count + members.count
@@ -80,8 +85,7 @@ struct GitGuard {
             record.branches = tips.branches
         }
         guard stored == nil || record.encoded != before else { return false }
-        // A commit counts as read only once what it taught is remembered too.
-        if shared.hasRememberedMembers { try? state.save(name) { record.encoded } }
+        if setup.remembers { try? state.save(name) { record.encoded } }
         return true
     }
 
@@ -106,7 +110,7 @@ extension Variables {
 
 extension Setup {
     /// In a partial clone git fetches old commits' files, and may ask for a password only where we may.
-    func git(at path: String) -> Git? {
-        Git(file: path, variables: interaction.mayAsk ? variables : variables.overriding(["GIT_TERMINAL_PROMPT=0"]))
-    }
+    var variablesForGit: Variables { interaction.mayAsk ? variables : variables.overriding(["GIT_TERMINAL_PROMPT=0"]) }
+
+    func git(at path: String) -> Git? { Git(file: path, variables: variablesForGit) }
 }

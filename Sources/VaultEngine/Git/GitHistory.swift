@@ -25,8 +25,8 @@ final class GitHistory {
         let isTrivialMerge: Bool
     }
 
-    private let git: Git
-    /// Where the vault is, and where it was before each `git mv`, from its folder.
+    let git: Git
+    /// Where the vault is, and where `git mv` has it on other branches and in earlier commits, from its folder.
     private var paths: [String]
     /// With the merges that left the vault alone.
     private var listed: [String] = []
@@ -36,11 +36,15 @@ final class GitHistory {
     private var blobs: [String: String] = [:]
     private var descendants: [String: Set<String>] = [:]
 
-    /// The history of `revisions`, less that of `known`. Commits that no longer exist are passed over.
+    /// The history of the commits `revisions`, less that of those among `known` that still exist.
     init(_ git: Git, of vault: Bytes32, revisions: [String], excluding known: [String] = []) throws {
         self.git = git
         paths = [git.name]
         guard !revisions.isEmpty else { return }
+        try findBlobs(of: revisions)
+        for tip in revisions where blobs[tip] == nil {
+            paths += try git.paths(of: vault, in: tip).filter { !paths.contains($0) }
+        }
         while true {
             try listCommits(revisions + known.map { "^" + $0 })
             let arrivals = listed.filter { commit in

@@ -1,7 +1,7 @@
 import VaultCore
 import VaultText
 
-/// What a machine remembers of the history of one vault in one work tree. Losing it only means that history is read again.
+/// What a machine remembers of the history of one vault in one work tree.
 struct GitRecord {
     private static let mostTips = 16
 
@@ -9,33 +9,39 @@ struct GitRecord {
     private(set) var heads: [String] = []
     /// The local branches at the last write. Their history has been searched for removals.
     var branches: [String] = []
-    /// Members from history that removed someone, on another line than the one that this machine knows.
-    var forks: [Revoking] = []
+    /// The last removal on each line of members in that history. It binds after its branch is gone, and after `vault trust`.
+    private(set) var revocations: [Revoking] = []
 
     init() {}
 
     mutating func note(head: String) { heads = (heads.filter { $0 != head } + [head]).suffix(Self.mostTips) }
 
+    mutating func note(_ found: [Revoking]) {
+        for next in found where !revocations.contains(where: { $0.roster.supersedes(next.roster) }) {
+            revocations = revocations.filter { !next.roster.supersedes($0.roster) } + [next]
+        }
+    }
+
     init(encoded: Bytes) throws {
         try ByteReader.reading(encoded, .header) { reader in
             for _ in 0..<(try reader.u32()) { heads.append(try Self.commit(from: &reader)) }
             for _ in 0..<(try reader.u32()) { branches.append(try Self.commit(from: &reader)) }
-            for _ in 0..<(try reader.u32()) { forks.append(try Self.fork(from: &reader)) }
+            for _ in 0..<(try reader.u32()) { revocations.append(try Self.revoking(from: &reader)) }
         }
     }
 
-    /// Of release 1.1's record only the forks still count: their branch may be gone, and the removals in them bind.
+    /// Of release 1.1's record only the removals still count.
     init(encodedByRelease1_1 encoded: Bytes) throws {
         try ByteReader.reading(encoded, .header) { reader in
             _ = try reader.copy(105)
             for prefixSize in [0, 0, 16] {
                 for _ in 0..<(try reader.u16()) { _ = try (reader.copy(prefixSize), Self.commit(from: &reader)) }
             }
-            for _ in 0..<(try reader.u32()) { forks.append(try Self.fork(from: &reader)) }
+            for _ in 0..<(try reader.u32()) { revocations.append(try Self.revoking(from: &reader)) }
         }
     }
 
-    private static func fork(from reader: inout ByteReader) throws -> Revoking {
+    private static func revoking(from reader: inout ByteReader) throws -> Revoking {
         Revoking(commit: try commit(from: &reader), recipients: try Recipients(encoded: reader.copy(reader.u32())))
     }
 
@@ -52,11 +58,11 @@ struct GitRecord {
             bytes.append(u32: commits.count)
             for commit in commits { bytes.append(label: commit) }
         }
-        bytes.append(u32: forks.count)
-        for fork in forks {
-            bytes.append(label: fork.commit)
-            bytes.append(u32: fork.recipients.encoded.count)
-            bytes += fork.recipients.encoded
+        bytes.append(u32: revocations.count)
+        for revoking in revocations {
+            bytes.append(label: revoking.commit)
+            bytes.append(u32: revoking.recipients.encoded.count)
+            bytes += revoking.recipients.encoded
         }
         return bytes
     }

@@ -17,7 +17,7 @@ extension GitReview {
         let (start, end) = try ends(of: range)
         let open = { (source: ByteSource) in try self.merger.open(source) }
         let history = try start.map {
-            try GitHistory(git, of: shared.vault.id, revisions: [end ?? "HEAD"], excluding: [$0])
+            try GitHistory(git, of: shared.vault.id, revisions: [end ?? git.commit("HEAD") ?? $0], excluding: [$0])
         }
         let earlier = try start.flatMap { try history?.file(in: $0) }.map(open)
         let later = try end.map { try history?.file(in: $0).map(open) } ?? shared.vault
@@ -46,7 +46,7 @@ extension GitReview {
         let progress = shared.setup.interaction.progress("Reading git's history")
         var all: [LogItem] = []
         var report = Report(isShallow: try git.tips().isShallow)
-        try GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]).walk(progress: progress, opening: open) { step in
+        try history().walk(progress: progress, opening: open) { step in
             guard !step.isTrivialMerge else { return }
             guard !step.copy.isUnreadable else {
                 report.unreadableCount += 1

@@ -57,7 +57,8 @@ package final class GitReview {
         let found = try findings()
         let report = try report(on: found)
         guard
-            try GitConflict(git.stages(), in: git, opening: { try merger.open($0) })?.isMerged(in: shared.vault)
+            try GitConflict(git.stages(), in: git, key: shared.key, opening: { try merger.open($0) })?.isMerged(
+                in: shared.vault)
                 != false
         else { throw VaultError.unfinishedGitMerge }
         guard !report.findings.isEmpty else {
@@ -107,8 +108,13 @@ package final class GitReview {
         return draft.hasChanges ? try shared.seal(draft) : vault
     }
 
+    /// That of HEAD.
+    func history() throws -> GitHistory {
+        try GitHistory(git, of: shared.vault.id, revisions: git.tips().head.map { [$0] } ?? [])
+    }
+
     private func findings() throws -> HistoryFindings {
-        try HistoryFindings(in: GitHistory(git, of: shared.vault.id, revisions: ["HEAD"]), of: shared.opened)
+        try HistoryFindings(in: history(), of: shared.opened)
     }
 
     private func report(on found: HistoryFindings) throws -> Report {

@@ -17,6 +17,7 @@ struct HistoryFindings {
         } _: { step in
             do { try examine(step, in: history) } catch is VaultError { unreadableCount += 1 }
         }
+        if unreadableCount > 0 { try history.git.requireNoFilter() }
     }
 
     private mutating func examine(_ step: GitHistory.Step, in history: GitHistory) throws {

@@ -7,12 +7,13 @@ extension Merger {
     /// Finishes a merge that git could not. Nil if git is not merging this vault.
     package func mergeGitSides(consent: Consent) throws -> [MergeSummary]? {
         guard !shared.setup.variables.turnsGitOff, let git = shared.setup.git(at: shared.path),
-            let conflict = try GitConflict(git.stages(), in: git, opening: { try open($0) })
+            let conflict = try GitConflict(git.stages(), in: git, key: shared.key, opening: { try open($0) })
         else { return nil }
         if conflict.isDeletedOnOneSide { notifier.tell(.fileGoneOnOneSide) }
         guard try !conflict.isMerged(in: shared.vault) else {
             return try closeFork(consent: consent).map { [$0] } ?? []
         }
+        try askGit()
         let rebase = try git.operation().rebaseFolder.map(RebaseConsent.init)
         var coversRebase = false
         let summaries = try write { summary in
@@ -42,6 +43,7 @@ extension Merger {
         let open = { (source: ByteSource) in try self.open(source, mayAsk: false) }
         let copy = try open(ByteSource(reading: theirs))
         let base = try MergeBase(ByteSource(reading: base), for: operation?.kind ?? .merge, opening: open)
+        try askGit()
         let before = shared.vault.roster
         let summary = try merge(copy, base: base) {
             if operation?.rebaseFolder.map(RebaseConsent.init)?.covers($0) != true { try consent($0) }

@@ -32,8 +32,13 @@ package final class Merger {
     /// Merges another copy in one write. Conflicts are kept in the result.
     package func merge(_ file: File, consent: Consent) throws -> MergeSummary {
         let copy = try open(ByteSource(reading: file))
-        try GitGuard(for: shared.opened.file, shared.setup, notifier)?.prepare(shared, isMerge: true)
+        try askGit()
         return try merge(copy, consent: consent)
+    }
+
+    /// A merge seals one side's values to the other's members, so it must know of removals as any write does.
+    func askGit() throws {
+        try GitGuard(for: shared.opened.file, shared.setup, notifier)?.prepare(shared, isMerge: true)
     }
 
     /// Opens another copy of this vault. `mayAsk` allows a prompt for a passphrase that was changed in that copy.
@@ -84,6 +89,14 @@ package final class Merger {
             known: known ?? shared.opened.known?.recipients(), floor: shared.highestRevisions, earlier: earlierCopy,
             overrules: overrulesFork,
             time: shared.setup.now())
+        for fork in shared.forks {
+            // Someone whom a fork removed must not gain what only one side had.
+            let removed = merge.vault.roster.members(revokedBy: fork.roster)
+            guard removed.allSatisfy({ ours.roster.keeps($0) && theirs.roster.keeps($0) }) || merge.outcome != .combined
+            else {
+                throw VaultError.untrusted(.undoneRemovalNeedsOwner(commit: fork.commit))
+            }
+        }
         // The merge never opens pages that both sides list, and a damaged one must not replace ours.
         try merge.checkPagesTaken(from: theirs)
         return merge

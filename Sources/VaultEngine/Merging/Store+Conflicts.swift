@@ -10,7 +10,7 @@ package struct ConflictSide: Sendable {
     package let version: Version
     package let change: Entry.SideChange
     /// Where a side that moved the entry seems to have put it.
-    package let destination: EntryName?
+    package let destination: (name: EntryName, hasChangedSince: Bool)?
 }
 
 /// One conflict that was settled. That erases nothing, so this says what is left for a person to do.

@@ -21,7 +21,12 @@ struct UnlockedFile {
         self.status = status
         self.known = try known(sealed.id)
         identity = try KeyFinder(setup: setup, file: sealed, known: self.known).identity()
-        vault = try Self.open(sealed, as: identity, setup: setup, known: self.known)
+        do { vault = try Self.open(sealed, as: identity, setup: setup, known: self.known) } catch VaultError.locked(
+            .notAMember)
+        {
+            let isKnown = (try? self.known?.recipients().roster.member(identity.key.publicKey)) != nil
+            throw VaultError.locked(isKnown ? .notInThisCopy : .notAMember)
+        }
     }
 
     /// The file as it is now, opened with the same key.

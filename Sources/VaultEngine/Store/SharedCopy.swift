@@ -9,14 +9,12 @@ final class SharedCopy: VaultCopy {
     private(set) var opened: UnlockedFile
     private var verdict = Trust.Verdict()
     private(set) var membership: Membership
-    /// False once members were learned that local state could not take.
-    private(set) var hasRememberedMembers = true
     private var memory: PathMemory
     private let judge: Judge
     private let notifier: Notifier
     /// Members from git's history: the newest on this machine's line, and those on other lines.
     private var learned: Recipients?
-    private var forks: [Revoking] = []
+    private(set) var forks: [Revoking] = []
 
     init(
         _ setup: Setup, _ notifier: Notifier, anySize: Bool = false, judge: @escaping Judge = { try $0.assess($1) }
@@ -90,27 +88,22 @@ final class SharedCopy: VaultCopy {
     /// After the file was replaced on purpose by one that may be older.
     func forgetHigherRevisions() { memory.remember(revisionOf: vault, forgettingHigher: true) }
 
-    /// Takes in members from git's history, so that the next write shuts out whom they did. Returns those that lie on
-    /// another line than this machine's, which local state cannot hold.
-    func takeOver(_ revoking: [Revoking]) throws -> [Revoking] {
+    /// Takes in members from git's history, so that the next write shuts out whom they did.
+    func takeOver(_ revoking: [Revoking]) throws {
         var newest = verdict.newerRecipients ?? vault.recipients
         let start = newest.roster.head
         for later in revoking where !newest.roster.covers(later.roster) && later.roster.supersedes(newest.roster) {
             newest = later.recipients
         }
-        var seen = Set<Bytes32>()
-        let others = revoking.filter { !newest.roster.covers($0.roster) && seen.insert($0.roster.head).inserted }
+        let others = revoking.filter { !newest.roster.covers($0.roster) }
         if newest.roster.head != start {
             learned = newest
-            hasRememberedMembers = memory.remember(newest)
+            _ = memory.remember(newest)
         }
         // Closing a fork signs a new record each time, and a write that is tried again must find the same.
-        guard newest.roster.head != start || others.map(\.roster.head) != forks.map(\.roster.head) else {
-            return others
-        }
+        guard newest.roster.head != start || others.map(\.commit) != forks.map(\.commit) else { return }
         forks = others
         try accept(opened)
-        return others
     }
 
     private func accept(_ next: UnlockedFile) throws {

@@ -54,6 +54,9 @@ package final class Store: EntryStore {
     /// Whether git waits for a merge of this file that has both sides, and no conflict left.
     package func hasSettledGitMerge() throws -> Bool { try gitGuard?.hasSettledMerge(in: shared) ?? false }
 
+    /// For failing before a long edit, where git would refuse the write. That asks again.
+    package func requireGitAllowsWriting(in scope: Scope) throws { try prepareToWrite(in: scope) }
+
     override func prepareToWrite(in scope: Scope) throws {
         if scope == .shared { try gitGuard?.prepare(shared) }
     }

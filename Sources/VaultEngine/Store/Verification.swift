@@ -18,6 +18,7 @@ package struct Verification: Sendable {
         var intact = 0
         if let salvage {
             guard !Path.exists(salvage) else { throw VaultError.fileExists(path: salvage) }
+            try GitGuard(for: shared.opened.file, setup, Notifier(setup.interaction))?.prepare(shared, isMerge: true)
             var draft = try shared.draft()
             draft.startEmpty()
             lost = try vault.inspect(progress: progress) { entry in

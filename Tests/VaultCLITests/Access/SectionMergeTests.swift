@@ -200,6 +200,7 @@ import Testing
             let shown = try dev.shell(command).succeed().text
             #expect(shown.contains("dev/new") && shown.contains("prod/") && !shown.contains("hidden"), "\(command)")
         }
+        #expect(try dev.vault("git", "diff", "HEAD~").succeed().text.contains("something in prod/ changed"))
         let log = try dev.vault("log").succeed().text
         #expect(log.contains("dev/new") && !log.contains("hidden"))
     }

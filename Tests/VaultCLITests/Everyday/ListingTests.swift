@@ -107,8 +107,8 @@ struct ListingTests {
         #expect(past.map(\.version) == [1, 2, 3, 4] && past[3].removed && past[3].current && !past[2].current)
         #expect(try box.vault("show", "a").status == 3)
         #expect(try box.vault("history", "a", "--local").status == 3)
-        try box.shell("for n in 1 2 3 4 5 6 7 8; do vault set a --generate; done").succeed()
-        #expect(try box.vault("history", "a", "--json").json([Past].self).map(\.version) == Array(3...12))
+        try box.shell("for n in 1 2 3 4 5 6 7 8 9; do vault set a --generate; done").succeed()
+        #expect(try box.vault("history", "a", "--json").json([Past].self).map(\.version) == Array(2...13))
     }
 
     @Test func findsInNamesNotesAndTagsButNotValues() throws {

@@ -49,6 +49,18 @@ import Testing
         #expect(try box.vault("ls").lines == ["a", "b", "base", "c"])
     }
 
+    /// Without the driver, git gives an older base, against which going back to the first value is no change.
+    @Test func mergesThatCrossedKeepAChangeBackWithoutTheDriver() throws {
+        try box.shell(
+            """
+            git config vault.setup false; rm .git/info/attributes; join() { git merge $1 || { vault merge; git commit -qm merged; }; }
+            edit base other; git tag first; git switch -q topic; edit b 1; git tag second; join first; edit c 1
+            git switch -q main; join second; edit base hunter2; join topic; vault git check
+            """
+        ).succeed()
+        #expect(try ["base", "b", "c"].map(box.get) == ["hunter2", "1", "1"])
+    }
+
     @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
         try box.shell(
             "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"

@@ -45,6 +45,61 @@ import Testing
         #expect(write.status == 7 && write.errors.contains("An owner runs `vault git repair`"))
     }
 
+    @Test(arguments: [
+        "vault git setup; git merge main", "vault git setup; git rebase main",
+        "vault git setup; git branch -D main; git merge origin/main",
+        "git merge main",
+    ])
+    func aMergeDoesNotSealABranchToSomeoneWhoseRemovalWasReverted(script: String) throws {
+        try colleague.shell("git config vault.setup false; git switch -qc topic; edit late 1").succeed()
+        let key = try box.shell(
+            "vault member add eve --new-key; save; vault member rm eve >&2; save; git revert HEAD >&2"
+        ).succeed().text
+        try colleague.shell("git fetch -q origin main:main main:refs/remotes/origin/main; \(script) || vault merge")
+            .succeed()
+        #expect(try colleague.get("late") == "1" && colleague.vault("ls", with: ["VAULT_KEY": key]).status == 4)
+    }
+
+    @Test func aRemovalBindsWhereverItsBranchKeepsTheFile() throws {
+        try box.shell("mkdir cfg; git mv secrets.vault cfg; save; cd cfg; vault member rm leaver; save").succeed()
+        try colleague.shell("git branch old; git pull -q; git switch -q old; edit later 1").succeed()
+        #expect(try !leaverOpens("secrets.vault"))
+    }
+
+    @Test(arguments: [
+        "git mv secrets.vault new.vault; vault --vault new.vault set later --generate",
+        "vault verify --salvage new.vault",
+    ])
+    func aRevertedRemovalBindsAFileUnderANewName(script: String) throws {
+        try box.shell("vault member rm leaver; save; git revert HEAD").succeed()
+        try colleague.shell("git pull -q; " + script).succeed()
+        #expect(try !leaverOpens("new.vault"))
+    }
+
+    @Test func trustingAForkDoesNotForgetARemovalInHistory() throws {
+        try box.shell(
+            """
+            git switch -qc fork; XDG_STATE_HOME=$HOME/elsewhere vault member add ci --new-key; save; git switch -q main
+            vault member rm leaver; save
+            """
+        ).succeed()
+        let pin = try box.shell(
+            "git show fork:secrets.vault >../fork; XDG_STATE_HOME=$HOME/elsewhere vault --vault ../fork info --json"
+        )
+        .json(VaultInfo.self).pin
+        try colleague.shell("git pull -q; edit seen 1; git switch -q fork; vault trust \(pin)").succeed()
+        #expect(try colleague.shell("edit later 1").status == 7)
+    }
+
+    @Test func aFilterThatHidesTheVaultFromHistoryStopsAWrite() throws {
+        let write = try box.shell(
+            """
+            git config filter.wrap.clean base64; git config filter.wrap.smudge 'base64 -d'; echo '*.vault filter=wrap' >.gitattributes
+            git add --renormalize .; save; edit a 1
+            """)
+        #expect(write.status == 7 && write.errors.contains("filter=wrap"))
+    }
+
     @Test func aMergeNamesWhomTheOtherSideLetsIn() throws {
         try box.shell("vault member add ci --new-key; save").succeed()
         try colleague.shell("edit a 1").succeed()

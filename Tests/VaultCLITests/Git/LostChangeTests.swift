@@ -102,6 +102,15 @@ import Testing
         #expect(try box.vault("git", "repair").status == 6 && box.keptValues("k").contains("second"))
     }
 
+    /// As release 1.1 merged it.
+    @Test func aMergeThatKeptAPurgeAgainstItsRevertIsNoFinding() throws {
+        try box.shell(
+            "vault rm k --purge; save; git branch topic; git revert HEAD; git switch -q topic; edit a 1; git merge -s ours main"
+        )
+        .succeed()
+        #expect(try box.vault("git", "check").status == 0)
+    }
+
     @Test func aWriteMendsADriverWhoseProgramIsGone() throws {
         try box.shell("cp ../bin/vault ../old; ../old git setup; rm ../old; git branch topic; edit a 1").succeed()
         try box.shell("git switch -q topic; edit b 1; git merge main").succeed()
@@ -111,7 +120,8 @@ import Testing
         try box.shell(
             """
             vault member add leaver --new-key; edit k BAD; git switch -qc topic; git revert HEAD; vault member rm leaver; save
-            git switch -q main; rm -r ~/.local/state; vault member add other --new-key --yes; save; git merge -s ours topic
+            git tag gone; git switch -q main; git branch -qD topic; rm -r ~/.local/state
+            vault member add other --new-key --yes; save; git merge -s ours gone
             """
         ).succeed()
         #expect(try box.vault("git", "check").text.contains("  member leaver"))

@@ -48,6 +48,30 @@ import Testing
         try newcomer.vault("git", "diff", "HEAD").succeed()
     }
 
+    @Test func revealShowsTheValuesThatChangedAndAreNotProtected() throws {
+        try box.shell(
+            """
+            edit gone bye; edit locked before; vault set k --field user=same; save
+            printf 'new\\nline' | vault set k; vault rm gone; vault set locked --protect --kdf interactive
+            """
+        ).succeed()
+        let lines = try box.vault("git", "diff", "--reveal").succeed().lines.filter { $0.contains(" = ") }
+        #expect(lines.prefix(2) == ["- gone:value = bye", "- k:value = good"] && lines[2].hasPrefix("+ k:value = new"))
+        #expect(lines.dropFirst(3) == ["- locked:value = before"] && lines[2].hasSuffix("line"))
+        #expect(try box.vault("git", "diff", "--reveal", "--json").succeed().text.contains(#""new": "new\nline""#))
+        #expect(try box.vault("git", "diff", "--reveal", "--markdown").status == 2)
+    }
+
+    @Test func aNewcomerOnAnOlderBranchIsToldWhatToDo() throws {
+        try box.shell("git switch -qc old; edit a 1; git switch -q main").succeed()
+        let newcomer = try box.colleague("new", as: "writer")
+        let read = try newcomer.shell("vault git setup; git switch -q old; vault ls")
+        #expect(read.status == 4 && read.errors.contains("from before you joined: merge the main branch"))
+        for script in ["git merge main", "vault merge"] {
+            #expect(try newcomer.shell(script).errors.contains("another member must merge this"))
+        }
+    }
+
     @Test func namesStayTextInMarkdown() throws {
         try box.put("`a` @all <img src=x> [b](c)", "v")
         let line = "- **added** `` `a` @all <img src=x> [b](c) ``: `value`"

@@ -9,7 +9,7 @@ import Testing
 
     @Test(arguments: ["1", "2"])
     func theVaultMergesAsTextDoes(format: String) throws {
-        #expect(try twin("--seeds", "1-4", "--format", format).succeed().text.contains("4 of 4 seeds hold"))
+        #expect(try twin("--seeds", "2-5", "--format", format).succeed().text.contains("4 of 4 seeds hold"))
     }
 
     @Test func aDriverThatIgnoresGitsBaseIsCaught() throws {

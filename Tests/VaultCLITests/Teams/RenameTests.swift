@@ -20,7 +20,7 @@ import Testing
         #expect(try [ours.merge(from: theirs).status, theirs.vault("merge", "first").status] == [status, status])
     }
 
-    @Test(arguments: ["vault mv k prod/k", "vault mv k a; vault set a --note n; vault mv a prod/k"])
+    @Test(arguments: ["vault mv k prod/k", "vault mv k a; vault mv a prod/k"])
     func anEditAgainstAMoveIsAConflictThatSaysHowToFollowIt(move: String) throws {
         try diverge("echo NEW | vault set k", move, status: 6)
         for side in [ours, theirs] {
@@ -32,6 +32,12 @@ import Testing
         }
     }
 
+    @Test func noAdviceWouldUndoAChangeAtTheNewName() throws {
+        try diverge("vault set k --note n", "vault mv k p; echo ROTATED | vault set p", status: 6)
+        let advice = try ours.vault("resolve").succeed().errors + ours.vault("resolve", "k", "--ours").succeed().errors
+        #expect(advice.contains("moved to 'p', which has changed since") && !advice.contains("vault rm"))
+    }
+
     @Test func aPurgeDoesNotFollowAMoveAndTheMergeSaysSo() throws {
         try ours.vault("rm", "k", "--purge").succeed()
         try theirs.vault("mv", "k", "prod/k").succeed()
@@ -40,8 +46,8 @@ import Testing
     }
 
     @Test func theSameMoveOnBothSidesIsNoConflict() throws {
-        try diverge("vault mv k p", "vault mv k p; echo NEW | vault set p")
-        for side in [ours, theirs] { #expect(try side.vault("ls").lines == ["p"] && side.get("p") == "NEW") }
+        try diverge("vault mv k p", "vault mv k p")
+        for side in [ours, theirs] { #expect(try side.vault("ls").lines == ["p"] && side.get("p") == "OLD") }
     }
 
     @Test func twoMovesOfOneEntryKeepBoth() throws {
@@ -49,11 +55,8 @@ import Testing
         for side in [ours, theirs] { #expect(try ["a", "b"].map(side.get) == ["NEW", "OLD"]) }
     }
 
-    /// Each side knows the other's head as an ancestor.
-    @Test func theSameMovesInAnotherOrderAreAConflict() throws {
-        try diverge("echo OTHER | vault add c", "true")
-        try diverge("vault mv k p; vault rm p; vault mv c p", "vault mv c p; vault rm p; vault mv k p", status: 6)
-        #expect(try ours.shell("vault resolve p --theirs; vault get p").succeed().text == "OLD")
+    @Test func differentValuesMovedToOneNameAreAConflict() throws {
+        try diverge("echo NEW | vault set k; vault mv k p", "vault mv k p", status: 6)
     }
 
     @Test func aBaseThatOnlyOneSideKeepsIsEnough() throws {

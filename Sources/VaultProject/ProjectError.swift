@@ -13,6 +13,7 @@ package enum ProjectError: Error, Equatable, Sendable {
     case tooManyVariables(path: String)
     /// The file's layout, such as an anchor on the line, keeps an edit from touching only what it names.
     case cannotEdit(path: String)
+    case wouldBeMalformed(path: String, cause: String)
     case noEnvironmentChosen(path: String, known: [String])
     case noVault(project: String)
     case personalVault

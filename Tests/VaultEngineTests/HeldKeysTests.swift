@@ -33,6 +33,8 @@ struct HeldKeysTests {
     @Test func aReportIsNoUse() {
         var held = held(.standard)
         _ = held.answer(.describe(index: 0), at: 899_000, process: 1)
+        let peeked = held.answer(.peek(vault: id), at: 899_000, process: 1)
+        #expect(peeked.encoded.matches(AgentMessage.key(identity).encoded))
         held.expire(at: 900_000)
         #expect(held.isEmpty)
     }

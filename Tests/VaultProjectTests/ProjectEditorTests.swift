@@ -1,3 +1,4 @@
+import TestSupport
 import Testing
 import VaultProject
 import VaultText
@@ -89,6 +90,45 @@ import VaultText
         #expect(throws: ProjectError.environmentExists(name: "ci", path: "vault.yaml")) {
             try edited(text) { try $0.addEnvironment("ci") }
         }
+    }
+
+    /// Files that nobody would write, and that are still projects.
+    @Test(arguments: 0..<20)
+    func anOddFileIsEditedRightlyOrRefused(seed: Int) throws {
+        let oddities = [
+            "\n", "\r", " ", "\t", "#", " # c", "? ", "&x ", "*x", "!!str ", "!!map ", "~", "|", ">-", "|+", "'", "\"",
+            ",", "{", "}",
+            "[", "]", ": ", "- ", "\u{85}", "\u{2028}", "\u{feff}", "😀", "\n...\n", "---\n", "<<: {}", "omit: A\n",
+        ]
+        var random = SeededGenerator(seed: seed)
+        var text = Array(RandomProject(seed: seed).text.unicodeScalars)
+        var edits = 0
+        for _ in 0..<50 {
+            var odd = text
+            let start = random.number(0..<odd.count + 1)
+            let end = random.pick([start, start, start + 1, start + random.number(0..<30)])
+            odd.replaceSubrange(start..<min(end, odd.count), with: random.pick(oddities + ["", "", ""]).unicodeScalars)
+            guard var editor = try? ProjectEditor(Bytes(String(String.UnicodeScalarView(odd)).utf8), path: "vault.yaml")
+            else { continue }
+            text = odd
+            let name = random.pick(RandomProject.names)
+            let environment = random.pick([nil] + editor.file.environmentNames)
+            do {
+                try editor.bind([(name, "new: value")], in: environment)
+                #expect(
+                    editor.file.ownSection(of: environment).vars.contains { $0.name == name && $0.text == "new: value" }
+                )
+                try editor.unbind([random.pick(RandomProject.names)], in: environment)
+                if let environment { try editor.omit([name], in: environment) }
+                try editor.addEnvironment("added")
+                edits += 1
+            } catch {
+                #expect(
+                    try ProjectFile(parsing: editor.text, path: "vault.yaml").environmentNames
+                        == editor.file.environmentNames)
+            }
+        }
+        #expect(edits >= 5)
     }
 
     @Test func utf16StaysUTF16() throws {

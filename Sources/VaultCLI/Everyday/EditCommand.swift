@@ -17,8 +17,8 @@ enum EditCommand: Command {
                 created. If the editor fails, nothing changes. If someone changed the field meanwhile, theirs stays,
                 yours is stored under unsaved-edits/, and the exit status is 6.
 
-                With -e it shows the environment's shared variables or, with --local, your own. A changed or new line is
-                set as by `vault set -e`, a deleted one is removed, and the others change nothing.
+                With -e it shows the environment's shared variables or, with --local, your own. A changed or new
+                line is set as by `vault set -e`, a deleted one is removed, and the others change nothing.
                 """)
     }
 

@@ -13,8 +13,8 @@ enum StatusCommand: Command {
             summary: "Show the vault, key, member and project in use",
             examples: ["vault status", "vault status --json"],
             details: """
-                Also lists the vaults that the agent holds a key for. It needs no key, asks nothing, runs no key command,
-                and does not put off the agent's time-out.
+                Also lists the vaults that the agent holds a key for. It needs no key, asks nothing, runs no key
+                command, and does not put off the agent's time-out.
                 """)
     }
 

@@ -99,6 +99,7 @@ final class Context {
                 failure.hint = "Did you mean '\(nearest)'?"
             }
         }
+        if case .noEntry(let name) = error as? VaultError, let hint = hintIfVariable(name.text) { failure.hint = hint }
         if case .referenceNamesNoEntry(_, let name) = error as? SelectionError,
             let nearest = Suggestion.nearest(to: name.text, among: (try? opened?.names().map(\.text)) ?? [])
         {

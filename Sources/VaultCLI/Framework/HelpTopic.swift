@@ -10,7 +10,7 @@ struct HelpTopic {
     let summary: String
     let blocks: [Manual.Block]
 
-    static var all: [HelpTopic] { [variables, exitCodes, limits, json] }
+    static var all: [HelpTopic] { [projectFile, variables, exitCodes, limits, json] }
 
     private static var variables: HelpTopic {
         let rows = [
@@ -49,9 +49,12 @@ struct HelpTopic {
     private static var json: HelpTopic {
         let rows = [
             ("ls, find", "[{name, kind, fields, version, updated, author, owner, tags, note, expires, MARKS}]"),
+            ("ls -e", "[{variable, source, reference, line, secret, hides, value, missing, environment}]"),
+            ("diff", "[{name, status}]"),
+            ("check", "[{environment, name, path, line, problem}]"),
             ("show", "One such object, with the visible fields as values"),
             ("history", "[{version, time, author, change, fields, current, removed, MARKS}]"),
-            ("status", "{path, id, unlocked, agent, vaults: [{path, id, secondsLeft, renewedByUse}]}"),
+            ("status", "{path, id, unlocked, agent, key, member, role, only, project, environments, vaults: [HELD]}"),
             ("otp", "{code, secondsLeft}"),
             ("audit", "[{name, finding, detail, owner, local}]"),
             ("scan", "[{path, line, name, field, current}]"),
@@ -63,7 +66,11 @@ struct HelpTopic {
             name: "json", title: "JSON output", summary: "The keys that --json prints",
             blocks: [
                 .definitions(titles: ("Command", "Keys"), rows),
-                .paragraphs("MARKS are the booleans local, protected, exposed and conflict."),
+                .paragraphs(
+                    """
+                    MARKS are the booleans local, protected, exposed and conflict.
+                    HELD is {path, id, secondsLeft, renewedByUse}.
+                    """),
             ])
     }
 }

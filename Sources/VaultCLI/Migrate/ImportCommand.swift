@@ -37,14 +37,15 @@ enum ImportCommand: Command {
                 "vault import .env.local -e dev --local",
             ],
             details: """
-                Reads the R2 Vault app's store, `vault export`, .env, JSON, YAML, Kubernetes Secrets, AWS credentials,
-                SSM and HashiCorp Vault listings, rclone.conf, the CSV and JSON of password managers and browsers, and
-                the folder of a pass or gopass store. It finds the format from the content, and stores all or nothing.
-                A FILE of - is standard input. An entry that is already there with the same fields is no change. What
-                is skipped, or may be misread, gets a warning: read those before you delete the source.
+                Reads the R2 Vault app's store, `vault export`, .env, JSON, YAML, Kubernetes Secrets, AWS
+                credentials, SSM and HashiCorp Vault listings, rclone.conf, the CSV and JSON of password managers
+                and browsers, and the folder of a pass or gopass store. It finds the format from the content, and
+                stores all or nothing. A FILE of - is standard input. An entry that is already there with the same
+                fields is no change. What is skipped, or may be misread, gets a warning: read those before you
+                delete the source.
 
-                With -e it reads .env, or flat JSON or YAML, and does what `vault set -e` does for each variable, in one
-                write. A variable that has another value needs --overwrite or --skip-existing.
+                With -e it reads .env, or flat JSON or YAML, and does what `vault set -e` does for each variable, in
+                one write. A variable that has another value needs --overwrite or --skip-existing.
                 """)
     }
 

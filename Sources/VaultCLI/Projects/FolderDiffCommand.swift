@@ -15,9 +15,9 @@ enum FolderDiffCommand: Command {
             summary: "Compare two folders, or two environments",
             examples: ["vault diff dev/ prod/", "vault diff staging/ prod/ --json", "vault diff -e staging -e prod"],
             details: """
-                Lists each name as only-left, only-right, same or different, and never prints a value. Notes, tags and
-                dates are not compared. A difference is no failure: the exit is 0. With -e it compares what `vault run` would pass,
-                and leaves out what is the same, but for --all and --json.
+                Lists each name as only-left, only-right, same or different, and never prints a value. Notes, tags
+                and dates are not compared. A difference is no failure: the exit is 0. With -e it compares what
+                `vault run` would pass, and leaves out what is the same, but for --all and --json.
                 """)
     }
 

@@ -12,10 +12,11 @@ enum ProjectCheckCommand: Command {
             summary: "Check that every environment of a project can run",
             examples: ["vault check", "vault check --strict", "vault check -e prod --json"],
             details: """
-                Resolves each environment of the nearest vault.yaml or, if there is none, of those below this folder, and
-                exits 10 with all that is missing. It warns of a variable that only some environments have, and of an
-                entry in an environment's folder that no project uses. An environment that needs a folder which you
-                cannot read is skipped; the exit is 7 if that leaves none. It prints no value, and opens no protected entry.
+                Resolves each environment of the nearest vault.yaml or, if there is none, of those below this
+                folder, and exits 10 with all that is missing. It warns of a variable that only some environments
+                have, and of an entry in an environment's folder that no project uses. An environment that needs a
+                folder which you cannot read is skipped; the exit is 7 if that leaves none. It prints no value, and
+                opens no protected entry.
                 """)
     }
 

@@ -20,6 +20,8 @@ extension ProjectError: Explainable {
             Failure(
                 .badInput, "\(path): a command goes through at most 200,000 variables, in all environments together",
                 hint: "Split the project. `vault check -e` and `vault ls -e` take fewer environments at a time.")
+        case .wouldBeMalformed(let path, let cause):
+            Failure(.badInput, "with this change, \(path) would have a fault: \(cause)", hint: "Nothing was changed.")
         case .cannotEdit(let path):
             Failure(
                 .badInput, "\(path) cannot be changed here without touching other lines",

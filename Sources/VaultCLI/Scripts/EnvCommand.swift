@@ -43,7 +43,7 @@ enum EnvCommand: Command {
         guard format == .k8s || !arguments.has(secretName) else { throw arguments.usage("--name needs --format k8s") }
         try arguments.requireAtMostOne(of: [local, .shared])
         let half = try arguments.choice(
-            only, among: [("secrets", SelectionOptions.Half.secrets), ("settings", .settings)])
+            only, among: [("secrets", ProjectLayer.Half.secrets), ("settings", .settings)])
         let githubFile = format == .github ? try githubFile(arguments, context) : nil
         let options = try SelectionOptions(selectors: arguments.texts(), arguments, context)
         let source = arguments.has(.output) ? try options.project.map { try File.reading($0.filePath) } : nil

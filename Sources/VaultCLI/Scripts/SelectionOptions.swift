@@ -14,8 +14,6 @@ struct SelectionOptions {
     static var keepCase: Option { Option("keep-case", "Do not put the names of entries in upper case") }
     static var options: [Option] { [.environment, envFile, .dialect, keepCase, .shared] + TemporaryOptions.options }
 
-    enum Half { case secrets, settings }
-
     let project: ProjectFolder?
     private let selectors: [String]
     private let files: [(variable: String, reference: String)]
@@ -44,33 +42,21 @@ struct SelectionOptions {
         throw arguments.usage("nothing is selected, and there is no vault.yaml: give a SELECTOR or --env-file")
     }
 
-    /// `only` keeps just the settings of `vault.yaml`, or just the rest.
-    func selection(only half: Half? = nil) throws -> Selection {
+    func selection(only half: ProjectLayer.Half? = nil) throws -> Selection {
+        guard half == nil || project != nil else { throw arguments.usage("--only is for a project: add -e") }
         let isShared = arguments.has(.shared)
         let store = project?.store ?? context.store
         var selection = Selection(
             temporary: try TemporaryOptions.requested(in: arguments), keepsCase: arguments.has(Self.keepCase)
         ) { try isShared ? store().withoutLocalEntries : store() }
-        let environment = try project?.read()
-            .environment(named: arguments.text(.environment) ?? context.variables["VAULT_ENV"])
-        let overrides = try environment.flatMap { isShared ? nil : try project?.overrides(in: $0) } ?? []
-        let trail = try environment?.resolve(into: &selection, overrides: overrides)
+        let name = try arguments.text(.environment) ?? context.variables["VAULT_ENV"]
+        let layer = try project.map { try ProjectLayer(of: $0, named: name, shared: isShared, into: &selection) }
         try addEnvFiles(to: &selection)
         for selector in selectors { try selection.add(selector: selector) }
         for file in files { try selection.add(file: file.variable, from: file.reference) }
-        var problems = trail?.problems ?? []
-        problems += environment?.unmetRequirements(in: selection, besides: problems) ?? []
-        guard problems.isEmpty else { throw UnresolvedProject(problems) }
+        try layer?.finish(&selection, keeping: half)
         for warning in selection.warnings { context.warn(warning) }
-        if let half {
-            guard let settings = trail?.settingNames(in: selection) else { throw arguments.usage("--only needs -e") }
-            let all = Set((selection.list.variables + selection.files).map(\.name))
-            selection.remove(half == .secrets ? settings : all.subtracting(settings))
-        }
-        if let environment, !overrides.isEmpty {
-            let used = Set((selection.list.variables + selection.files).flatMap(\.localEntries))
-            context.tellOfPersonalValues(overrides.filter { used.contains($0.entry) }.map(\.variable), in: environment)
-        }
+        if let layer { context.tellOfPersonalValues(layer.overriddenNames(in: selection), in: layer.environment) }
         for file in selection.files { context.warnIfUnreadableSSHKey(file.value ?? [], named: "'\(file.origin)'") }
         return selection
     }

@@ -18,8 +18,8 @@ enum GetCommand: Command {
             ],
             details: """
                 Writes the exact bytes, and adds a line end only on a terminal. Without FIELD it prints the field
-                named value, or all fields as JSON if there is none. NAME:FIELD works too. In JSON, bytes that are not
-                text become {"base64": …}. With -e it prints what `vault run` would pass.
+                named value, or all fields as JSON if there is none. NAME:FIELD works too. In JSON, bytes that are
+                not text become {"base64": …}. With -e it prints what `vault run` would pass.
                 """)
     }
 

@@ -20,9 +20,9 @@ enum ListCommand: Command {
                 several tags, an entry must have them all. The long form marks entries that are local, protected, in
                 conflict, or exposed: unchanged since a member was removed.
 
-                With -e it lists an environment's variables: where each comes from, its line in vault.yaml, and what it
-                hides. Several environments stand side by side, and secrets with the same number in a row are equal. A
-                setting's value is shown, and never a secret's.
+                With -e it lists an environment's variables: where each comes from, its line in vault.yaml, and what
+                it hides. Several environments stand side by side, and secrets with the same number in a row are
+                equal. A setting's value is shown, and never a secret's.
                 """)
     }
 

@@ -16,9 +16,10 @@ enum RemoveCommand: Command {
                 "vault rm OLD_FLAG -e all",
             ],
             details: """
-                Removes all of the names, or none. `vault restore` brings an entry back, unless it was purged. PREFIX/
-                and --all ask first. A purge cannot reach older copies of the file, such as those in git's history.
-                With -e, each NAME is a variable: its line goes, and its entry too unless something else needs it.
+                Removes all of the names, or none. `vault restore` brings an entry back, unless it was purged.
+                PREFIX/ and --all ask first. A purge cannot reach older copies of the file, such as those in git's
+                history. With -e, each NAME is a variable: its line goes, and its entry too unless something else
+                needs it.
                 """)
     }
 

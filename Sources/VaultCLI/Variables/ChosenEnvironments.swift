@@ -41,6 +41,16 @@ extension Context {
         return folder
     }
 
+    /// For a name that was taken for an entry's, and is a variable of the nearest project.
+    func hintIfVariable(_ name: String) -> String? {
+        guard !name.utf8.contains(.slash), let file = try? ProjectFolder.nearest(setup)?.read(),
+            ([nil] + file.environmentNames).contains(where: {
+                file.ownSection(of: $0).bindings.contains { $0.name == name }
+            })
+        else { return nil }
+        return "For the project's variable \(name), add -e ENV."
+    }
+
     /// A personal value never passes for the team's in silence.
     func tellOfPersonalValues(_ names: [String], in environment: ProjectEnvironment) {
         guard !names.isEmpty else { return }

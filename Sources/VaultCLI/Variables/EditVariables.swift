@@ -17,7 +17,10 @@ extension EditCommand {
         while true {
             text = try editor.edit(text, name: "variables.env")
             do {
-                let changes = try edit.changes(in: text)
+                let changes: [VariableChange]
+                do { changes = try edit.changes(in: text) } catch let error as ImportError {
+                    throw error.failure(hint: "Each line is NAME=value. Single quotes keep a value as it stands.")
+                }
                 if changes.isEmpty { context.confirmDone("Nothing was changed.") }
                 let agreed = try writer.offeringSettings(among: changes, isAgreed: arguments.has(.plainSettings))
                 try edit.requireUnchangedSinceOpened(changes)

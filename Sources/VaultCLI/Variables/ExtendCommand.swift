@@ -9,8 +9,8 @@ enum ExtendCommand: Command {
             summary: "Add an environment that starts as another",
             examples: ["vault extend staging preview", "vault set APP_URL https://preview.test -e preview --plain"],
             details: """
-                Writes NEW_ENV into vault.yaml, with `extends: ENV`. Nothing is copied: each variable that NEW_ENV lacks
-                is ENV's, now and later. To add an environment from an env file, use `vault adopt`.
+                Writes NEW_ENV into vault.yaml, with `extends: ENV`. Nothing is copied: each variable that NEW_ENV
+                lacks is ENV's, now and later. To add an environment from an env file, use `vault adopt`.
                 """)
     }
 

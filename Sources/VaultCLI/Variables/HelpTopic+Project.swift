@@ -15,12 +15,12 @@ extension HelpTopic {
             """
         let keys = [
             ("vars", "Variables: text, vault://REFERENCE, or text with the placeholders of inject in it"),
-            ("use", "Selectors, as for run. A later one overrides an earlier one, and vars override them all"),
+            ("use", "Selectors, as for run. A later one wins, and vars win over all"),
             ("files", "Variables that hold the path of a file in memory, as with run --file"),
             ("require", "Variables that must have a value which is not empty"),
             ("environments", "For each, the four keys above, over those at the top, and these two:"),
             ("extends", "The environment that gives each variable which this one lacks"),
-            ("omit", "Variables that this one does not get from the top, a selector or the one that it extends"),
+            ("omit", "Variables that this one does not get from the top, a selector or its base"),
             ("default", "The environment of run and env without -e or VAULT_ENV"),
             ("optional", "Variables that only some environments need, so that check does not warn of them"),
         ]

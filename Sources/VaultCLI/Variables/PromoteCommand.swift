@@ -14,9 +14,9 @@ enum PromoteCommand: Command {
                 "vault promote staging prod STRIPE_KEY LOG_LEVEL", "vault promote staging prod --all --dry-run",
             ],
             details: """
-                A setting stays a setting, and a secret gets its own entry in TO. Only shared values are promoted, never a
-                local one. It asks before it replaces a secret. What only TO has stays. A value that is made from other
-                secrets is promoted as its line, so those must be the same in TO, or be promoted with it.
+                A setting stays a setting, and a secret gets its own entry in TO. Only shared values are promoted,
+                never a local one. It asks before it replaces a secret. What only TO has stays. A value that is made
+                from other secrets is promoted as its line, so those must be the same in TO, or be promoted with it.
                 """)
     }
 

@@ -26,7 +26,7 @@ package struct ProjectEditor {
         let root = try? YAMLReader.documents(in: text, within: ProjectFile.limits).first { !$0.isNull }
         let unlisted = known.filter { root?["environments"]?[$0] == nil }.map { ($0, YAMLValue.map([])) }
         let added = unlisted + [(name, .map(base.map { [("extends", .text($0))] } ?? []))]
-        try edit { editor throws(YAMLError) in try editor.setting(added, in: ["environments"], atEnd: true) }
+        try edit(about: []) { editor throws(YAMLError) in try editor.setting(added, in: ["environments"], atEnd: true) }
         guard file.environmentNames == known + [name] else { throw .cannotEdit(path: file.path) }
     }
 
@@ -41,7 +41,9 @@ package struct ProjectEditor {
         try remove(names, from: asFiles ? .vars : .files, in: environment)
         try remove(names, from: .omit, in: environment)
         let path = Self.path(of: environment) + [(asFiles ? Key.files : .vars).rawValue]
-        try edit { editor throws(YAMLError) in try editor.setting(lines.map { ($0.name, .text($0.text)) }, in: path) }
+        try edit(about: names) { editor throws(YAMLError) in
+            try editor.setting(lines.map { ($0.name, .text($0.text)) }, in: path)
+        }
         guard missing(of: lines, in: environment, asFiles: asFiles).isEmpty else { throw .cannotEdit(path: file.path) }
     }
 
@@ -55,14 +57,16 @@ package struct ProjectEditor {
         let added = names.subtracting(self.names(under: .omit, in: environment)).sorted()
         guard !added.isEmpty else { return }
         let path = Self.path(of: environment)
-        try edit { editor throws(YAMLError) in try editor.appending(added, to: Key.omit.rawValue, in: path) }
+        try edit(about: names) { editor throws(YAMLError) in
+            try editor.appending(added, to: Key.omit.rawValue, in: path)
+        }
     }
 
     enum Key: String { case vars, files, require, omit }
 
     mutating func remove(_ names: Set<String>, from key: Key, in environment: String?) throws(ProjectError) {
         guard !names.isDisjoint(with: self.names(under: key, in: environment)) else { return }
-        try edit { $0.removing(names, from: key.rawValue, in: Self.path(of: environment)) }
+        try edit(about: names) { $0.removing(names, from: key.rawValue, in: Self.path(of: environment)) }
     }
 
     private func names(under key: Key, in environment: String?) -> [String] {
@@ -87,16 +91,43 @@ package struct ProjectEditor {
 
     private static func path(of environment: String?) -> [String] { environment.map { ["environments", $0] } ?? [] }
 
-    private mutating func edit(_ change: (YAMLEditor) throws(YAMLError) -> Bytes) throws(ProjectError) {
+    /// Fails unless all that the file says of other variables stays as it was.
+    private mutating func edit(about names: Set<String>, _ change: (YAMLEditor) throws(YAMLError) -> Bytes)
+        throws(ProjectError)
+    {
         let changed: Bytes
         do {
             changed = try change(YAMLEditor(text, within: ProjectFile.limits))
             _ = try YAMLReader.documents(in: changed, within: ProjectFile.limits)
         } catch {
             guard case .pastLimit(let rule) = error.fault else { throw .cannotEdit(path: file.path) }
-            throw .malformed(Place(path: file.path, line: error.line), cause: rule)
+            throw .wouldBeMalformed(path: file.path, cause: rule)
         }
-        file = try ProjectFile(parsing: changed, path: file.path)
+        let next: ProjectFile
+        do { next = try ProjectFile(parsing: changed, path: file.path) } catch {
+            if case .malformed(_, let cause) = error { throw .wouldBeMalformed(path: file.path, cause: cause) }
+            throw .cannotEdit(path: file.path)
+        }
+        guard next.statements(besides: names) == file.statements(besides: names) else {
+            throw .cannotEdit(path: file.path)
+        }
+        file = next
         text = changed
+    }
+}
+
+extension ProjectFile {
+    fileprivate func statements(besides names: Set<String>) -> Set<[String]> {
+        var statements: Set<[String]> = []
+        for (owner, section) in [("", top)] + sections {
+            if !section.use.isEmpty { statements.insert([owner, "use"] + section.use.map(\.text)) }
+            for binding in section.bindings where !names.contains(binding.name) {
+                statements.insert([owner, binding.isFile ? "files" : "vars", binding.name, binding.text])
+            }
+            for (key, items) in [("require", section.require), ("omit", section.omit)] {
+                for item in items where !names.contains(item.text) { statements.insert([owner, key, item.text]) }
+            }
+        }
+        return statements
     }
 }

@@ -5,8 +5,7 @@ import VaultEnvironment
 extension ResolutionTrail {
     /// Each variable with where it comes from and what it hides, in the order of their names. `opened` are the
     /// protected entries that the selection opened.
-    package func variables(opened: Set<EntryName> = [], in store: () throws -> EntryStore) throws -> [ResolvedVariable]
-    {
+    func variables(opened: Set<EntryName> = [], in store: () throws -> EntryStore) throws -> [ResolvedVariable] {
         var found: [String: ResolvedVariable] = [:]
         func put(_ variable: ResolvedVariable) {
             var variable = variable
@@ -44,7 +43,7 @@ extension ResolutionTrail {
     }
 
     /// The names that `vault.yaml` gives as text, and that nothing but a personal override has replaced since.
-    package func settingNames(in selection: Selection) -> Set<String> {
+    func settingNames(in selection: Selection) -> Set<String> {
         var origins: [String: [String]] = [:]
         for step in steps {
             switch step {

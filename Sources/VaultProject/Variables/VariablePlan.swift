@@ -55,8 +55,8 @@ package struct VariablePlan {
         for resolved in before {
             for change in grouped[resolved.environment.name] ?? [] {
                 var goal = try VariableGoal(change, in: resolved, homes: homes)
-                if let base = inheritedGoal(for: change.name, in: resolved), goal.target != nil, base.target != nil,
-                    base.change.value == change.value
+                if let base = inheritedGoal(for: change.name, in: resolved), let own = goal.target, base.target != nil,
+                    base.change.value == change.value, try !folder.store().contains(own.name, in: .shared)
                 {
                     goal.end = base.end
                     goal.writesEntry = false

@@ -41,6 +41,8 @@ final class AgentTests {
         try box.put("other", "written")
         let held = try status()
         #expect(held.unlocked && held.vaults.count == 1 && held.vaults[0].renewedByUse)
+        let lines = try box.vault("status").lines
+        #expect(lines[1].hasSuffix("the agent") && lines[2].hasPrefix("member"))
         #expect(FileStatus(path: folder)?.permissions == 0o700)
         try box.vault("lock").succeed()
         #expect(try box.vault("get", "token").status == 4)

@@ -25,6 +25,18 @@ struct CompletionTests {
             try box.shell(line, with: ["VAULT_PASSPHRASE": Sandbox.everydayPassphrase]).lines == ["words", "token"])
     }
 
+    @Test(arguments: [
+        ("run -e ", ["dev", "staging", "prod", "preview"]), ("set A -e dev,p", ["dev,prod", "dev,preview"]),
+        ("ls -e a", ["all"]), ("get -e staging H", ["HOST"]), ("get -e dev H", []), ("get PO", ["PORT"]),
+        ("promote st", ["staging"]), ("promote dev prod U", ["URL"]), ("get ", ["dev/", "prod/", "staging/"]),
+        ("get prod/", ["prod/api/"]), ("get st", ["staging/api/PASSWORD"]),
+    ])
+    func offersEnvironmentsVariablesAndTheNextLevel(line: String, offered: [String]) throws {
+        let box = try VariableProject().box
+        try box.put("prod/api/OTHER", "made up")
+        #expect(try box.vault("complete", "bash", input: "vault -C api " + line).lines == ["words"] + offered)
+    }
+
     @Test func readsTheVaultThatTheLineNames() throws {
         let box = try Sandbox.withVault()
         try box.shell("vault init ~/o.vault; vault --vault ~/o.vault add there --generate").succeed()

@@ -161,6 +161,16 @@ import VaultProject
     @Test func theSchemaHasTheKeysThatTheParserTakes() throws {
         struct Ignored: Decodable {}
         struct Schema: Decodable { let properties: [String: Ignored] }
+        struct Nested: Decodable {
+            struct Top: Decodable { let environments: Environments }
+            struct Environments: Decodable { let additionalProperties: Schema }
+            let properties: Top
+        }
+        let nested = try box.run(["cat", Project.root + "/docs/vault.schema.json"]).json(Nested.self)
+        #expect(
+            Set(nested.properties.environments.additionalProperties.properties.keys) == Set(ProjectFile.sectionKeys))
+        let help = try box.vault("help", "vault.yaml").succeed().text
+        #expect((ProjectFile.topKeys + ProjectFile.sectionKeys).allSatisfy { help.contains("\n  \($0) ") })
         let schema = try box.run(["cat", Project.root + "/docs/vault.schema.json"]).json(Schema.self)
         #expect(Set(schema.properties.keys) == Set(ProjectFile.topKeys))
     }

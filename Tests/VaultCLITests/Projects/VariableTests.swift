@@ -257,7 +257,9 @@ struct VariableProject {
     }
 
     @Test func onlyTheFlagTurnsACommandToVariables() throws {
-        #expect(try project.run("vault get PORT", with: ["VAULT_ENV": "dev"]).status == 3)
+        let unflagged = try project.run("vault get PORT", with: ["VAULT_ENV": "dev"])
+        #expect(unflagged.status == 3 && unflagged.errors.contains("-e ENV"))
+        #expect(try project.run("vault set PORT --generate").errors.contains("-e ENV"))
         #expect(try box.shell("vault -C api run -- printenv PWD").text.hasSuffix("/api\n"))
         try box.write("api/.env", "A=1\n")
         #expect(try project.run("vault run --env-file .env -- true").errors.contains("-e ENV"))

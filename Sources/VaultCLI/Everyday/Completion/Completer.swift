@@ -13,9 +13,6 @@ struct Completer {
         case described([(word: String, summary: String)])
     }
 
-    /// Past this many names, only the next level of folders is offered.
-    private static let mostNames = 200
-
     private var setup: Setup
     private var command: (any Command.Type)?
     /// The words of the command's name until it is known, then its operands.
@@ -23,6 +20,8 @@ struct Completer {
     private var awaitsValue: Option?
     private var isPastSeparator = false
     private var scope: Scope?
+    /// The values of `-e`.
+    private var environments: [String] = []
 
     /// `words` are the finished ones after the program's name.
     init(_ words: ArraySlice<String>, setup: Setup) {
@@ -78,6 +77,8 @@ struct Completer {
         let path = value.hasPrefix("~/") ? (setup.variables["HOME"] ?? "") + value.dropFirst() : value
         if option.name == Option.vault.name { setup.vaultPath = path }
         if option.name == Option.keyFile.name { setup.keyFile = path }
+        if option.name == Option.directory.name { try? CurrentProcess.enter(path) }
+        if option.name == Option.environment.name { environments.append(value) }
     }
 
     /// `--name` gives a new name, so no existing one fits.
@@ -88,9 +89,18 @@ struct Completer {
     private func offer(_ placeholder: String, for typed: String) -> Offer {
         let choices: [String]
         switch placeholder {
-        case "FILE", "PATH", "ENVFILE": return .files
+        case "FILE", "PATH", "ENVFILE", "DIR": return .files
         case "COMMAND": return commands(for: typed)
-        case "NAME", "OLD", "NEW": choices = names(from: typed)
+        case "ENV", "FROM", "TO": choices = project?.environments ?? []
+        case "ENVS": choices = project?.environmentLists(from: typed) ?? []
+        case "VARIABLE": choices = project?.variables(in: Array(operands.prefix(1))) ?? []
+        case "NAME" where takesVariables && !environments.isEmpty,
+            "PREFIX" where takesVariables && !environments.isEmpty:
+            choices = project?.variables(in: environments) ?? []
+        case "NAME", "OLD", "NEW":
+            // `-e` often comes after the variable.
+            let entries = names(from: typed)
+            choices = entries.isEmpty && takesVariables ? project?.variables(in: []) ?? [] : entries
         case "PREFIX", "PREFIX/[=ROLE]": choices = names(from: typed, alwaysFolding: true)
         case "SELECTOR", "VAR=REFERENCE":
             guard case .assignment(let variable, let reference) = try? VariableSelector(typed) else {
@@ -129,10 +139,18 @@ struct Completer {
         return .described(found)
     }
 
+    private var project: ProjectCompleter? { ProjectCompleter(setup: quietSetup) }
+
+    private var takesVariables: Bool {
+        ([GetCommand.self, SetCommand.self, RemoveCommand.self, ListCommand.self] as [any Command.Type])
+            .contains { $0.name == command?.name }
+    }
+
+    /// The next level of folders, or the whole name where only one is left.
     private func names(from typed: String, alwaysFolding: Bool = false) -> [String] {
         let prefix = NFC.normalize(typed)
         let names = ((try? store()?.names(prefix: prefix, in: scope)) ?? []).map(\.text)
-        guard alwaysFolding || names.count > Self.mostNames else { return names }
+        guard alwaysFolding || names.count > 1 else { return names }
         var folded: [String] = []
         for name in names {
             let slash = name.utf8.dropFirst(prefix.utf8.count).firstIndex(of: UInt8(ascii: "/"))
@@ -142,14 +160,16 @@ struct Completer {
         return folded
     }
 
+    private func store() -> Store? { try? Store(quietSetup) }
+
     /// A key command may ask for a PIN or a touch, so the agent and the key file stand in for it.
-    private func store() -> Store? {
+    private var quietSetup: Setup {
         var setup = setup
         setup.mayUseHardware = false
         let comesFirst = setup.keyFile != nil || ["VAULT_KEY", "VAULT_KEY_FILE"].contains(where: setup.variables.isSet)
         if !comesFirst, setup.variables.isSet("VAULT_KEY_COMMAND") {
             setup.variables = Variables(items: setup.variables.itemsWithoutKeys)
         }
-        return try? Store(setup)
+        return setup
     }
 }

@@ -57,7 +57,7 @@ struct TypedLine {
                 if byte == UInt8(ascii: "!") { return Bytes(#""\!""#.utf8) }
                 return Self.isSpecialInDoubleQuotes(byte) ? [Self.backslash, byte] : [byte]
             default:
-                let isPlain = byte >= 0x80 || byte.isASCIIAlphanumeric || "_./:=+@%-".utf8.contains(byte)
+                let isPlain = byte >= 0x80 || byte.isASCIIAlphanumeric || "_./:=+@%,-".utf8.contains(byte)
                 return isPlain ? [byte] : [Self.backslash, byte]
             }
         }

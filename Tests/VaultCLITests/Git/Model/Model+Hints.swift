@@ -102,6 +102,11 @@ extension Model {
         // With --yes, a change of members was refused first, with the names of those whom it lets in.
         let said = edit.member == nil ? outcome.errors + outcome.text : isAsked ? transcript.suffix(6).joined() : ""
         person.ledger = try oracle.judge(edit, by: person, to: after, said: said)
+        if case .removeMember(let name) = edit {
+            try oracle.noteDeparture(
+                of: name, after: person.head.files + [before.file], giving: after, said: outcome.errors)
+            tally["departure", default: 0] += 1
+        }
         // A merge puts together only what its sides had.
         let seen = [person.head] + (edit.isMerge ? [] : person.pulled)
         person.knownRemovals.formUnion(seen.flatMap(\.ledger.removedMembers))

@@ -59,7 +59,8 @@ final class Model {
         let person = random.pick(people)
         note("--- step \(stepNumber): \(person.name) at \(person.head.id.prefix(7)): \(person.ledger.file)")
         let actions: [(weight: Int, run: (Person) throws -> Void)] = [
-            (38, editEntry), (6, changeMembers), (22, merge), (6, rebase), (3, squash), (4, stash), (5, revert),
+            (38, editEntry), (6, changeMembers), (8, changeContractor), (22, merge), (6, rebase), (3, squash),
+            (4, stash), (5, revert),
             (4, cherryPick), (2, reset), (1, restoreOldFile), (4, switchBranch), (3, checkAndRepair), (2, settle),
         ]
         var roll = random.number(0..<actions.reduce(0) { $0 + $1.weight })
@@ -132,7 +133,6 @@ final class Model {
         snapshots[bytes] = snapshot
         note("    now \(snapshot)")
         try oracle.requireExactReaders(of: snapshot)
-        try oracle.requireMarks(in: snapshot)
         return snapshot
     }
 
@@ -164,6 +164,7 @@ final class Model {
     func recordCommit(by person: Person, parents: [Commit]) throws -> Commit {
         let commit = Commit(id: try person.headID, parents: parents, ledger: person.ledger)
         note("    commit \(commit.id.prefix(7))")
+        if !commit.ledger.hasCarelessMerge { try oracle.requireMarks(in: commit.ledger.file, after: commit.files) }
         commits.append(commit)
         person.head = commit
         return commit

@@ -1,8 +1,8 @@
 /// A member's removal, with every value that their key could read on the way to it.
 struct Departure {
     let member: String
-    /// The record of the roster that removed them.
-    let pin: String
+    /// What `member rm` wrote.
+    let file: Snapshot
     let values: Set<Mark>
 }
 
@@ -12,16 +12,19 @@ extension Oracle {
     mutating func noteDeparture(of member: String, after files: [Snapshot], giving file: Snapshot, said: String) throws
     {
         let values = files.flatMap { old in old.items.filter { old.reads($0.key, as: member) }.flatMap(\.value.kept) }
-        let departure = Departure(member: member, pin: file.pin, values: Set(values))
+        let departure = Departure(member: member, file: file, values: Set(values))
         departures.append(departure)
         for name in file.names(holding: departure.values) {
             try require(said.contains("\n  \(name)\n"), "\(member) knows '\(name)', and member rm did not list it")
         }
-        try requireMarks(in: file)
+        try requireMarks(in: file, after: [file])
     }
 
-    func requireMarks(in file: Snapshot) throws {
-        for departure in departures where file.records.contains(departure.pin) && file.rights[departure.member] == nil {
+    /// `earlier` are the files that this one descends from. A branch that has only taken over the removal cannot know where
+    /// its values went on other branches.
+    func requireMarks(in file: Snapshot, after earlier: [Snapshot]) throws {
+        for departure in departures
+        where earlier.contains(where: { $0.bytes == departure.file.bytes }) && file.rights[departure.member] == nil {
             for name in file.names(holding: departure.values) {
                 try require(file.exposed.contains(name), "\(departure.member) knows '\(name)', and it is not marked")
             }

@@ -29,7 +29,6 @@ struct Oracle {
         case .removeMember(let name):
             try require(after.rights[name] == nil, "\(name) is still a member")
             ledger.removedMembers.insert(name)
-            try noteDeparture(of: name, after: person.head.files + [old], giving: after, said: said)
         default: break
         }
         if let name = edit.member { revocations[name, default: []].append((person.name, after)) }

@@ -30,6 +30,7 @@ enum EditCommand: Command {
         let store = try context.store()
         let target = try GetCommand.target(arguments, store)
         try store.requireWriting(target.name, in: arguments.scope)
+        try store.requireGitAllowsWriting(in: arguments.scope)
         if try store.find(target.name, in: arguments.scope) == nil {
             context.warnIfAssignment(newName: target.name.text)
         }

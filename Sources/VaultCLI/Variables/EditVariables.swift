@@ -12,6 +12,7 @@ extension EditCommand {
         let editor = try TextEditor(context)
         let chosen = try ChosenEnvironments(arguments, context)
         let edit = try EnvironmentEdit(chosen.only(), of: chosen.folder, local: arguments.has(.local))
+        try chosen.folder.openStore?.requireGitAllowsWriting(in: arguments.scope)
         let writer = VariableWriter(chosen.folder, arguments, context)
         var text = edit.text
         while true {

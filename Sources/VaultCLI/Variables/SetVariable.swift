@@ -68,6 +68,7 @@ struct SetVariable {
         if !isForProjectFile, !arguments.has(.local) {
             let trial = chosen.environments.map { VariableChange(name, in: $0.name, .secret(Bytes($0.title.utf8))) }
             _ = try VariablePlan(trial, in: chosen.folder)
+            try chosen.folder.store().requireGitAllowsWriting(in: .shared)
         }
         return try chosen.environments.map { environment in
             let prompt = "\(name) in \(environment.title): "

@@ -18,6 +18,8 @@ package struct Selection {
     package private(set) var latest: [Variable] = []
     /// The protected entries that are opened even without `opensProtected`.
     package var entriesToOpen: Set<EntryName> = []
+    /// The protected entries that gave made-up values.
+    package private(set) var unopened: Set<EntryName> = []
     private let store: () throws -> EntryStore
     private let temporary: Grant?
     private let keepsCase: Bool
@@ -235,7 +237,10 @@ package struct Selection {
             throw VaultError.noEntry(name)
         }
         if found.scope == .local { localNames.insert(name) }
-        guard opensProtected || entriesToOpen.contains(name) else { return Self.withoutOpening(stored) }
+        guard opensProtected || entriesToOpen.contains(name) else {
+            if stored.protection != nil { unopened.insert(name) }
+            return Self.withoutOpening(stored)
+        }
         let content = try store.unprotected(stored, of: name)
         guard let temporary, content.kind != .secret else { return content }
         let standIn = try temporary.credentials(from: content, named: name, at: store.now()).content

@@ -1,11 +1,12 @@
 import VaultCore
 import VaultEngine
 import VaultEnvironment
+import VaultText
 
 extension ResolutionTrail {
-    /// Each variable with where it comes from and what it hides, in the order of their names. `opened` are the
-    /// protected entries that the selection opened.
-    func variables(opened: Set<EntryName> = [], in store: () throws -> EntryStore) throws -> [ResolvedVariable] {
+    /// Each variable with where it comes from and what it hides, in the order of their names. `unopened` are the
+    /// protected entries that gave made-up values.
+    func variables(unopened: Set<EntryName>, in store: () throws -> EntryStore) throws -> [ResolvedVariable] {
         var found: [String: ResolvedVariable] = [:]
         func put(_ variable: ResolvedVariable) {
             var variable = variable
@@ -39,7 +40,12 @@ extension ResolutionTrail {
                 put(resolved)
             }
         }
-        return try found.values.sorted { $0.name < $1.name }.map { try $0.lookedUp(in: store, opened: opened) }
+        return try found.keys.sorted().compactMap { name in
+            guard var variable = found[name] else { return nil }
+            if variable.targets.isEmpty { try variable.lookUpTargets(in: store) }
+            variable.isSealed = variable.targets.contains { unopened.contains($0.name) }
+            return variable
+        }
     }
 
     /// The names that `vault.yaml` gives as text, and that nothing but a personal override has replaced since.
@@ -71,6 +77,11 @@ extension ResolvedVariable {
         self.init(
             name: name, value: variable?.value, source: references.isEmpty ? .project : .vault,
             isSecret: variable?.isSecret ?? !references.isEmpty, references: references, place: place)
+        // Most variables are the plain value of a shared entry, which need not be looked up again.
+        guard let variable, let entry = variable.source, variable.localEntries.isEmpty, entry.content.kind == .secret,
+            entry.name.text.hasSameBytes(as: variable.origin)
+        else { return }
+        targets = [Target(name: entry.name, field: nil)]
     }
 
     /// How a variable that hides this one names it.
@@ -78,21 +89,18 @@ extension ResolvedVariable {
         if let binding, binding.wholeReference == nil { binding.shortPlace } else { references[0] }
     }
 
-    fileprivate func lookedUp(in store: () throws -> EntryStore, opened: Set<EntryName>) throws -> ResolvedVariable {
-        var result = self
+    fileprivate mutating func lookUpTargets(in store: () throws -> EntryStore) throws {
         for reference in references {
             let store = try store()
             // A reference that cannot be followed is among the problems already.
             guard let target = try? store.target(of: reference) else { continue }
-            result.targets.append(target)
+            targets.append(target)
             guard let found = try? store.find(target.name), let content = try? found.entry.current() else { continue }
-            if content.protection != nil, !opened.contains(target.name) { result.isSealed = true }
-            if content.kind != .secret, binding == nil { result.isFromSet = true }
+            if content.kind != .secret, binding == nil { isFromSet = true }
             guard found.scope == .local else { continue }
-            result.source = .local
-            if (try? store.contains(target.name, in: .shared)) == true { result.hides.insert(reference, at: 0) }
+            source = .local
+            if (try? store.contains(target.name, in: .shared)) == true { hides.insert(reference, at: 0) }
         }
-        return result
     }
 }
 

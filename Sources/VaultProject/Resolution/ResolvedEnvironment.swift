@@ -67,7 +67,7 @@ package struct ResolvedEnvironment: Sendable {
         var problems = trail.problems + environment.unmetRequirements(in: selection, besides: trail.problems)
         // The selection has the last word: one credential set takes away what another gave.
         let given = Set((selection.list.variables + selection.files).map(\.name))
-        let variables = try trail.variables(opened: opening, in: store).filter {
+        let variables = try trail.variables(unopened: selection.unopened, in: store).filter {
             $0.value == nil || given.contains($0.name)
         }
         let positions = Dictionary(uniqueKeysWithValues: zip(variables.map(\.name), variables.indices))

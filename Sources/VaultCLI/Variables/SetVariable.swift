@@ -57,9 +57,11 @@ struct SetVariable {
                 VariableChange(name, in: $0.name, .secret(try input.read(prompt: "")))
             }
         }
-        // What goes into vault.yaml is no secret, so the shell's history may have it.
-        if isForProjectFile, hasOperand { input.warnIfInputIsUnread() }
-        let value = isForProjectFile && hasOperand ? arguments.operands[1] : try input.read(prompt: "")
+        // What is no secret may stand in the shell's history, so it needs no warning.
+        let isOpen =
+            hasOperand && (isForProjectFile || Sensitivity(name: name, value: arguments.operands[1]) == .harmless)
+        if isOpen { input.warnIfInputIsUnread() }
+        let value = isOpen ? arguments.operands[1] : try input.read(prompt: "")
         return try chosen.environments.map { try change(to: value, in: $0) }
     }
 

@@ -98,14 +98,15 @@ class Member(Editor):
     def kept_versions(self, name: str) -> set[int]:
         return {item["version"] for item in json.loads(self.vault("history", name, "--json", as_owner=True))}
 
-    def judge(self, done: subprocess.CompletedProcess[str], side: str) -> None:
+    def judge(self, done: subprocess.CompletedProcess[str], side: str, was_owner: bool = False) -> None:
         """After one three-way merge: the vault is in conflict just where the twin is, and holds the same either way."""
         stages: dict[str, dict[str, str]] = {}
         for line in self.git("ls-files", "--unmerged").splitlines() if done.returncode else []:
             _, blob, stage, file = line.split()
             stages.setdefault(name_of(file), {})[stage] = blob
         is_stopped = stages.pop(VAULT, None) is not None
-        if is_stopped and (not self.has_driver or self.folder and "needs someone who writes" in done.stderr):
+        is_handed_over = bool(self.folder) and "needs someone who writes" in done.stderr
+        if is_stopped and (is_handed_over or not self.has_driver):
             self.try_vault("merge", show=True, as_owner=True)
         elif is_stopped and not stages:
             raise Broken("merges as text", f"git stopped at the vault alone: {done.stderr}")
@@ -121,7 +122,7 @@ class Member(Editor):
         other = "--ours" if side == "--theirs" else "--theirs"
         require_same("merges as text", self.settled(other), self.twin_settled(other, stages))
         wanted, kept = self.twin_settled(side, stages), {name: self.kept_versions(name) for name in conflicts}
-        self.vault("resolve", "--all", side, show=True, as_owner=not all(n.startswith(self.folder) for n in conflicts))
+        self.vault("resolve", "--all", side, show=True, as_owner=is_handed_over or was_owner)
         require_same("merges as text", self.entries(), wanted)
         if erased := [name for name in conflicts if not kept[name] <= self.kept_versions(name)]:
             raise Broken("only what it names", f"resolve erased history of {erased}")
@@ -132,11 +133,12 @@ class Member(Editor):
     def apply(self, args: list[str], side: str) -> None:
         self.do_commit()
         done = self.try_git(*args, show=True)
-        if args[0] == "merge" and self.folder and "needs someone who writes" in done.stderr:
+        was_owner = args[0] == "merge" and bool(self.folder) and "needs someone who writes" in done.stderr
+        if was_owner:
             # As the message says: abort, and leave it to a writer of those folders.
             self.git("reset", "-q", "--hard", show=True)
             done = self.try_git(*args, show=True, as_owner=True)
-        self.judge(done, side)
+        self.judge(done, side, was_owner)
         if done.returncode or "--squash" in args:
             self.git("commit", "--no-edit", "--allow-empty", "--allow-empty-message", show=True)
 

@@ -53,6 +53,13 @@ package struct Variables: Sendable {
         return items
     }
 
+    /// With `settings`, as `NAME=value`, in place of any of those names.
+    package func overriding(_ settings: [String]) -> Variables {
+        let name = { (item: Bytes) in item.prefix { $0 != UInt8(ascii: "=") } }
+        let added = settings.map { Bytes($0.utf8) }
+        return Variables(items: itemsWithoutKeys.filter { !added.map(name).contains(name($0)) } + added)
+    }
+
     /// Where `PATH` has the program, or nil. A name with a `/` is returned as it is.
     package func find(program: String) -> String? {
         if program.utf8.contains(.slash) { return program }

@@ -87,7 +87,7 @@ import VaultText
                 #expect(given.contains { $0 >= role }, "no owner made \(name) \(role.name)")
             }
             for name in Set(ours.roles.keys).union(theirs.roles.keys) where isFork && result.roles[name] == nil {
-                #expect(result.removed.contains(name) || merge.droppedMembers.contains { $0.name == name })
+                #expect(result.removed.contains(name) || merge.fork.dropped.contains { $0.name == name })
             }
             for side in [ours, theirs] {
                 #expect(result.vault.roster.covers(side.vault.roster))

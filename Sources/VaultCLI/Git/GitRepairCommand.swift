@@ -35,7 +35,7 @@ enum GitRepairCommand: Command {
         for line in report.findings.flatMap(GitCheckCommand.lines) { context.note(line) }
         for merge in merges { MergeReport(merge, context).tell() }
         if overrules { MergeCommand.announce(review.pin, context) }
-        try MergeReport.requireNone(of: review.conflicts(), context)
+        try MergeReport.requireNone(of: review.merger.conflicts(), context)
         context.note("Repaired. Commit the vault.")
         return .done
     }

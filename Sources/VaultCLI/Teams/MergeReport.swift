@@ -49,9 +49,9 @@ struct MergeReport {
         if !merge.sideEffectMembers.isEmpty {
             context.note("It also lets in \(merge.sideEffectMembers.withRoles), whom another change added.")
         }
-        if merge.isRosterContested {
+        if merge.fork.isContested {
             context.note("On one side, members were changed by an owner whom the other side removed or demoted.")
-            for change in merge.repeatedChanges { context.note("  taken over from the losing side: " + change.summary) }
+            for change in merge.fork.repeated { context.note("  taken over from the losing side: " + change.summary) }
         }
     }
 
@@ -76,15 +76,15 @@ struct MergeReport {
                 "'\(member.name)' stays \(member.role.name), because the members have changed since; "
                     + "an owner changes that with `vault member rm` or `vault member role`")
         }
-        for change in merge.repeatedChanges { context.note("Closed a fork of the members: \(change.summary).") }
-        for member in merge.droppedMembers {
+        for change in merge.fork.repeated { context.note("Closed a fork of the members: \(change.summary).") }
+        for member in merge.fork.dropped {
             let key = member.salt == nil ? member.key.text : "--passphrase"
             context.warn(
                 "'\(member.name)' was added on the losing side of a fork, and is not a member. Add them again with "
                     + "`vault member add \(ShellQuoting.word(member.name)) \(key) \(Self.options(for: member.access))`; "
                     + "a pinned key must be made anew. Otherwise rotate what they could read there.")
         }
-        for member in merge.droppedGains {
+        for member in merge.fork.droppedGains {
             let options = Self.options(for: member.access) + (member.access.isWholeVault ? " --all" : "")
             context.warn(
                 "'\(member.name)' was made \(member.access) on the losing side of a fork, and has less now. To give it again, run "

@@ -7,6 +7,15 @@ package enum EntrySelector: Equatable, Sendable {
     /// Every entry outside a folder.
     case topLevel
 
+    /// Whether this is a folder, or the top level, with `name` in it.
+    package func picksFolder(of name: EntryName) -> Bool {
+        switch self {
+        case .name: false
+        case .folder(let prefix): name.part(after: prefix) != nil
+        case .topLevel: !name.text.utf8.contains(.slash)
+        }
+    }
+
     package init(_ text: String) throws(VaultError) {
         if text.utf8.last != .slash {
             self = .name(text)

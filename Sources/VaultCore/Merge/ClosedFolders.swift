@@ -31,14 +31,19 @@ struct ClosedFolders {
                 start?.digest == section.digest
                     || (start?.isReadable == true && section.isReadable && !changed.contains(folder))
             }
-            let copies = Copies(
-                mine: mine, other: other, start: start, isMineUnchanged: isUnchanged[0],
-                isOtherUnchanged: isUnchanged[1])
-            // A repair brings back only what its maker can read.
-            parts.append(
-                Part(
-                    folder: folder,
-                    sufficient: base?.only == nil ? try copies.sufficient(for: operation) : [.ours]))
+            // Anyone can put an older copy back. Only a merge keeps the commit that did so, for its readers to judge.
+            let followsStart = { (section: Section) in start.map(section.isLater) ?? false }
+            func sufficient() throws -> [Side] {
+                // A repair brings back only what its maker can read.
+                if base?.only != nil { return [.ours] }
+                if mine.digest == other.digest { return [.ours, .theirs] }
+                if isUnchanged[1], operation != nil || followsStart(mine) { return [.ours] }
+                if isUnchanged[0], operation == .merge || followsStart(other) { return [.theirs] }
+                // Both have changed it since git's base, and a lineage cannot show what git has taken back.
+                if operation != nil { return [] }
+                return try mine.descends(from: other) ? [.ours] : other.descends(from: mine) ? [.theirs] : []
+            }
+            parts.append(Part(folder: folder, sufficient: try sufficient()))
         }
     }
 
@@ -63,26 +68,5 @@ struct ClosedFolders {
                 try section.digest != $0.digest && section.descends(from: $0)
             }
         }
-    }
-}
-
-/// One part, as the two sides have it and as they both once had it.
-private struct Copies {
-    let mine: Section
-    let other: Section
-    let start: Section?
-    let isMineUnchanged: Bool
-    let isOtherUnchanged: Bool
-
-    /// Without an operation of git's, the merge is a union of histories.
-    func sufficient(for operation: MergeBase.Operation?) throws -> [ClosedFolders.Side] {
-        guard mine.digest != other.digest else { return [.ours, .theirs] }
-        // Anyone can put an older copy back. Only a merge keeps the commit that did so, for those who read it to judge.
-        let followsStart = { (section: Section) in start.map(section.isLater) ?? false }
-        if isOtherUnchanged, operation != nil || followsStart(mine) { return [.ours] }
-        if isMineUnchanged, operation == .merge || followsStart(other) { return [.theirs] }
-        // With git's base both have changed it, and a lineage cannot show what git has since taken back.
-        guard operation == nil else { return [] }
-        return try mine.descends(from: other) ? [.ours] : other.descends(from: mine) ? [.theirs] : []
     }
 }

@@ -101,8 +101,9 @@ package struct DroppedSide: Sendable {
             .sorted()
     }
 
-    package func memberChanges(lostIn current: Vault) -> [MemberChange] {
-        isRosterDropped ? side.roster.links(unknownTo: current.roster).flatMap(\.record.changes) : []
+    package func members(lostIn current: Vault) -> [String] {
+        Set(isRosterDropped ? side.roster.links(unknownTo: current.roster).flatMap(\.record.changes).map(\.name) : [])
+            .sorted()
     }
 
     /// For merging into `current` just what it has lost.

@@ -32,13 +32,11 @@ struct EntryMerge {
         switch base {
         case .git(let start):
             // 2. A side whose content is the base's gives way.
-            let start = start ?? Entry(name: name)
-            let changed = [(ours, theirs), (theirs, ours)].filter { side, _ in !side.readsTheSame(as: start) }
-            remaining = (changed.isEmpty ? [(ours, theirs), (theirs, ours)] : changed).flatMap { side, beside in
-                side.heads.isEmpty ? [.absence(beside: beside)] : side.heads
-            }
+            let changed: [Entry] = [ours, theirs].filter { !start.readsTheSame(as: $0) }
+            let absence = Version.absence(beside: ours.heads.isEmpty ? theirs : ours)
+            remaining = (changed.isEmpty ? [ours, theirs] : changed).flatMap { $0.heads.isEmpty ? [absence] : $0.heads }
             // 6. What the base had purged, and a side has brought back, stays back.
-            history.stopErasing(Set(start.purged).subtracting(Set(ours.purged).intersection(theirs.purged)))
+            history.stopErasing(Set(start?.purged ?? []).subtracting(Set(ours.purged).intersection(theirs.purged)))
         case .unknown:
             // 3. A head gives way only to a side that knows it as an ancestor. If all would, none does.
             remaining = history.heads.isEmpty ? Array(ours.heads + theirs.heads) : history.heads
@@ -72,8 +70,6 @@ extension Entry? {
 }
 
 extension Entry {
-    fileprivate func readsTheSame(as other: Entry) -> Bool { Optional(self).readsTheSame(as: other) }
-
     fileprivate func hasErased(unknownTo other: Entry, since base: EntryMerge.Base) -> Bool {
         if case .git(let start) = base { return !Set(purged).isSubset(of: start?.purged ?? []) }
         let (erased, seen) = (Set(purged), Set(other.knownIDs))

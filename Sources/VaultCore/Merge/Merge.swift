@@ -16,17 +16,10 @@ package struct Merge: Sendable {
     package let closedInBase: [EntryName]
     /// Entries changed on a side that a since removed or demoted writer could sign. A person must accept them.
     package private(set) var suspect: [EntryName] = []
-    /// The members were changed on one side by an owner whom the other side had removed or demoted.
-    package private(set) var isRosterContested = false
+    package private(set) var fork = ClosedFork()
     /// Who signed the side that is believed first, if they may no longer write. What both sides agree on could then be
     /// theirs too.
     package private(set) var revokedSigner: Member?
-    /// Changes taken over from the losing side of a fork.
-    package private(set) var repeatedChanges: [MemberChange] = []
-    /// Members whom only the losing side of a fork had added.
-    package private(set) var droppedMembers: [Member] = []
-    /// Members who stay, as the losing side of a fork had them, where they end up with less.
-    package private(set) var droppedGains: [Member] = []
     /// Members who have more than on our side, because their side of git's merge gave it to them.
     package private(set) var incomingMembers: [Member] = []
     /// Members who gain access although no change that is being merged gave it to them.
@@ -38,7 +31,7 @@ package struct Merge: Sendable {
     private var takesTheirPages = false
 
     package var needsConsent: Bool {
-        !suspect.isEmpty || isRosterContested || revokedSigner != nil || skipsMemberChanges
+        !suspect.isEmpty || fork.isContested || revokedSigner != nil || skipsMemberChanges
     }
 
     /// `keys` are tried in order for the signature, which only a combined result needs. `known` is the newest roster
@@ -51,10 +44,7 @@ package struct Merge: Sendable {
     ) throws {
         guard ours.id == theirs.id else { throw VaultError.untrusted(.differentVaults) }
         let signer = try Self.signer(among: keys, for: [ours.roster, theirs.roster], known: known?.roster)
-        let sides =
-            base?.recipients(ours: ours.recipients, theirs: theirs.recipients) ?? (
-                ours: ours.recipients, theirs: theirs.recipients
-            )
+        let sides = base.recipients(of: ours, theirs)
         let rosters = try RosterMerge(
             ours: sides.ours, theirs: sides.theirs, known: known,
             closer: .init(key: signer, time: time, overrules: overrules))
@@ -94,10 +84,7 @@ package struct Merge: Sendable {
             Self.suspect(outgoing, on: ours.roster, under: roster)
                 + Self.suspect(incoming, on: theirs.roster, under: roster)
         ).sorted()
-        isRosterContested = rosters.isContested
-        repeatedChanges = rosters.repeated
-        droppedMembers = rosters.dropped
-        droppedGains = rosters.droppedGains
+        fork = rosters.fork
         revokedSigner = (believesOurs ? ours : theirs).signer(revokedUnder: roster)
         takesTheirPages = !believesOurs
         var draft = try Draft(
@@ -124,10 +111,7 @@ package struct Merge: Sendable {
 
     /// Whether `result` has all that merging the two sides would give it. Nothing is signed for this.
     package static func isFinished(in result: Vault, ours: Vault, theirs: Vault, base: MergeBase?) throws -> Bool {
-        let sides =
-            base?.recipients(ours: ours.recipients, theirs: theirs.recipients) ?? (
-                ours: ours.recipients, theirs: theirs.recipients
-            )
+        let sides = base.recipients(of: ours, theirs)
         guard result.roster.covers(sides.ours.roster), result.roster.covers(sides.theirs.roster) else { return false }
         let closed = try ClosedFolders(
             ours: ours, theirs: theirs, base: base, earlier: nil, result: result.roster.layout)

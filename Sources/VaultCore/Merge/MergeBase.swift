@@ -19,13 +19,16 @@ package struct MergeBase: Sendable {
         self.vault = vault
         self.operation = operation
     }
+}
 
+extension MergeBase? {
     /// The members that each side stands for. As with text, a side that left the base's alone gives way to the other,
     /// unless that would undo a removal.
-    func recipients(ours: Recipients, theirs: Recipients) -> (ours: Recipients, theirs: Recipients) {
-        guard let roster = vault?.roster else { return (ours, theirs) }
+    func recipients(of mine: Vault, _ other: Vault) -> (ours: Recipients, theirs: Recipients) {
+        let (ours, theirs) = (mine.recipients, other.recipients)
+        guard let roster = self?.vault?.roster else { return (ours, theirs) }
         if theirs.roster.head == roster.head, !roster.hasRevocations(unknownTo: ours.roster) { return (ours, ours) }
-        if only == nil, ours.roster.head == roster.head, !roster.hasRevocations(unknownTo: theirs.roster),
+        if self?.only == nil, ours.roster.head == roster.head, !roster.hasRevocations(unknownTo: theirs.roster),
             roster.supersedes(theirs.roster)
         {
             return (theirs, theirs)

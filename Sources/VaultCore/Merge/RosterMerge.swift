@@ -1,6 +1,18 @@
 import VaultCrypto
 import VaultText
 
+/// What closing a fork of the members did. It is empty where there was none.
+package struct ClosedFork: Sendable {
+    /// Changes taken over from the losing side.
+    package var repeated: [MemberChange] = []
+    /// Members that only the losing side had. Their pins are not in the chain, so they must be added again.
+    package var dropped: [Member] = []
+    /// Members who stay, as the losing side had them, where they end up with less.
+    package var droppedGains: [Member] = []
+    /// One side's records were signed by an owner whom the other side had removed or demoted.
+    package var isContested = false
+}
+
 /// Two rosters brought together.
 struct RosterMerge {
     /// Who signs the record that closes a fork, should there be one.
@@ -14,14 +26,7 @@ struct RosterMerge {
     }
 
     let recipients: Recipients
-    /// What the record that closed a fork repeats.
-    var repeated: [MemberChange] = []
-    /// Members that only the losing side of a fork had. Their pins are not in the chain, so they must be added again.
-    var dropped: [Member] = []
-    /// Members who stay, as the losing side had them, where they end up with less.
-    var droppedGains: [Member] = []
-    /// One side's records were signed by an owner whom the other side had removed or demoted.
-    var isContested = false
+    var fork = ClosedFork()
 
     /// The members of two copies, and those that this machine knows, so that no merge undoes a known removal.
     init(ours: Recipients, theirs: Recipients, known: Recipients?, closer: Closer) throws {
@@ -53,10 +58,10 @@ struct RosterMerge {
         } else {
             // The files agree with each other, and fork from what this machine knows.
             try self.init(preferred: known, other: merged.recipients, closer: closer)
-            repeated += merged.repeated
-            dropped += merged.dropped
-            droppedGains += merged.droppedGains
-            isContested = isContested || merged.isContested
+            fork.repeated += merged.fork.repeated
+            fork.dropped += merged.fork.dropped
+            fork.droppedGains += merged.fork.droppedGains
+            fork.isContested = fork.isContested || merged.fork.isContested
         }
     }
 
@@ -94,10 +99,9 @@ struct RosterMerge {
             closing: tail.isEmpty ? [loser.roster.head] : tail.flatMap { [$0.record.hash] + $0.record.closes },
             signer: key, time: closer.time)
         recipients = try Recipients(roster, choosingFrom: winner.locks + loser.locks)
-        self.isContested = isContested
-        repeated = closing.repeated
-        droppedGains = closing.droppedGains
-        dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
+        let dropped = loser.roster.members.filter { roster.member($0.key) == nil && !roster.hasRevoked($0.key) }
+        fork = ClosedFork(
+            repeated: closing.repeated, dropped: dropped, droppedGains: closing.droppedGains, isContested: isContested)
     }
 
     private static func mayClose(_ loser: Roster, on winner: Roster, key: any MemberKey) -> Bool {
@@ -114,7 +118,6 @@ struct RosterMerge {
             revoked.contains($0.signer.origin) || (extendsLostBranch && !other.allows($0.signer.key, as: .owner))
         }
     }
-
 }
 
 extension Recipients {

@@ -48,9 +48,6 @@ package struct VaultChanges: Sendable {
         for pair in pairs {
             let before = sources[pair.name] ?? (vacated.contains(pair.name) ? nil : pair.left)
             var change = Self.change(from: before, to: pair.right, named: pair.name)
-            (change.before, change.after) = (
-                before?.heads.compactMap(\.content).last, pair.right?.heads.compactMap(\.content).last
-            )
             let purged = Set(pair.right?.purged ?? [])
             change.erasesHistory =
                 pair.left?.versions.contains { $0.content != nil && purged.contains($0.id) && !arrivals.has($0) }
@@ -69,17 +66,14 @@ package struct VaultChanges: Sendable {
     }
 
     private static func change(from earlier: Entry?, to later: Entry?, named name: EntryName) -> OfEntry {
-        guard let new = later?.heads.compactMap(\.content).last else { return OfEntry(name: name, kind: .removed) }
-        var change = OfEntry(name: name, kind: .added, fields: new.fields.map(\.name))
-        change.isInConflict = later?.status == .conflict
-        guard let earlier, earlier.status != .removed else { return change }
-        change.kind = .changed
-        change.fields = []
-        for old in earlier.heads.compactMap(\.content) {
-            for new in later?.heads.compactMap(\.content) ?? [] {
-                change.fields += new.fieldNames(differingIn: old).filter { !change.fields.contains($0) }
-                change.metadata += new.metadataNames(differingIn: old).filter { !change.metadata.contains($0) }
-            }
+        let (olds, news) = (earlier?.heads.compactMap(\.content) ?? [], later?.heads.compactMap(\.content) ?? [])
+        let kind: Kind = news.isEmpty ? .removed : olds.isEmpty ? .added : .changed
+        var change = OfEntry(
+            name: name, kind: kind, isInConflict: later?.status == .conflict, before: olds.last, after: news.last)
+        if kind == .added { change.fields = news.last?.fields.map(\.name) ?? [] }
+        for (old, new) in olds.flatMap({ old in news.map { (old, $0) } }) {
+            change.fields += new.fieldNames(differingIn: old).filter { !change.fields.contains($0) }
+            change.metadata += new.metadataNames(differingIn: old).filter { !change.metadata.contains($0) }
         }
         return change
     }
@@ -130,22 +124,5 @@ private struct Arrivals {
         bytes.append(time: version.rotation.time)
         content.encode(to: &bytes)
         return Hash.blake2b(bytes)
-    }
-}
-
-extension Content {
-    /// The fields that were added, changed or dropped since `earlier`.
-    package func fieldNames(differingIn earlier: Content) -> [String] {
-        (fields.filter { earlier.field($0.name) != $0 } + earlier.fields.filter { self[$0.name] == nil }).map(\.name)
-    }
-
-    /// Words for whatever else differs.
-    package func metadataNames(differingIn earlier: Content) -> [String] {
-        let parts = [
-            ("kind", earlier.kind != kind), ("note", earlier.metadata.note != metadata.note),
-            ("owner", earlier.metadata.owner != metadata.owner), ("tags", earlier.metadata.tags != metadata.tags),
-            ("expiry", earlier.metadata.expires != metadata.expires), ("protection", earlier.protection != protection),
-        ]
-        return parts.filter { $0.1 }.map { $0.0 }
     }
 }

@@ -93,13 +93,6 @@ extension Variables {
         let names = ["GIT_DIR=", "GIT_WORK_TREE=", "GIT_COMMON_DIR=", "GIT_INDEX_FILE=", "GIT_PREFIX="]
         return Variables(items: itemsWithoutKeys.filter { item in !names.contains { item.starts(with: $0.utf8) } })
     }
-
-    /// With `settings`, as `NAME=value`, in place of any of those names.
-    func overriding(_ settings: [String]) -> Variables {
-        let name = { (item: Bytes) in item.prefix { $0 != UInt8(ascii: "=") } }
-        let added = settings.map { Bytes($0.utf8) }
-        return Variables(items: itemsWithoutKeys.filter { !added.map(name).contains(name($0)) } + added)
-    }
 }
 
 extension Collection<UInt8> {

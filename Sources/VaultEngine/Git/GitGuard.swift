@@ -76,8 +76,7 @@ struct GitGuard {
         record.note(own.revocations + others.revocations)
         try shared.takeOver(record.revocations)
         for (commit, side) in own.dropped {
-            let members = Set(side.memberChanges(lostIn: shared.vault).map(\.name))
-            let count = try side.entries(lostIn: shared.vault).count + members.count
+            let count = try side.entries(lostIn: shared.vault).count + side.members(lostIn: shared.vault).count
             if count > 0 { notifier.tell(.droppedByMerge(commit: commit, count: count)) }
         }
         if !tips.isShallow {
@@ -102,15 +101,4 @@ struct GitGuard {
         try git.setUp(program: program())
         notifier.tell(.gitWasSetUp)
     }
-}
-
-extension Variables {
-    var turnsGitOff: Bool { self["VAULT_GIT"] == "off" }
-}
-
-extension Setup {
-    /// In a partial clone git fetches old commits' files, and may ask for a password only where we may.
-    var variablesForGit: Variables { interaction.mayAsk ? variables : variables.overriding(["GIT_TERMINAL_PROMPT=0"]) }
-
-    func git(at path: String) -> Git? { Git(file: path, variables: variablesForGit) }
 }

@@ -48,10 +48,7 @@ extension GitReview {
         var report = Report(isShallow: try git.tips().isShallow)
         try history().walk(progress: progress, opening: open) { step in
             guard !step.isTrivialMerge else { return }
-            guard !step.copy.isUnreadable else {
-                report.unreadableCount += 1
-                return
-            }
+            if step.copy.isUnreadable { report.unreadableCount += 1 }
             guard let vault = step.copy.vault else { return }
             let sides = try (step.parents.isEmpty ? [nil] : step.parents.map(\.vault)).map {
                 try VaultChanges(from: $0, to: vault).entries
@@ -63,20 +60,11 @@ extension GitReview {
         }
         var followed = Set<EntryName>()
         if case .name(let text) = selector { followed.insert(try EntryName(text)) }
-        let isWanted = { (name: EntryName) -> Bool in
-            switch selector {
-            case nil: true
-            case .name: false
-            case .folder(let prefix): name.part(after: prefix) != nil
-            case .topLevel: !name.text.utf8.contains(.slash)
-            }
-        }
         let items = all.reversed().filter { item in
             let names = [item.change.name] + (item.change.oldName.map { [$0] } ?? [])
-            guard names.contains(where: { isWanted($0) || followed.contains($0) }) else { return false }
-            if let old = item.change.oldName, followed.contains(item.change.name) || isWanted(item.change.name) {
-                followed.insert(old)
-            }
+            let isWanted = { (name: EntryName) in followed.contains(name) || selector?.picksFolder(of: name) != false }
+            guard names.contains(where: isWanted) else { return false }
+            if let old = item.change.oldName, isWanted(item.change.name) { followed.insert(old) }
             return true
         }
         return (items, report)

@@ -3,8 +3,7 @@ import VaultCrypto
 import VaultSystem
 import VaultText
 
-/// A vault opened to be set against git's history. It gives names and never a value, and it works while the file is
-/// refused for other uses, since that is when it is needed.
+/// A vault opened to be set against git's history. It works while the file is refused for other uses, since that is when it is needed.
 package final class GitReview {
     /// Something that a commit did, and that the current file lacks.
     package struct Finding: Sendable {
@@ -34,7 +33,7 @@ package final class GitReview {
         package let mayStillWrite: Bool
     }
 
-    let merger: Merger
+    package let merger: Merger
     let git: Git
 
     package init(_ setup: Setup) throws {
@@ -47,20 +46,18 @@ package final class GitReview {
 
     var shared: SharedCopy { merger.shared }
 
-    package func check() throws -> Report { try report(on: findings()) }
+    package func check() throws -> Report { try report(on: HistoryFindings(in: history(), of: shared.opened)) }
 
     /// Puts back all that `check` finds, in one write, and returns what that was.
     package func repair(overrulingFork: Bool, consent: Merger.Consent) throws -> (
         report: Report, merges: [MergeSummary]
     ) {
         merger.overrulesFork = overrulingFork
-        let found = try findings()
+        let found = try HistoryFindings(in: history(), of: shared.opened)
         let report = try report(on: found)
-        guard
-            try GitConflict(git.stages(), in: git, key: shared.key, opening: { try merger.open($0) })?.isMerged(
-                in: shared.vault)
-                != false
-        else { throw VaultError.unfinishedGitMerge }
+        guard try merger.conflict(in: git)?.isMerged(in: shared.vault) != false else {
+            throw VaultError.unfinishedGitMerge
+        }
         guard !report.findings.isEmpty else {
             return (report, try merger.closeFork(consent: consent).map { [$0] } ?? [])
         }
@@ -72,7 +69,7 @@ package final class GitReview {
             var known = try shared.opened.known?.recipients()
             // What one side gets back can take out a change of another, so each has a second turn.
             for (_, dropped) in found.dropped + found.dropped
-            where try !dropped.entries(lostIn: current).isEmpty || !dropped.memberChanges(lostIn: current).isEmpty {
+            where try !dropped.entries(lostIn: current).isEmpty || !dropped.members(lostIn: current).isEmpty {
                 let base = try dropped.base(forRepairing: current)
                 let step = try merger.merged(current, dropped.side, base: base, known: known)
                 steps.append(step)
@@ -89,8 +86,6 @@ package final class GitReview {
     }
 
     package var pin: Bytes32 { shared.vault.roster.head }
-
-    package func conflicts() throws -> [EntryName] { try merger.conflicts() }
 
     /// `vault` with history's removals done again.
     private func redoing(_ found: HistoryFindings, in vault: Vault) throws -> Vault {
@@ -113,18 +108,12 @@ package final class GitReview {
         try GitHistory(git, of: shared.vault.id, revisions: git.tips().head.map { [$0] } ?? [])
     }
 
-    private func findings() throws -> HistoryFindings {
-        try HistoryFindings(in: history(), of: shared.opened)
-    }
-
     private func report(on found: HistoryFindings) throws -> Report {
         let vault = shared.vault
-        var findings: [Finding] = []
-        for (commit, side) in found.dropped {
-            var seen = Set<String>()
-            let members = side.memberChanges(lostIn: vault).map(\.name).filter { seen.insert($0).inserted }
-            findings.append(
-                Finding(commit: commit, kind: .dropped, entries: try side.entries(lostIn: vault), members: members))
+        var findings = try found.dropped.map { commit, side in
+            Finding(
+                commit: commit, kind: .dropped, entries: try side.entries(lostIn: vault),
+                members: side.members(lostIn: vault))
         }
         var named = Set<PublicKey>()
         for revoking in found.revocations {

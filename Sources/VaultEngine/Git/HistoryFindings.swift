@@ -21,10 +21,8 @@ struct HistoryFindings {
     }
 
     private mutating func examine(_ step: GitHistory.Step, in history: GitHistory) throws {
-        guard let vault = step.copy.vault else {
-            if step.copy.isUnreadable { unreadableCount += 1 }
-            return
-        }
+        if step.copy.isUnreadable { unreadableCount += 1 }
+        guard let vault = step.copy.vault else { return }
         closedFolders.formUnion(vault.sections.filter { !$0.isReadable }.map(\.folder))
         let parents = step.parents.compactMap(\.vault)
         if vault.roster.hasAnyRevocation, parents.allSatisfy({ vault.roster.hasRevocations(unknownTo: $0.roster) }) {

@@ -4,10 +4,14 @@ import VaultSystem
 import VaultText
 
 extension Merger {
+    func conflict(in git: Git) throws -> GitConflict? {
+        try GitConflict(git.stages(), in: git, key: shared.key) { try open($0) }
+    }
+
     /// Finishes a merge that git could not. Nil if git is not merging this vault.
     package func mergeGitSides(consent: Consent) throws -> [MergeSummary]? {
         guard !shared.setup.variables.turnsGitOff, let git = shared.setup.git(at: shared.path),
-            let conflict = try GitConflict(git.stages(), in: git, key: shared.key, opening: { try open($0) })
+            let conflict = try conflict(in: git)
         else { return nil }
         if conflict.isDeletedOnOneSide { notifier.tell(.fileGoneOnOneSide) }
         guard try !conflict.isMerged(in: shared.vault) else {
@@ -75,7 +79,7 @@ private struct RebaseConsent {
 
     func covers(_ summary: MergeSummary) -> Bool {
         let pins = (try? File.reading(path).readAll(limit: 1 << 20).columns) ?? []
-        return !summary.isRosterContested && summary.sideEffectMembers.isEmpty
+        return !summary.fork.isContested && summary.sideEffectMembers.isEmpty
             && pins.contains { (try? Bytes32(pin: $0)).map(summary.follows) == true }
     }
 }

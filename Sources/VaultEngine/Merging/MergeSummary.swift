@@ -33,12 +33,5 @@ package struct MergeSummary: Sendable {
 
     /// Who signed the side that the result is built on, if they may no longer write.
     package var revokedSigner: Member? { merge.revokedSigner }
-    /// The members were changed on one side by an owner whom the other side had removed or demoted.
-    package var isRosterContested: Bool { merge.isRosterContested }
-    /// Changes taken over from the losing side of a fork.
-    package var repeatedChanges: [MemberChange] { merge.repeatedChanges }
-    /// Members whom only the losing side of a fork had added.
-    package var droppedMembers: [Member] { merge.droppedMembers }
-    /// Members who stay, as the losing side of a fork had them, where they end up with less.
-    package var droppedGains: [Member] { merge.droppedGains }
+    package var fork: ClosedFork { merge.fork }
 }

@@ -23,10 +23,10 @@ PACKED_RELOCATIONS = $(shell getconf GNU_LIBC_VERSION 2>/dev/null \
 # Only for the program that has Sources/CStartup/prefault.c.
 PREFAULT = -Xlinker --wrap=_dl_relocate_static_pie -Xlinker --undefined=_dl_relocate_static_pie
 # The broker loads the system's libcurl, so it cannot be static. It still brings Swift and libsodium along.
-BROKER_BUILD = $(CURDIR)/.build/ship-broker
+BROKER_BUILD = .build/ship-broker
 BROKER_FLAGS = --scratch-path "$(BROKER_BUILD)" --configuration release -debug-info-format none --disable-local-rpath \
 	$(STRICT) --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
-	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker -L"$(BROKER_BUILD)/static" -Xlinker --as-needed
+	-Xswiftc -Xfrontend -Xswiftc -function-sections --pkg-config-path "$(CURDIR)/$(BROKER_BUILD)/static" -Xlinker --as-needed
 HOT = $(CURDIR)/.build/ship/hot-functions
 UNSTRIPPED = $(CURDIR)/.build/ship/release/vault
 BINARY = $(CURDIR)/.build/ship/vault
@@ -35,7 +35,7 @@ WITH_TOOLS = PATH="$(TOOLS)/python/bin:$(TOOLS)/programs/bin:$$PATH"
 # The tests' own scripts are written for GNU's tools, which .ci/setup links here on macOS.
 WITH_GNU = PATH="$(TOOLS)/gnu:$$PATH"
 
-.PHONY: build build-Linux build-Darwin demo test check-macos compat interop twin live lint format docs bench fuzz coverage install dist clean
+.PHONY: build build-Linux build-Darwin broker demo test check-macos compat interop twin live lint format docs bench fuzz coverage install dist clean
 
 build: build-$(SYSTEM)
 
@@ -48,7 +48,7 @@ build-Darwin:
 	codesign --force --sign - --options runtime "$(BINARY)"
 
 # A changed program is traced and linked again, with the functions that it ran side by side: fewer pages to map at start.
-build-Linux:
+build-Linux: broker
 	@.ci/setup build
 	@mkdir -p .build/ship && touch "$(HOT)"
 	swift build $(SHIP_FLAGS) $(PREFAULT) --product vault
@@ -58,8 +58,14 @@ build-Linux:
 		swift build $(SHIP_FLAGS) $(PREFAULT) --product vault; \
 		strip -o "$(BINARY)" "$(UNSTRIPPED)"; \
 	fi
-	@mkdir -p "$(BROKER_BUILD)/static"
+
+# The linker takes a shared library wherever one lies beside the static, so libsodium gets a folder of its own.
+broker:
+	@.ci/setup build
+	@mkdir -p .build/ship "$(BROKER_BUILD)/static"
 	@ln -sf "$$(pkg-config --variable=libdir libsodium)/libsodium.a" "$(BROKER_BUILD)/static"
+	@sed 's|^libdir=.*|libdir=$(BROKER_BUILD)/static|' "$$(pkg-config --variable=pcfiledir libsodium)/libsodium.pc" \
+		> "$(BROKER_BUILD)/static/libsodium.pc"
 	swift build $(BROKER_FLAGS) --product vault-broker
 	@rm -f "$(BINARY)-broker"
 	strip -o "$(BINARY)-broker" "$(BROKER_BUILD)/release/vault-broker"

@@ -33,7 +33,7 @@ def minio(bench: Bench) -> Iterator[str]:
         " -subj /CN=minio -addext subjectAltName=IP:127.0.0.1 -keyout private.key -out public.crt"
     )
     certificate = str(bench.folder.parent / "certs/public.crt")
-    bench.env = bench.env | {"SSL_CERT_FILE": certificate, "CURL_CA_BUNDLE": certificate}
+    bench.env = bench.env | dict.fromkeys(["SSL_CERT_FILE", "CURL_CA_BUNDLE", "AWS_CA_BUNDLE"], certificate)
     settings = {"MINIO_ROOT_USER": KEY_ID, "MINIO_ROOT_PASSWORD": SECRET, "MINIO_SITE_REGION": "auto"}
     settings |= {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_CALLHOME_ENABLE": "off"}
     command = ["minio", "server", "--quiet", "--certs-dir", "certs", "--address", address, "minio-data"]

@@ -6,6 +6,7 @@ enum HelpText {
         [
             "vault adopt .env --key      # move a project's secrets into a vault",
             "vault run -- npm start      # run it with them",
+            "vault set API_KEY -e dev    # add or change a variable",
             "vault add github/token      # store any other secret",
             "vault get github/token",
         ]
@@ -14,9 +15,9 @@ enum HelpText {
     /// What the overview offers, everyday work first. A word such as `member` stands for its subcommands.
     static var tasks: [(title: String, commands: [String])] {
         [
-            ("Projects", ["adopt", "run", "env", "check"]),
+            ("Projects", ["adopt", "run", "env", "check", "extend", "promote"]),
             ("Secrets", ["init", "add", "set", "get", "ls", "edit", "rm", "restore", "import", "unlock"]),
-            ("Teams and R2", ["member", "trust", "git", "resolve", "sync", "r2", "audit"]),
+            ("Teams and R2", ["member", "trust", "git", "resolve", "sync", "r2", "rotate", "audit"]),
         ]
     }
 

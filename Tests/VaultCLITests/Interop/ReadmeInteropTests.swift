@@ -8,9 +8,7 @@ import Testing
         box.variables["XDG_RUNTIME_DIR"] = box.home
         try box.shell(
             """
-            git init -q; vault init secrets.vault --key; export VAULT_KEY_FILE=~/.config/vault/key
-            echo \(StandInStore.secret) | vault add r2/media --r2 --account-id account --bucket media \
-            --access-key-id \(StandInStore.keyId) --endpoint \(store.endpoint)
+            git init -q; vault adopt .env --key
             printf '#!/bin/sh\\ntest -n "$AWS_SESSION_TOKEN"\\n' > job; chmod +x job
             git add secrets.vault; git commit -qm start; git update-ref refs/remotes/origin/main HEAD
             """
@@ -19,10 +17,16 @@ import Testing
         box.variables["PUBLIC_KEY"] = try Sandbox().vault("pubkey").succeed().text
         _ = try store.request("PUT", "/media")
         let recipes = try Readme(box).recipes
-        #expect(recipes.count == 11)
+        try box.installScript("claude", "test $PORT = 3000")
+        let pointAtStore = """
+            echo \(StandInStore.secret) | vault set r2/media - --access-key-id \(StandInStore.keyId) \
+            --endpoint \(store.endpoint)
+            """
         for recipe in recipes {
-            // The made-up account id is a finding of the audit.
-            #expect(try box.shell(recipe).status == (recipe.contains("audit") ? 10 : 0), "\(recipe)")
+            // Nobody is here to answer `rotate`, and the made-up key id is a finding of the audit.
+            let outcome = try box.shell(recipe.replacing("--exposed", with: "--exposed --generate --yes"))
+            #expect(outcome.status == (recipe.contains("audit") ? 10 : 0), "\(recipe): \(outcome.errors)")
+            if recipe.contains("import") { try box.shell(pointAtStore).succeed() }
         }
         #expect(try store.request("GET", "/media/secrets.vault").output == box.read("secrets.vault"))
     }

@@ -50,9 +50,30 @@ struct Readme {
         let readme = try box.text(Project.root + "/README.md")
         #expect(pages.filter { !readme.contains("](\($0))") } == [])
         for page in pages + ["README.md"] {
-            for link in try box.text(Project.root + "/" + page).matches(of: /\]\(([a-z0-9\/]+\.md)/) {
-                #expect(pages.contains((page == "README.md" ? "" : "docs/") + link.1), "\(page) links to \(link.1)")
+            for link in try box.text(Project.root + "/" + page).matches(of: /\]\(([a-z0-9\/]+\.md)?(?:#([^)]+))?\)/) {
+                let target = link.1.map { (page == "README.md" ? "" : "docs/") + $0 } ?? page
+                let headings = try box.text(Project.root + "/" + target).split(separator: "\n").filter {
+                    $0.first == "#"
+                }
+                #expect(link.2.map { headings.map(Self.anchor).contains(String($0)) } ?? true, "\(page): \(link.0)")
             }
         }
+    }
+
+    @Test func theManualStaysShort() throws {
+        let box = try Sandbox()
+        let guides = try box.list(Project.root + "/docs").filter {
+            $0.hasSuffix(".md") && $0 != "commands.md" && $0 != "format.md"
+        }
+        let words = try guides.flatMap {
+            try box.text(Project.root + "/docs/" + $0).split(whereSeparator: \.isWhitespace)
+        }
+        #expect(words.count < 18_000)
+    }
+
+    /// As GitHub names a heading.
+    private static func anchor(of heading: Substring) -> String {
+        heading.drop { $0 == "#" || $0 == " " }.lowercased().replacing(" ", with: "-")
+            .filter { $0.isLetter || $0.isNumber || $0 == "-" || $0 == "_" }
     }
 }

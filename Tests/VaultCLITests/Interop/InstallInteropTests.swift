@@ -85,9 +85,11 @@ import VaultSystem
         #expect(try refused.status == 1 && refused.errors.contains("--name") && box.list("../bin") == ["vault"])
         try install("--prefix=~/a b", "--name", "r2vault", "--version", "v" + release.version).succeed()
         #expect(try box.text(box.home + "/a b/share/zsh/site-functions/_r2vault").contains("r2vault"))
-        let sandboxed =
-            #"~/a\ b/bin/r2vault init v; echo x | ~/a\ b/bin/r2vault --vault v set k; ~/a\ b/bin/r2vault --vault v run --sandbox k -- echo confined"#
-        #expect(try box.shell("mkdir -p inner; cd inner; " + sandboxed).succeed().lines.last == "confined")
+        let sandboxed = """
+            PATH="$HOME/a b/bin:$PATH"; r2vault init secrets.vault --key; echo made-up | r2vault set token
+            r2vault run --sandbox token -- echo confined
+            """
+        #expect(try box.shell(sandboxed).succeed().lines.last == "confined")
     }
 
     /// This `install` refuses GNU's -D, and no shell has expanded the prefix.

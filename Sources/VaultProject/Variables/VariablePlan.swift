@@ -108,11 +108,21 @@ package struct VariablePlan {
             }
             guard let (name, isNeeded) = found else { continue }
             settled.insert(name)
-            if removing, !isNeeded, let entry = try folder.store().find(name, in: .shared)?.entry {
+            if removing, !isNeeded, !mayBeInheritedUnseen(goal),
+                let entry = try folder.store().find(name, in: .shared)?.entry
+            {
                 vacated.append(entry)
             } else {
                 keptEntries.insert(name)
             }
+        }
+    }
+
+    /// Whether an environment that extends the goal's may read its entry, and this member lacks the folder to tell.
+    private func mayBeInheritedUnseen(_ goal: VariableGoal) -> Bool {
+        before.contains { heir in
+            heir.environment.lineage.starts(with: goal.environment.lineage)
+                && heir.problems.contains { $0.kind == .outsideGrants && $0.name == goal.name }
         }
     }
 
@@ -210,7 +220,13 @@ package struct VariablePlan {
         let now = try resolvedAgain(earlier)
         let own = goalsByEnvironment[environment.name] ?? [:]
         let known = Set(earlier.problems.map(\.name)).subtracting(own.keys)
-        let problems = now.problems.filter { !known.contains($0.name) }
+        let problems = now.problems.filter { problem in
+            // A member without this environment's folder cannot look there. Those who can will inherit the variable.
+            let isOnlyUnseen =
+                problem.kind == .outsideGrants && own[problem.name] == nil
+                && inheritedGoal(for: problem.name, in: earlier) != nil
+            return !known.contains(problem.name) && !isOnlyUnseen
+        }
         guard problems.isEmpty else { throw VariableError.wouldNotRun(problems) }
 
         if let preview, !own.isEmpty { warnings += now.staleCopies(in: preview).map { "\($0.name): \($0.cause)" } }

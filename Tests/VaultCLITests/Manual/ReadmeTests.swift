@@ -38,6 +38,21 @@ struct Readme {
         #expect(transcript.count > 10 && replayed == transcript)
     }
 
+    @Test func aDeveloperWithOnlyDevAddsAVariableThatStagingInherits() throws {
+        let box = try Readme.newMachine()
+        for line in try Readme(box).transcript where line.hasPrefix("$ ") {
+            try box.shell(String(line.dropFirst(2))).succeed()
+        }
+        let ben = ["VAULT_KEY": try box.shell("vault member add ben --new-key --only dev/=writer").succeed().text]
+        try box.vault("set", "NEW_KEY", "-e", "dev", input: "made-up-key", with: ben).succeed()
+        #expect(try box.vault("get", "NEW_KEY", "-e", "staging").succeed().text == "made-up-key")
+        #expect(try box.vault("set", "OTHER", "-e", "staging", "--generate", with: ben).status == 7)
+        try box.vault("rm", "NEW_KEY", "-e", "dev", with: ben).succeed()
+        // He cannot see whether staging has a value of its own, so it stays as it is.
+        #expect(try box.vault("get", "NEW_KEY", "-e", "dev").status == 3)
+        #expect(try box.vault("get", "NEW_KEY", "-e", "staging").succeed().text == "made-up-key")
+    }
+
     @Test func theCommandReferenceIsCurrent() throws {
         let box = try Sandbox()
         let isCurrent = try box.vault("manual", "markdown").output == box.read(Project.root + "/docs/commands.md")

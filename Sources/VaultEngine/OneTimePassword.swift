@@ -36,7 +36,7 @@ package struct OneTimePassword: Sendable {
     /// Reads an `otpauth://` or `steam://` URI, or base32 in any case, with or without padding, spaces and dashes.
     /// Letters alone are base32 too, so what `mayBePassword` must also have the shape of a seed.
     package init(_ stored: Bytes, mayBePassword: Bool = false) throws(Fault) {
-        // Nothing that counts here depends on case.
+        // Seeds and their parameters mean the same in any case.
         let text = stored.drop(while: \.isASCIISpace).map { $0.asciiLowercased }
         if text.starts(with: "otpauth://".utf8) {
             isSteam = text.starts(with: "otpauth://steam".utf8)

@@ -7,7 +7,7 @@ package struct ProjectFile: Sendable {
     package static let limits = YAMLLimits(mebibytes: 1, depth: 16, aliases: 1000)
     package static let mostEnvironments = 256
     static let mostSelectors = 1000
-    /// Each takes a process to keep it.
+    /// Each file needs a process of its own, which removes it afterwards.
     static let mostFiles = 256
     /// How many environments stand above one, through `extends`.
     static let mostBases = 8

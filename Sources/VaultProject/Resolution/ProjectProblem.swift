@@ -39,7 +39,7 @@ extension ProjectProblem {
             }
         case let error as SelectionError:
             switch error {
-            // On a command line that name might be a value. A project's is committed.
+            // The name can be shown: on a command line it might be a mistyped secret, but vault.yaml is committed.
             case .referenceNamesNoEntry(_, let name): (.missing, VaultError.noEntry(name).description)
             case .folderAsEntry, .notAnAssignment: (.missing, error.description)
             default: (.unusable, error.description)

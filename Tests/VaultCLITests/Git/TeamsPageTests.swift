@@ -98,7 +98,8 @@ import Testing
     }
 
     @Test func aLeaverIsShutOut() throws {
-        try run("Someone leaves", on: ana).succeed()
+        // Nobody is here to answer `rotate`.
+        try ana.shell(page.block("Someone leaves").replacing("--exposed", with: "--exposed --generate --yes")).succeed()
         #expect(try ben.shell("git pull -q; vault ls").status == 4 && ana.get("prod/db") != "one")
     }
 

@@ -94,7 +94,7 @@ struct ColumnMap {
         for choice in choices { assign(choice.role, to: choice.header.folded) }
         for (role, spellings) in Self.fallbacks where !has(role) {
             guard let header = spellings.first(where: { headers.contains($0) && meanings[$0] == nil }) else { continue }
-            // Beside an address and no user name, an account is likelier to be who logs in.
+            // In a table with a URL and no user name, an `account` column is probably the user name.
             if header != "account" || has(.username) || !has(.url) { assign(role, to: header) }
         }
         // Beside a title these stay fields under their own names. Without one, they name an item better than its user.

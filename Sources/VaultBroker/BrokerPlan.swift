@@ -31,12 +31,19 @@ package struct BrokerPlan: Sendable {
         if port == proxyPort { return try tunnel(for: request) }
         guard request.method != "CONNECT" else { throw .malformed("this port is no proxy; HTTPS_PROXY names that") }
         if let bucket = buckets.first(where: { $0.port == port }) {
-            return .forward(try bucket.forwarding(request, at: now))
+            return forward(try bucket.forwarding(request, at: now))
         }
         guard let service = services.first(where: { $0.port == port && $0.isPresented(in: request) }) else {
             throw Refusal(401, "the request lacks this run's stand-in for the secret that is bound to this address")
         }
-        return .forward(try service.forwarding(request))
+        return forward(try service.forwarding(request))
+    }
+
+    /// A server may know more of this run's secrets than the one that it is sent.
+    private func forward(_ allowed: Forwarding) -> Verdict {
+        var forwarding = allowed
+        forwarding.secrets = services.map(\.secret) + buckets.flatMap(\.secrets)
+        return .forward(forwarding)
     }
 
     /// One line of the log. `request` is nil where it could not be read, and on a forwarded port.

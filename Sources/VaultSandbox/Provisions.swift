@@ -30,9 +30,9 @@ package struct Provisions {
         self.options = options
         plan = BrokerPlan(rules: options.rules)
         let selected = Set((variables + files).map(\.name))
-        for item in inherited.itemsWithoutKeys {
+        for item in options.admitted(of: inherited) {
             let name = String(decoding: item.prefix { $0 != .equalsSign }, as: UTF8.self)
-            guard Self.isHarmless(name) || options.passed.contains(name), !selected.contains(name) else { continue }
+            guard !selected.contains(name) else { continue }
             give(name, Bytes(item.drop { $0 != .equalsSign }.dropFirst()))
         }
         for name in options.passed where !selected.contains(name) && !inherited.isSet(name) {
@@ -55,19 +55,6 @@ package struct Provisions {
         for file in files { give(file: file) }
         try steerClients()
         try list.checkFitForEnvironment()
-    }
-
-    /// The inherited variables that say how to behave, and never who one is to a server.
-    private static func isHarmless(_ name: String) -> Bool {
-        switch name {
-        case "PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "COLORTERM", "TERM_PROGRAM", "COLUMNS", "LINES",
-            "LANG",
-            "LANGUAGE", "LC_ALL", "LC_COLLATE", "LC_CTYPE", "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME", "TZ",
-            "NO_COLOR", "FORCE_COLOR", "CLICOLOR", "CI", "EDITOR", "VISUAL", "PAGER", "GIT_AUTHOR_NAME",
-            "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL":
-            true
-        default: false
-        }
     }
 
     func value(of name: String) -> Bytes? { list.variables.first { $0.name == name }?.value }

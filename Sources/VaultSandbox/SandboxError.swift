@@ -12,6 +12,7 @@ package enum SandboxError: Error, Equatable, Sendable, CustomStringConvertible {
     case alwaysHidden(String)
     /// A link that an earlier command in the sandbox could have made.
     case linkLeadsOut(link: String)
+    case cannotGuard(String, cause: String)
     case tooManyMounts(limit: Int)
     case streamIsFolder
     case badHost
@@ -29,6 +30,7 @@ package enum SandboxError: Error, Equatable, Sendable, CustomStringConvertible {
         case .folderTooWide(let path): "the sandbox would be free to change all of \(path)"
         case .alwaysHidden(let path): "\(path) cannot be shown in a sandbox"
         case .linkLeadsOut(let link): "the link \(link) lies where a sandbox can write, and leads out of there"
+        case .cannotGuard(let path, let cause): "\(path) cannot be kept read-only in a sandbox: \(cause)"
         case .tooManyMounts(let limit): "more than \(limit) files and folders would have to be hidden or guarded"
         case .streamIsFolder: "a standard stream is a folder, which would lead out of the sandbox"
         case .badHost: "--allow takes HOST[:PORT], *.DOMAIN[:PORT], * or localhost:PORT"

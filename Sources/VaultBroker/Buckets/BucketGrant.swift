@@ -36,6 +36,10 @@ package struct BucketGrant: Sendable {
     package var insideURL: String { "http://127.0.0.1:\(port)" }
 
     /// The client's own hash of the body is signed again, so the body can stream, and the store checks it.
+    var secrets: [String] {
+        [set.accessKeyId, String(decoding: set.secretAccessKey, as: UTF8.self), set.sessionToken ?? ""]
+    }
+
     func forwarding(_ head: RequestHead, at now: Timestamp) throws(Refusal) -> Forwarding {
         let request = try S3Request(head)
         let payload = try Self.payloadHash(of: head)
@@ -65,8 +69,7 @@ package struct BucketGrant: Sendable {
             entry: entry, endpoint: bucket.endpoint,
             target: String(outgoing.url.dropFirst(bucket.endpoint.origin.count)),
             headers: bucket.signed(outgoing, payloadHash: payload, at: now).headers + unsigned,
-            replyBody: readsObject ? .object : .plain,
-            secrets: [set.accessKeyId, String(decoding: set.secretAccessKey, as: UTF8.self), set.sessionToken ?? ""])
+            replyBody: readsObject ? .object : .plain)
         if request.operation == .batchDelete {
             guard head["content-encoding"] == nil else { throw .malformed("the list of objects to delete is encoded") }
             forwarding.bodyCheck = { [limits] body throws(Refusal) in

@@ -68,6 +68,7 @@ package struct BucketLimits: Sendable {
     /// The key's folder. The command chose it, and it is shown on a terminal.
     private static func shown(_ key: String) -> String {
         guard !key.unicodeScalars.contains(where: \.isUnsafeToShow), key.utf8.count <= 200 else { return "PREFIX" }
-        return ShellQuoting.word(key.lastIndex(of: "/").map { String(key[...$0]) } ?? key)
+        if let end = key.lastIndex(of: "/") { return ShellQuoting.word(String(key[...end])) }
+        return "\(ShellQuoting.word(key + "/")) for that folder, or without the slash for every key that starts so"
     }
 }

@@ -1,3 +1,4 @@
+import VaultCrypto
 import VaultEnvironment
 import VaultRemote
 import VaultText
@@ -24,22 +25,22 @@ package struct Forwarding: Sendable {
     package let headers: [HTTPField]
     package let replyBody: ReplyBody
     /// What must not come back.
-    let secrets: [String]
+    var secrets: [String] = []
     /// Where the client reaches `endpoint`, for a redirect that stays there.
     var insideOrigin: String?
     /// If set, the whole body must pass this before anything is sent.
     package var bodyCheck: (@Sendable (Bytes) throws(Refusal) -> Void)?
 
-    /// The same for every request of one entry.
+    /// The same for every request of one run.
     package func makeMatcher() -> Matcher {
         var patterns = PatternList(for: .masking)
-        for secret in secrets {
-            // Some JSON encoders escape a slash.
-            for form in Set([
-                secret, secret.split(separator: "/", omittingEmptySubsequences: false).joined(separator: "\\/"),
-            ]) {
-                patterns.add(Bytes(form.utf8))
-            }
+        for secret in Set(secrets).map({ Bytes($0.utf8) })
+        where secret.count >= PatternList.Purpose.masking.shortestValue {
+            patterns.add(secret)
+            let hex = Hex.encode(secret)
+            for form in [hex, hex.uppercased()] { patterns.add(exactly: Bytes(form.utf8)) }
+            // This lies within UTF-16 of either byte order.
+            patterns.add(exactly: Bytes(secret.flatMap { [0, $0] }.dropFirst()))
         }
         return Matcher(patterns)
     }

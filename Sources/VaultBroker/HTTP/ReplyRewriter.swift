@@ -24,7 +24,7 @@ package struct ReplyRewriter {
     package var endsConnection: Bool
     private let request: RequestHead
     private let forwarding: Forwarding
-    private var masker: Masker
+    private var masker: ReplyMasker
     private var stage = Stage.head
     private var announcedStatus = 0
     private var headers: [HTTPField] = []
@@ -34,7 +34,7 @@ package struct ReplyRewriter {
     package init(answering request: RequestHead, _ forwarding: Forwarding, matcher: Matcher) {
         self.request = request
         self.forwarding = forwarding
-        masker = Masker(matcher)
+        masker = ReplyMasker(matcher)
         endsConnection = request.endsConnection
     }
 

@@ -66,7 +66,7 @@ package struct ServiceGrant: Sendable {
         let credential = address.header.value(for: secret)
         return Forwarding(
             entry: entry, endpoint: address.endpoint, target: request.path + (request.query.map { "?" + $0 } ?? ""),
-            headers: kept + [(address.header.name, credential)], replyBody: .unpacked, secrets: [secret],
+            headers: kept + [(address.header.name, credential)], replyBody: .unpacked,
             insideOrigin: "http://" + request.authority)
     }
 

@@ -26,7 +26,9 @@ extension SandboxError: Explainable {
             (.failed, "Run it in a project's folder. If you mean it, add --write \(ShellQuoting.word(path)).")
         case .alwaysHidden: (.usage, "It holds keys, an agent or the machine's own processes. Name another path.")
         case .linkLeadsOut: (.failed, "If you made that link yourself, name the path that it leads to.")
-        case .tooManyMounts: (.badInput, "Run it in a smaller folder.")
+        case .cannotGuard:
+            (.failed, "It decides what runs outside. In place of a link, put the file itself, or set core.hooksPath.")
+        case .tooManyMounts: (.badInput, "Run it in a smaller folder, or name smaller ones with --read and --write.")
         case .streamIsFolder: (.usage, "Redirect it to a file, and show the folder with --read.")
         case .badHost: (.usage, "Give the host alone, such as registry.npmjs.org.")
         case .privilegedPort: (.usage, "Have the server listen on a higher port.")

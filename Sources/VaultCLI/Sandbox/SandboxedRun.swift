@@ -52,6 +52,8 @@ struct SandboxedRun {
         guarded = try Confinement.ownPrograms() + arguments.texts(SelectionOptions.envFile)
     }
 
+    var inherited: [Bytes] { options.admitted(of: context.variables) }
+
     /// `willStart` gets the secrets that the command can read.
     func run(
         _ command: [Bytes], with selection: Selection, in project: ProjectFolder?, willStart: ([Bytes]) throws -> Void
@@ -63,16 +65,18 @@ struct SandboxedRun {
             project: project?.path ?? Path.workingFolder(), guarding: guarded + [vault].compactMap { $0 },
             options: options, setup: context.setup)
         provisions.keepGitFromEmptying(filesHiddenBy: walls)
-        for warning in provisions.warnings { context.warn(warning) }
+        for warning in provisions.warnings + walls.warnings { context.warn(warning) }
         if !provisions.leftOut.isEmpty {
             context.note(
                 "Left out of the sandbox: \(provisions.leftOut.sorted().joined(separator: ", ")). Bind a secret with "
                     + "`vault set NAME --service …`, or hand it over with --pass VAR.")
         }
-        try willStart(provisions.passedSecrets)
-        CurrentProcess.end(
-            like: try Confinement.run(
-                command, with: provisions, within: walls, log: options.log, variables: context.variables,
-                warn: context.warn))
+        let ending = Result {
+            try willStart(provisions.passedSecrets)
+            return try Confinement.run(
+                command, with: provisions, within: walls, log: options.log, variables: context.variables)
+        }
+        if let warning = walls.takeDown() { context.warn(warning) }
+        CurrentProcess.end(like: try ending.get())
     }
 }

@@ -46,7 +46,7 @@ enum RunCommand: Command {
         let command = Array(arguments.operands[separator...])
         let sandboxed = try SandboxedRun(arguments, context)
         let chosen = try SelectionOptions(selectors: selectors, files: fileRequests(arguments), arguments, context)
-        let selection = try chosen.selection()
+        let selection = try chosen.selection(inheriting: sandboxed?.inherited)
         try selection.tellOfLocalEntries()
         try sandboxed?.run(command, with: selection, in: chosen.project) { secrets in
             if arguments.has(mask) { try stayAsParent(masking: secrets) }

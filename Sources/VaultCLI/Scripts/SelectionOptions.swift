@@ -42,7 +42,8 @@ struct SelectionOptions {
         throw arguments.usage("nothing is selected, and there is no vault.yaml: give a SELECTOR or --env-file")
     }
 
-    func selection(only half: ProjectLayer.Half? = nil) throws -> Selection {
+    /// With `inherited`, env files can refer to no other variable of this process.
+    func selection(only half: ProjectLayer.Half? = nil, inheriting inherited: [Bytes]? = nil) throws -> Selection {
         guard half == nil || project != nil else { throw arguments.usage("--only is for a project: add -e") }
         let isShared = arguments.has(.shared)
         let store = project?.store ?? context.store
@@ -51,7 +52,7 @@ struct SelectionOptions {
         ) { try isShared ? store().withoutLocalEntries : store() }
         let name = try arguments.text(.environment) ?? context.variables["VAULT_ENV"]
         let layer = try project.map { try ProjectLayer(of: $0, named: name, shared: isShared, into: &selection) }
-        try addEnvFiles(to: &selection)
+        try addEnvFiles(to: &selection, inheriting: inherited)
         for selector in selectors { try selection.add(selector: selector) }
         for file in files { try selection.add(file: file.variable, from: file.reference) }
         try layer?.finish(&selection, keeping: half)
@@ -61,12 +62,12 @@ struct SelectionOptions {
         return selection
     }
 
-    private func addEnvFiles(to selection: inout Selection) throws {
+    private func addEnvFiles(to selection: inout Selection, inheriting given: [Bytes]?) throws {
         let paths = try arguments.texts(Self.envFile)
         guard !paths.isEmpty else {
             return context.warnIfGiven(.dialect, arguments, hasNoEffect: "without --env-file")
         }
-        let inherited = context.variables.itemsWithoutKeys
+        let inherited = given ?? context.variables.itemsWithoutKeys
         var files = DotEnv(dialect: try arguments.dialect(), inherited: inherited, isForRun: true)
         for path in paths { try files.read(File.reading(path).readAll(within: .importBytes), from: path) }
         for warning in files.warnings { context.warn(warning) }

@@ -53,6 +53,11 @@ package struct PatternList {
         for form in Self.escapedForms(of: value, text: text) { addForm([store(form)], of: secret) }
     }
 
+    /// Adds one form that the caller made, and none of its own.
+    package mutating func add(exactly form: Bytes) {
+        if form.count >= purpose.shortestValue { addForm([store(form)], of: 0) }
+    }
+
     /// Inside longer base64, as in a Basic header, the digits depend on how many bytes come before the value.
     private mutating func addBase64(of value: Bytes, after lead: Int, as secret: Int) {
         let padded = store(Base64.encode(lead == 0 ? value : Bytes(repeating: 0, count: lead) + value).utf8)

@@ -8,8 +8,7 @@ package enum Confinement {
     package static func ownPrograms() throws -> [String] { throw SandboxError.notOnThisSystem }
 
     package static func run(
-        _ command: [Bytes], with provisions: Provisions, within walls: Walls, log: String?, variables: Variables,
-        warn: (String) -> Void
+        _ command: [Bytes], with provisions: Provisions, within walls: Walls, log: String?, variables: Variables
     ) throws -> ChildProcess.Ending { throw SandboxError.notOnThisSystem }
 
     package static func becomeFirstProcess() throws -> SystemError { throw SandboxError.notOnThisSystem }

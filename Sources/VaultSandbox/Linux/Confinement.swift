@@ -24,8 +24,7 @@ package enum Confinement {
     }
 
     package static func run(
-        _ command: [Bytes], with provisions: Provisions, within walls: Walls, log: String?, variables: Variables,
-        warn: (String) -> Void
+        _ command: [Bytes], with provisions: Provisions, within walls: Walls, log: String?, variables: Variables
     ) throws -> ChildProcess.Ending {
         let signals = try SignalWatch(watchedSignals)
         let terminal = try TerminalRelay()
@@ -52,10 +51,6 @@ package enum Confinement {
         if log == nil { started.broker.stop() } else { _ = try? started.broker.wait() }
         withExtendedLifetime(lifeline) {}
         terminal?.release()
-        for path in walls.gitRedirections where Path.exists(path) {
-            let outcome = (try? Path.remove(path)) == nil ? "remove it before you run git" : "it was removed"
-            warn("the command made \(path), which would let it set git's config and hooks; \(outcome)")
-        }
         if let report, report.kind == .ended { return ChildProcess.Ending(waitStatus: report.number) }
         if report?.kind == .brokerFailed { throw SandboxError.brokerFailed }
         let said = try started.complaints.read(atMost: 1024).prefix { $0 != .lineFeed }

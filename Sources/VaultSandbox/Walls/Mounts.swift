@@ -14,6 +14,7 @@ struct Mounts {
 
     /// By bytes, since two spellings of one Unicode name are two files.
     private var kinds: [Bytes: Kind] = [:]
+    private var pinned: [String] = []
 
     /// Each comes after those that it lies in.
     var sorted: [(path: String, kind: Kind)] {
@@ -39,18 +40,21 @@ struct Mounts {
     }
 
     mutating func makeReadOnly(_ path: String) {
-        guard kind(over: path) == .writable, Path.exists(path) else { return }
-        self[path] = .readable
-        pinFolders(above: path)
+        if kind(over: path) == .writable, Path.exists(path) { self[path] = .readable }
+        pin(path)
     }
+
+    /// A mount cannot be renamed. Any other folder could be moved away with what is guarded in it, and then replaced.
+    mutating func pin(_ path: String) { pinned.append(path) }
 
     mutating func hide(_ path: String) {
         guard shows(path), let status = FileStatus(path: path) else { return }
         self[path] = status.kind == .folder ? .blankFolder : .blankFile
-        pinFolders(above: path)
+        pin(path)
     }
 
-    /// Drops what would show through a hidden folder, and links whose folder came to be shown.
+    /// Drops what would show through a hidden folder, and links whose folder came to be shown. Pins are mounted
+    /// last, so that none opens a part of a folder that became read-only after it.
     mutating func tidy(hidden: [String]) {
         for (path, kind) in sorted {
             let isCovered = hidden.contains { path != $0 && path.isWithin($0) }
@@ -60,14 +64,11 @@ struct Mounts {
                 self[path] = nil
             }
         }
-    }
-
-    /// A mount cannot be renamed. Any other folder could be moved away with what is guarded in it, and then replaced.
-    private mutating func pinFolders(above path: String) {
-        var folder = Path.folder(of: path)
-        while self[folder] == nil, kind(over: folder) == .writable {
-            self[folder] = .writable
-            folder = Path.folder(of: folder)
+        for var path in pinned {
+            while path != "/" {
+                if self[path] == nil, kind(over: path) == .writable, Path.exists(path) { self[path] = .writable }
+                path = Path.folder(of: path)
+            }
         }
     }
 }

@@ -2,22 +2,44 @@ import VaultCore
 import VaultSystem
 import VaultText
 
-/// The files in a writable folder that a command must not read, and those that it must not change.
+/// The files in some folders that a command must not read, and those that it must not change.
 struct ProjectSurvey {
     private static let largestKeyFile = 16 << 10
 
     private(set) var secret: [String] = []
+    private(set) var sockets: [String] = []
+    private(set) var unsearchable: [String] = []
     private(set) var guarded: [String] = []
     private(set) var gitFolders: [String] = []
+    /// The folders that have a `.git`.
+    var workTrees: [String] = []
+    private let skipped: Set<String>
+    private let findsSecrets: Bool
 
-    init(of root: String) {
-        if Path.name(of: root) == ".git" { surveyGit(root) } else { survey(root, isTop: true) }
+    /// What decides how git, direnv or `vault` behave outside, or may hide such a thing.
+    var controls: [String] { guarded + gitFolders + unsearchable }
+
+    init(of roots: [String], skipping skipped: Set<String>, findsSecrets: Bool = true) {
+        self.skipped = skipped
+        self.findsSecrets = findsSecrets
+        for root in roots where FileStatus(path: root)?.kind == .folder {
+            if Path.name(of: root) == ".git" { surveyGit(root) } else { survey(root, isTop: true) }
+        }
     }
 
     private mutating func survey(_ folder: String, isTop: Bool = false) {
-        for (name, path, status) in entries(of: folder) {
+        let found = entries(of: folder)
+        // A bare repository can have any name.
+        if found.contains(where: { $0.name == "HEAD" }),
+            found.contains(where: { $0.name == "objects" || $0.name == "commondir" })
+        {
+            gitFolders.append(folder)
+        }
+        for (name, path, status) in found where !skipped.contains(path) {
             if name == ".git" {
+                let known = gitFolders.count + unsearchable.count
                 if status.kind == .folder { surveyGit(path) } else { guarded.append(path) }
+                if status.kind != .folder || gitFolders.count + unsearchable.count > known { workTrees.append(folder) }
             } else if ["vault.yaml", ".envrc", ".husky"].contains(name)
                 || (name.hasSuffix(".vault") && status.kind != .folder)
             {
@@ -26,7 +48,9 @@ struct ProjectSurvey {
                 // It is by far the largest, and holds only what a registry gave out.
                 if name != "node_modules" { survey(path) }
             } else if status.kind == .socket || status.kind == .pipe {
-                secret.append(path)
+                sockets.append(path)
+            } else if !findsSecrets {
+                continue
             } else if Self.isEnvFile(name) {
                 // A virtual environment is often called .env.
                 if FileStatus(path: path)?.kind != .folder { secret.append(path) }
@@ -40,13 +64,15 @@ struct ProjectSurvey {
     /// could have taken any other away.
     private mutating func surveyGit(_ folder: String) {
         let found = entries(of: folder)
-        let isRepository = found.contains { $0.name == "config" || $0.name == "commondir" }
+        let isRepository = found.contains { ["config", "commondir", "HEAD"].contains($0.name) }
         if isRepository { gitFolders.append(folder) }
         for (name, path, status) in found {
-            if isRepository, ["config", "config.worktree", "hooks", "commondir", "gitdir"].contains(name) {
+            if isRepository, ["config", "hooks", "commondir"].contains(name) {
+                continue  // `GitControls` guards these.
+            } else if isRepository, name == "config.worktree" || name == "gitdir" {
                 guarded.append(path)
             } else if status.kind == .socket {
-                secret.append(path)
+                sockets.append(path)
             } else if status.kind == .folder, !isRepository || !["objects", "refs", "logs", "lfs"].contains(name) {
                 surveyGit(path)
             }
@@ -68,17 +94,28 @@ struct ProjectSurvey {
                 }
             }
         } catch {
-            secret.append(folder)
+            if !error.isMissing { unsearchable.append(folder) }
             return []
         }
         return found
     }
 
-    private static func isEnvFile(_ name: String) -> Bool {
-        guard name.hasPrefix(".env") || name.hasSuffix(".env") || name.hasPrefix(".dev.vars") else { return false }
-        let parts = name.lowercased().split { ".-_".contains($0) }
-        return (parts.contains("env") || name.hasPrefix(".dev.vars"))
-            && !parts.contains { ["example", "sample", "template", "dist"].contains($0) }
+    /// In any case, and with what editors and people add to the name of a copy.
+    private static func isEnvFile(_ given: String) -> Bool {
+        let bytes = given.utf8.map(\.asciiLowercased)
+        guard let mark = bytes.firstRange(of: ".env".utf8) ?? bytes.firstRange(of: ".dev.vars".utf8) else {
+            return false
+        }
+        func words(_ part: ArraySlice<UInt8>) -> [String] {
+            part.split { !$0.isASCIIAlphanumeric }.map { String(decoding: $0, as: UTF8.self) }
+        }
+        let (before, after) = (words(bytes[..<mark.lowerBound]), words(bytes[mark.upperBound...]))
+        guard !(before + after).contains(where: { ["example", "sample", "template", "dist"].contains($0) }) else {
+            return false
+        }
+        // `app.env.ts` is code.
+        let copies = ["bak", "backup", "old", "orig", "copy", "save", "swp", "swo", "tmp", "local"]
+        return before.isEmpty || after.allSatisfy { copies.contains($0) || Int($0) != nil }
     }
 
     /// Opening every file would take too long in a large project.

@@ -7,10 +7,13 @@ struct RealPath {
     /// Absolute and free of links. It need not exist.
     private(set) var path = "/"
     private(set) var links: [(path: String, target: String)] = []
+    /// The folders that a `..` led out of.
+    private(set) var climbed: [String] = []
 
     init(_ given: String) throws(SystemError) {
         var rest = Self.parts(of: Path.isAbsolute(given) ? given : Path.join(try Path.workingFolder(), given))
         while let name = rest.popLast() {
+            if name == ".." { climbed.append(path) }
             let next = name == ".." ? Path.folder(of: path) : Path.join(path, name)
             guard let target = Self.target(ofLink: next) else {
                 path = next

@@ -21,9 +21,10 @@ package struct Walls {
     let workingFolder: String
     /// `PATH`, without the folders that the sandbox can write to.
     private(set) var trustedPath = Variables([:])
-    /// Where a new file would make git read another folder's config and hooks.
-    private(set) var gitRedirections: [String] = []
     private(set) var hiddenInProject: [String] = []
+    package private(set) var warnings: [String] = []
+    private var pins: [CommonFolderPin] = []
+    private var controlsAtStart: Set<Bytes> = []
     private let home: String?
     private let places: PrivatePlaces
     private let writable: [String]
@@ -50,19 +51,33 @@ package struct Walls {
         for path in toRead { try add(path, as: .readable) }
         showPrograms(on: setup.variables["PATH"] ?? "/usr/local/bin:/usr/bin:/bin")
 
-        let repositories = toWrite.map(\.path).filter { Path.name(of: $0) == ".git" || Path.exists($0 + "/.git") }
-        for folder in [root] + repositories where !(home ?? "/").isWithin(folder) || folder == root {
-            try narrow(folder, but: named)
-        }
+        let survey = hideSecrets(alsoIn: toRead.map(\.path), but: named)
         if let log = options.log {
             try requireNoPlantedLink(RealPath(log))
             // Only what exists can be guarded.
             if !Path.exists(log) { _ = try File.appending(to: log) }
         }
-        for path in guarded + [options.log].compactMap({ $0 }) { mounts.makeReadOnly(try RealPath(path).path) }
+        var isBuilt = false
+        defer { if !isBuilt { for pin in pins { pin.release() } } }
+        let files = guarded + [options.log].compactMap { $0 }
+        try protect(files, and: survey, but: toWrite.map(\.path), variables: setup.variables)
         if CurrentProcess.user == CurrentProcess.root { hideRootsOwn(in: "/etc", but: named) }
         hidePrivatePlaces()
         guard mounts.sorted.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
+        isBuilt = true
+    }
+
+    /// For when the command has ended. No mount can keep it from making new files, so this returns a warning of those
+    /// that would steer a program outside.
+    package func takeDown() -> String? {
+        for pin in pins { pin.release() }
+        let now = ProjectSurvey(of: writable, skipping: unsurveyed, findsSecrets: false).controls
+        let new = Set(now.filter { !controlsAtStart.contains(Bytes($0.utf8)) && mounts[$0] != .readable }).sorted()
+        guard !new.isEmpty else { return nil }
+        let shown = new.prefix(20).map { String(decoding: JSON.string($0).compact, as: UTF8.self) }
+        return "new or locked since the sandbox started, and able to steer git, direnv or vault outside it: "
+            + shown.joined(separator: ", ") + (new.count > 20 ? " and \(new.count - 20) more" : "")
+            + ". Check each before you run those here"
     }
 
     var keyFiles: [FileStatus] { places.keyFiles }
@@ -135,34 +150,54 @@ package struct Walls {
         }
     }
 
-    /// What the command line names stays as it says.
-    private mutating func narrow(_ folder: String, but named: [String]) throws {
-        let survey = ProjectSurvey(of: folder)
-        var guarded = survey.guarded
-        for git in survey.gitFolders where !Path.exists(git + "/commondir") && mounts.kind(over: git) == .writable {
-            try? Path.makeFolders(git + "/hooks")
-            guarded.append(git + "/hooks")
-            gitRedirections.append(git + "/commondir")
-        }
-        if !survey.gitFolders.isEmpty, let hooks = configuredHooks(in: folder) { guarded.append(hooks) }
-        func real(_ paths: [String]) -> [String] {
-            paths.compactMap { try? RealPath($0).path }.filter { !named.contains($0) && isWritable($0) }
-        }
-        for path in real(guarded) where path != folder { mounts.makeReadOnly(path) }
-        let secret = real(survey.secret)
-        for path in secret { mounts.hide(path) }
-        hiddenInProject += secret
+    /// These are hidden or replaced whole.
+    private var unsurveyed: Set<String> {
+        Set(Self.neverShown + places.sealed + places.folders + ["/sys", "/run", "/tmp", "/var/tmp"])
     }
 
-    /// `core.hooksPath` may name a folder of the work tree.
-    private func configuredHooks(in folder: String) -> String? {
-        let variables = Variables(["PATH": trustedPath["PATH"] ?? "", "HOME": home ?? "/"])
-        let question = ["git", "rev-parse", "--git-path", "hooks"]
-        guard let answer = try? ChildProcess.run(question, variables: variables, folder: folder, outputLimit: 1 << 16),
-            answer.succeeded
-        else { return nil }
-        let path = String(decoding: answer.output.dropLast(), as: UTF8.self)
-        return Path.isAbsolute(path) ? path : Path.join(folder, path)
+    /// What the command line names stays as it says. Returns the survey of the writable folders.
+    private mutating func hideSecrets(alsoIn readable: [String], but named: [String]) -> ProjectSurvey {
+        let wide = readable.filter { folder in ([home ?? "/", "/tmp"] + Self.system).contains { $0.isWithin(folder) } }
+        warnings += wide.map { "\($0) is too wide to search, so the command can read any .env file or key in it" }
+        let searched = readable.filter { !wide.contains($0) }
+        let survey = ProjectSurvey(of: writable, skipping: unsurveyed)
+        let others = ProjectSurvey(of: searched, skipping: unsurveyed)
+        controlsAtStart = Set(survey.controls.map { Bytes($0.utf8) })
+        hiddenInProject = (survey.secret + survey.sockets + survey.unsearchable + others.secret)
+            .compactMap { try? RealPath($0).path }
+            .filter { !named.contains($0) && (writable + searched).contains(where: $0.isWithin) }
+        for path in hiddenInProject { mounts.hide(path) }
+        return survey
+    }
+
+    private mutating func protect(
+        _ files: [String], and found: ProjectSurvey, but written: [String], variables: Variables
+    ) throws {
+        var survey = found
+        // A repository above may take hooks or config from a writable folder.
+        for folder in writable where !survey.workTrees.contains(folder) {
+            if let above = Path.nearest(".git", from: folder),
+                Path.exists(above + "/HEAD") || FileStatus(path: above)?.kind == .regular
+            {
+                survey.workTrees.append(Path.folder(of: above))
+            }
+        }
+        let git = try GitControls(of: survey, home: home, variables: variables)
+        if let file = git.unreadable.first(where: isWritable) {
+            throw SandboxError.cannotGuard(file, cause: "it cannot be read, so git's hooks cannot be found")
+        }
+        let hidden = places.sealed + places.folders
+        try mounts.apply(files.map { Guard($0) }, in: writable[0]) { _ in false }
+        try mounts.apply(survey.guarded.map { Guard($0) } + git.guards, in: writable[0]) {
+            written.contains($0) || hidden.contains(where: $0.isWithin)
+        }
+        for folder in git.redirectable where mounts.kind(over: folder + "/commondir") == .writable {
+            do throws(SystemError) {
+                let pin = try CommonFolderPin(in: folder)
+                pins.append(pin)
+                mounts.makeReadOnly(pin.path)
+            } catch { try mounts.closeFolder(around: folder + "/commondir", after: error) }
+        }
     }
 
     /// Root has no privileges inside, but still owns the password hashes and the host's keys.

@@ -125,10 +125,9 @@ import VaultSystem
         try box.shell("git init -q .").succeed()
         let plant = """
             mkdir tools; printf '#!/bin/sh\\ntouch ran-outside\\n' | tee tools/bwrap >tools/git; chmod +x tools/*
-            ln -s ~/private data; ln -s ~/private bin; ln -s ~/private/notes log; echo ../other >.git/commondir; mv .git/HEAD head
+            ln -s ~/private data; ln -s ~/private bin; ln -s ~/private/notes log; mv .git/HEAD head
             """
-        #expect(
-            try box.confined(plant).succeed().errors.contains("removed") && !Path.exists(box.path(".git/commondir")))
+        try box.confined(plant).succeed()
         let path = "\(box.work)/tools:tools:\(box.work)/bin:" + (box.variables["PATH"] ?? "")
         #expect(try box.confined("ls -A ~; ! touch .git/config", with: ["PATH": path]).succeed().text == "")
         #expect(!Path.exists(box.path("ran-outside")))

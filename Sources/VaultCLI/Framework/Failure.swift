@@ -21,7 +21,7 @@ struct ExitStatus: Equatable, Sendable {
             (.notFound, "no such entry, field or member"), (.locked, "locked: no key, wrong key or passphrase"),
             (.damaged, "damaged, not a vault, or a newer format"), (.conflict, "already exists, or in conflict"),
             (.untrusted, "untrusted vault, or role too low"), (.badInput, "bad input, or past a limit"),
-            (.remote, "the remote failed or refused"), (.findings, "audit or scan found something"),
+            (.remote, "the remote failed or refused"), (.findings, "audit, scan, check or git check found something"),
         ]
     }
 }

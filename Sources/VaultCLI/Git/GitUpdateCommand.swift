@@ -33,7 +33,7 @@ enum GitUpdateCommand: Command {
             case .updated(let merges):
                 context.print("\(arguments.has(dryRun) ? "would update" : "updated") \(branch.printable)")
                 try context.flush()
-                for merge in merges { MergeReport(merge, context).tell() }
+                for merge in merges { MergeReport(merge, context).tell(otherSide: "'\(updater.base)'") }
             case .left(let obstacle):
                 let failure = failure(for: obstacle)
                 context.note("left '\(branch)': \(failure.message)")

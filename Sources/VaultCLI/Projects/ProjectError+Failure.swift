@@ -7,7 +7,9 @@ extension ProjectError: Explainable {
         case .unknownKey(let place, let key, let known):
             Failure(.badInput, "\(place): unknown key '\(key)'", hint: Self.hint(for: key, among: known))
         case .noProject:
-            .usage("there is no vault.yaml in this folder or above it", hint: "`vault adopt .env` makes one.")
+            .usage(
+                "there is no vault.yaml in this folder or above it",
+                hint: "If the project lies below, name its folder with -C DIR. Otherwise `vault adopt .env` makes one.")
         case .unknownEnvironment(let path, let wanted, let known):
             Failure(.notFound, "\(path) has no such environment", hint: Self.choices(known, near: wanted))
         case .unknownBase(let place, let base, let known):

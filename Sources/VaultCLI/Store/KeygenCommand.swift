@@ -21,7 +21,10 @@ enum KeygenCommand: Command {
         let key = KeyPair.random()
         let cost = try arguments.kdfCost() ?? .moderate
         let path = try arguments.text(.output).flatMap { $0 == "-" ? nil : $0 }
-        if let path, FileStatus(path: path) != nil { throw VaultError.fileExists(path: path) }
+        if let path, FileStatus(path: path) != nil {
+            throw VaultError.fileExists(path: path).failure(
+                hint: "Nothing was overwritten. If that is your key, `vault pubkey` prints its public half.")
+        }
         if !arguments.has(passphrase) { context.warnIfGiven(.kdf, arguments, hasNoEffect: "without --passphrase") }
         var text = KeyText.secret(PinnedKey(key))
         if arguments.has(passphrase) {

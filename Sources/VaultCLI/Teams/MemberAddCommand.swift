@@ -19,7 +19,7 @@ enum MemberAddCommand: Command {
                 "vault member add laptop \"$PUBLIC_KEY\" --role writer",
                 "vault member add ana --ssh id_ed25519.pub",
                 "vault member add ana \"$PUBLIC_KEY\" --only dev/=writer --only common/",
-                "vault member add ci --new-key | gh secret set VAULT_KEY",
+                "vault member add ci --new-key",
                 "vault member add recovery --passphrase --role owner",
             ],
             details: """

@@ -52,11 +52,14 @@ enum MergeCommand: Command {
         context.note("Send everyone this pin. Those who have seen the other side run `vault trust PIN`.")
     }
 
+    /// Nil unless git waits for a merge of the vault.
+    static func waitingGit(_ context: Context) throws -> Git? {
+        Git(file: try context.setup.locateVault(), variables: context.variables).flatMap { $0.isUnmerged ? $0 : nil }
+    }
+
     static func stageIfUnmerged(_ context: Context) throws {
-        guard let git = Git(file: try context.setup.locateVault(), variables: context.variables),
-            let isStaged = git.stageIfUnmerged()
-        else { return }
+        guard let git = try waitingGit(context) else { return }
         context.note(
-            isStaged ? "Staged \(git.name). Commit, or continue the rebase." : "Now run git add on \(git.name).")
+            git.stage() ? "Staged \(git.name). Commit, or continue the rebase." : "Now run git add on \(git.name).")
     }
 }

@@ -56,7 +56,7 @@ struct MergeReport {
     }
 
     /// All that a finished merge did besides bringing changes together.
-    func tell() {
+    func tell(otherSide: String = "The other side") {
         for name in merge.crossedErasures {
             context.warn(
                 "one side erased or moved values of '\(name)' while the other changed it, so they may live on in the other's "
@@ -67,7 +67,7 @@ struct MergeReport {
             context.warn("your key cannot see what these were before the sides parted, so a revert may not have held:")
             for name in merge.closedInBase { context.note("  " + name.text) }
         }
-        if !merge.incomingMembers.isEmpty { context.note("The other side lets in \(merge.incomingMembers.withRoles).") }
+        if !merge.incomingMembers.isEmpty { context.note("\(otherSide) lets in \(merge.incomingMembers.withRoles).") }
         if !merge.sideEffectMembers.isEmpty {
             context.warn(Notice.caughtUpOnMembers(gaining: merge.sideEffectMembers).description)
         }

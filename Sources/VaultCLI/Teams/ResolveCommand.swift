@@ -42,13 +42,16 @@ enum ResolveCommand: Command {
         if names.isEmpty, let text = try arguments.text(0) {
             throw Failure(.notFound, "'\(text)' is not in conflict", hint: "`vault resolve` lists the conflicts.")
         }
+        // Settling stages the file, so whatever a person changes after that must be staged again.
+        let restage =
+            try MergeCommand.waitingGit(context).map { " && git add " + ShellQuoting.word(":/" + $0.trackedPath) } ?? ""
         guard let choice, !names.isEmpty else {
-            show(try store.sides(ofConflicts: names), asJSON: arguments.has(.json), context)
+            show(try store.sides(ofConflicts: names), asJSON: arguments.has(.json), restage: restage, context)
             return .done
         }
         context.warnIfGiven(.json, arguments, hasNoEffect: "with a choice")
         let resolved = try store.resolve(names, with: choice)
-        for settlement in resolved { tellWhatIsLeft(after: settlement, context) }
+        for settlement in resolved { tellWhatIsLeft(after: settlement, restage: restage, context) }
         let left = try store.info.conflictCount
         let settled = isOneName ? "'\(names[0])'" : counted(resolved.count, "conflict")
         context.note("Resolved \(settled)." + (left > 0 ? " \(counted(left, "conflict")) left." : ""))
@@ -56,14 +59,14 @@ enum ResolveCommand: Command {
         return .done
     }
 
-    private static func tellWhatIsLeft(after settlement: Settlement, _ context: Context) {
+    private static func tellWhatIsLeft(after settlement: Settlement, restage: String, _ context: Context) {
         let name = settlement.name
         let erasing: [Entry.SideChange] = [.purged, .protected, .replaced]
         if let winner = settlement.winner, erasing.contains(winner.change), !settlement.readableVersions.isEmpty {
             let versions = settlement.readableVersions.map(String.init).joined(separator: ", ")
             context.warn(
                 "'\(name)' still holds a value in the clear, in version\(settlement.readableVersions.count == 1 ? "" : "s") "
-                    + "\(versions); `vault forget \(name.word)` erases its history")
+                    + "\(versions); `vault forget \(name.word)\(restage)` erases its history")
         }
         for loser in settlement.losers where settlement.winner?.version.holdsValueInTheClear != false {
             switch loser.change {
@@ -75,7 +78,8 @@ enum ResolveCommand: Command {
             case .moved:
                 let cure = loser.destination.flatMap { destination in
                     destination.hasChangedSince
-                        ? nil : "; to take this one there, run `\(commands(moving: name, to: destination.name))`"
+                        ? nil
+                        : "; to take this one there, run `\(commands(moving: name, to: destination.name) + restage)`"
                 }
                 context.warn(
                     "one side had moved '\(name)', and the new name does not get this value" + (cure ?? ""))
@@ -89,7 +93,7 @@ enum ResolveCommand: Command {
         "vault rm \(destination.word) && vault cp \(name.word) \(destination.word) && vault rm \(name.word)"
     }
 
-    private static func show(_ sides: [ConflictSide], asJSON: Bool, _ context: Context) {
+    private static func show(_ sides: [ConflictSide], asJSON: Bool, restage: String, _ context: Context) {
         if asJSON {
             let objects = sides.map { side in
                 JSON.object([
@@ -120,7 +124,7 @@ enum ResolveCommand: Command {
             }
             let keep = "vault resolve \(side.name.word) --\(side.place == .ours ? "theirs" : "ours")"
             context.note("'\(side.name)' seems to have moved to '\(destination)'. To take the other side's edit there:")
-            context.note("  \(keep) && \(commands(moving: side.name, to: destination))")
+            context.note("  \(keep) && \(commands(moving: side.name, to: destination) + restage)")
         }
     }
 }

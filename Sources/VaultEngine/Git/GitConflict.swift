@@ -18,12 +18,10 @@ extension Git {
         return paths.suffix(2).first(where: Path.exists).map { (.rebase, $0) } ?? (.pick, nil)
     }
 
-    /// Tells git that its conflict is settled, so call it only once both sides are merged in. Nil if git has none or is
-    /// not to be asked, and false if it refused.
-    package func stageIfUnmerged() -> Bool? {
-        guard !variables.turnsGitOff, (try? stages())?.keys.contains(where: { $0 != "0" }) == true else { return nil }
-        return (try? run(["add", "--", name])) != nil
-    }
+    package var isUnmerged: Bool { !variables.turnsGitOff && (try? stages())?.keys.contains { $0 != "0" } == true }
+
+    /// Tells git that its conflict is settled, so call it only once both sides are merged in. False if it refused.
+    package func stage() -> Bool { (try? run(["add", "--", name])) != nil }
 }
 
 /// The copies of a vault that git has stopped merging.

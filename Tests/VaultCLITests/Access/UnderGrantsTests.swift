@@ -39,7 +39,9 @@ import Testing
 
     @Test func listingsCoverWhatCanBeRead() throws {
         #expect(try dev.vault("ls").lines == ["common/url", "dev/db"])
-        #expect(try dev.completions(of: "vault get ") == ["words", "common/url", "dev/db"])
+        #expect(try dev.completions(of: "vault get ").dropFirst() == ["common/", "dev/"])
+        #expect(try dev.completions(of: "vault get dev/").dropFirst() == ["dev/db"])
+        #expect(try dev.completions(of: "vault get prod/").dropFirst() == [])
         try dev.write("leak", "first value of prod/db\nfirst value of dev/db\n")
         #expect(try dev.vault("scan", "leak").lines == ["leak:2: dev/db"])
         for command in ["export", "ls --tree", "find db", "audit --json", "info --json", "verify --json"] {

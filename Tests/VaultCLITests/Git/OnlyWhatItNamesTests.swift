@@ -36,7 +36,7 @@ import Testing
     @Test func choosingAPurgeErasesNothingAndNamesWhatIsLeft() throws {
         let script = "git switch -qc topic; vault rm k --purge; edit k x; git switch -q main; edit k 1; edit k 2"
         #expect(try box.shell(script + "; git merge topic").errors.contains("one side erased or moved values of 'k'"))
-        #expect(try box.vault("resolve", "k", "--theirs").succeed().errors.contains("`vault forget k`"))
+        #expect(try box.vault("resolve", "k", "--theirs").succeed().errors.contains("`vault forget k && git add"))
         #expect(try box.get("k") == "x" && Set(box.keptValues("k")) == ["1", "2", "x"])
     }
 
@@ -54,6 +54,15 @@ import Testing
         let script = "git switch -qc topic; vault rm k; edit k unrelated; git switch -q main; vault mv k prod/k; save"
         #expect(try box.shell(script + "; git merge topic").status == 1)
         #expect(try box.get("prod/k") == "good" && box.vault("get", "k").status == 6)
+    }
+
+    @Test func theAdviceOnAMovedEntryEndsInTheCommit() throws {
+        #expect(
+            try box.shell("git switch -qc topic; vault mv k p; save; git switch -q main; edit k NEW; git merge topic")
+                .status == 1)
+        let advice = try box.vault("resolve").succeed().errors.split(separator: "\n")
+        try box.shell(advice[1] + "; git commit --no-edit; git reset -q --hard").succeed()
+        #expect(try box.vault("ls").lines == ["p"] && box.get("p") == "NEW")
     }
 
     @Test func aChangeThatWasPickedAndRevertedStillMerges() throws {

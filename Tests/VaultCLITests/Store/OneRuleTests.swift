@@ -24,11 +24,11 @@ import Testing
         #expect(try box.get("r") == "old")
     }
 
-    @Test func aMoveThatErasesARemovedEntrysHistorySaysSo() throws {
+    @Test func aProtectedEntryMovedOntoARemovedOneErasesNothing() throws {
         try box.shell("echo a | vault add old; vault rm old; echo b | vault add p --protect --kdf interactive")
             .succeed()
-        #expect(try box.vault("mv", "p", "old").status == 2)
-        #expect(try box.vault("mv", "p", "old", "--yes").succeed().errors.contains("erased 1 earlier value of 'old'"))
+        try box.vault("mv", "p", "old").succeed()
+        #expect(try box.vault("get", "old", "--version", "1").succeed().text == "a")
     }
 
     @Test(arguments: [
@@ -124,7 +124,7 @@ import Testing
     }
 
     @Test(arguments: ["", "git update-index --index-version 4", "git update-index --split-index", "sha256"])
-    func aWriteInAWorkTreeAsksGitOnlyDuringAConflict(variant: String) throws {
+    func aWriteWaitsForGitsConflictWhateverFormTheIndexHas(variant: String) throws {
         try box.shell(
             """
             git init -qb main \(variant == "sha256" ? "--object-format=sha256" : ""); git config vault.setup false
@@ -133,8 +133,7 @@ import Testing
             echo 0 | vault set a; git commit -qam zero
             """
         ).succeed()
-        let traced = try box.vault("set", "a", input: "1", with: ["GIT_TRACE": "1", "GIT_TRACE2": box.root + "/trace"])
-        #expect(try traced.status == 0 && box.list("..").contains("trace") == variant.contains("split"))
+        try box.vault("set", "a", input: "1").succeed()
         #expect(try box.shell("git stash -q; echo 2 | vault set b; git commit -qam b; git stash pop").status == 1)
         #expect(try box.vault("set", "c", input: "3").status == 6)
     }

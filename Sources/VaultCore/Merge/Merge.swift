@@ -43,7 +43,7 @@ package struct Merge: Sendable {
         floor: Revisions = Revisions(), earlier: Vault? = nil, overrules: Bool = false, time: Timestamp
     ) throws {
         guard ours.id == theirs.id else { throw VaultError.untrusted(.differentVaults) }
-        let signer = try Self.signer(among: keys, for: [ours.roster, theirs.roster], known: known?.roster)
+        let signer = try Self.signer(among: keys, in: [ours.roster, theirs.roster], known: known?.roster)
         let sides = base.recipients(of: ours, theirs)
         let rosters = try RosterMerge(
             ours: sides.ours, theirs: sides.theirs, known: known,
@@ -144,7 +144,7 @@ package struct Merge: Sendable {
         }
     }
 
-    private static func signer(among keys: [any MemberKey], for sides: [Roster], known: Roster?) throws -> any MemberKey
+    private static func signer(among keys: [any MemberKey], in sides: [Roster], known: Roster?) throws -> any MemberKey
     {
         let inBoth = keys.first { key in sides.allSatisfy { $0.member(key.publicKey) != nil } }
         let rosters = sides + (known.map { [$0] } ?? [])

@@ -14,10 +14,11 @@ package struct MergeBase: Sendable {
     let operation: Operation
     /// For a repair: the only names whose changes on their side count.
     var only: Set<EntryName>?
+    /// The sides are the bases of merges that crossed, and the result is only the base of the next.
+    package var joinsBases: Bool
 
-    package init(_ vault: Vault?, for operation: Operation) {
-        self.vault = vault
-        self.operation = operation
+    package init(_ vault: Vault?, for operation: Operation, joinsBases: Bool = false) {
+        (self.vault, self.operation, self.joinsBases) = (vault, operation, joinsBases)
     }
 }
 

@@ -18,7 +18,7 @@ extension Git {
                 result =
                     try result.map { earlier in
                         let start = try joined(bases(of: [commit] + commits[..<index])).map {
-                            MergeBase($0, for: .merge)
+                            MergeBase($0, for: .merge, joinsBases: true)
                         }
                         return try Merge(ours: earlier, theirs: next, base: start, keys: [key], time: next.time).vault
                     } ?? next

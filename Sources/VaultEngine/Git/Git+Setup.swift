@@ -5,9 +5,11 @@ extension Git {
     /// Makes git merge and diff the vault with `program`, a shell command, in this clone alone.
     package func setUp(program: String) throws {
         // Git expands % in a merge driver, but not in a text conversion.
-        let escaped = program.split(separator: "%", omittingEmptySubsequences: false).joined(separator: "%%")
+        let driver = program.split(separator: "%", omittingEmptySubsequences: false).joined(separator: "%%")
         for setting in [
-            ["merge.vault.name", "sealed vault"], ["merge.vault.driver", escaped + " git merge-driver -- %O %A %B"],
+            ["merge.vault.name", "sealed vault"], ["merge.vault.driver", driver + " git merge-driver -- %O %A %B"],
+            ["merge.vault-bases.driver", driver + " git merge-driver --bases -- %O %A %B"],
+            ["merge.vault.recursive", "vault-bases"],
             ["diff.vault.textconv", program + " git textconv --"], ["diff.vault.cachetextconv", "false"],
         ] {
             try run(["config", "--local"] + setting)

@@ -56,8 +56,7 @@ package struct Git: Sendable {
         guard variables.find(program: "git") != nil else { throw GitError.cannotAnswer("git is not on PATH") }
         let result = try ChildProcess.run(
             Self.command + settings.flatMap { ["-c", $0] } + ["--literal-pathspecs"] + arguments, variables: variables,
-            input: input, folder: folder,
-            outputLimit: 2 << 30)
+            input: input, folder: folder, outputLimit: 2 << 30)
         guard !result.succeeded, !statuses.contains(where: { result.ending == .exited($0) }) else { return result }
         let reason = result.errors.columns.joined(separator: " ")
         throw GitError.cannotAnswer(reason.isEmpty ? "it gave no reason" : reason)

@@ -120,10 +120,8 @@ final class GitHistory {
     }
 
     private func listCommits(_ revisions: [String]) throws {
-        let listing = [
-            "rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents", "--stdin",
-        ]
-        let rows = try git.lines(listing + ["--"] + paths, input: revisions).map(\.utf8.columns)
+        let listing = ["rev-list", "--ignore-missing", "--topo-order", "--reverse", "--full-history", "--parents"]
+        let rows = try git.lines(listing + ["--stdin", "--"] + paths, input: revisions).map(\.utf8.columns)
         listed = rows.compactMap(\.first)
         parents = Dictionary(zip(listed, rows.map { Array($0.dropFirst()) })) { first, _ in first }
         try findBlobs(of: Array(rows.joined()))
@@ -131,8 +129,8 @@ final class GitHistory {
 
     private func findBlobs(of commits: [String]) throws {
         for path in paths {
-            blobs.merge(try git.blobs(path, in: Set(commits.filter { blobs[$0] == nil }).sorted())) { first, _ in first
-            }
+            let missing = Set(commits.filter { blobs[$0] == nil }).sorted()
+            blobs.merge(try git.blobs(path, in: missing)) { first, _ in first }
         }
     }
 

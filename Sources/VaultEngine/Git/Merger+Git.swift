@@ -42,11 +42,12 @@ extension Merger {
     }
 
     /// Merges as git's driver, into the file that this was opened on.
-    package func mergeForGit(base: File, theirs: File, consent: Consent) throws -> MergeSummary {
+    package func mergeForGit(base: File, theirs: File, joinsBases: Bool, consent: Consent) throws -> MergeSummary {
         let operation = try shared.setup.git(at: shared.path)?.operation()
         let open = { (source: ByteSource) in try self.open(source, mayAsk: false) }
         let copy = try open(ByteSource(reading: theirs))
-        let base = try MergeBase(ByteSource(reading: base), for: operation?.kind ?? .merge, opening: open)
+        var base = try MergeBase(ByteSource(reading: base), for: operation?.kind ?? .merge, opening: open)
+        base?.joinsBases = joinsBases
         try askGit()
         let before = shared.vault.roster
         let summary = try merge(copy, base: base) {

@@ -61,6 +61,23 @@ import Testing
         #expect(try ["base", "b", "c"].map(box.get) == ["hunter2", "1", "1"])
     }
 
+    /// One base removed the entry and the other changed it, so it counts as it was before both, as a file would.
+    @Test(arguments: [true, false]) func mergesThatCrossedOverARemovalGoBackBeforeIt(hasDriver: Bool) throws {
+        if !hasDriver { try box.shell("git config vault.setup false; rm .git/info/attributes").succeed() }
+        try box.shell(
+            """
+            join() { git merge $1 || { vault merge || true; vault resolve --all --theirs; git commit -qam merged; }; }
+            edit base other; git tag first; git switch -q topic; vault rm base; git commit -qam gone; git tag second
+            join first; edit base hunter2; git switch -q main; join second
+            """
+        ).succeed()
+        let last = try box.shell("git merge topic || { vault merge; git commit -qm merged; }; vault git check")
+            .succeed()
+        #expect(try box.vault("has", "base").status == 3 && !last.errors.contains("in conflict"))
+        try box.vault("restore", "base").succeed()
+        #expect(try box.get("base") == "hunter2")
+    }
+
     @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
         try box.shell(
             "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"

@@ -58,6 +58,8 @@ enum RevokeCommand: Command {
             "the new key of '\(name)' is not committed and pushed, so others still use the old one"
         case .notSynced(let name): "the remote does not show the new key of '\(name)'. Run `vault sync` first"
         case .unopened(let name): "'\(name)' is protected and stayed shut, so it may still hold one of these tokens"
+        case .unproven(let name, let id):
+            "'\(name)' names the token \(id) as replaced, but its history no longer shows that it held it"
         case .partialView: "entries outside your folders may still hold one of these tokens"
         }
     }

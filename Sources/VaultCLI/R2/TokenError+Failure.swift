@@ -49,6 +49,12 @@ extension TokenError: Explainable {
                     .remote,
                     "It may see only the tokens that it made. Delete this one in the dashboard, then revoke again."
                 )
+            case .outsideToken(let id):
+                (
+                    .remote,
+                    "See who changed the set, with `vault history`. Delete the token in the dashboard and revoke again, or "
+                        + "keep it with `vault set NAME --unset r2-rotation.replaced.\(id)`."
+                )
             case .disabledToken: (.remote, "Enable it in the dashboard, or make a set with `vault r2 create`.")
             case .notAnR2Token:
                 (.badInput, "See who changed the set, with `vault history`. Use the dashboard for this one.")

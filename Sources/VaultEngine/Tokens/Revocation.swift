@@ -10,6 +10,8 @@ package struct Revocation {
         case notPushed(EntryName)
         case notSynced(EntryName)
         case unopened(EntryName)
+        /// History no longer has the token's secret, so only a writer's word says that the entry ever held it.
+        case unproven(EntryName, id: String)
         /// Entries outside this member's folders may hold the tokens.
         case partialView
     }
@@ -26,6 +28,8 @@ package struct Revocation {
         var holders: [TokenHolder] = []
         /// The token's secret, where history still has it.
         var secret: Bytes?
+
+        var wasCurrent: Bool { !fingerprints.isEmpty }
     }
 
     private static let concurrentRequests = 8
@@ -50,6 +54,7 @@ package struct Revocation {
                 if let place = places[leftover.subject] {
                     leftovers[place].holders.append(holder)
                     leftovers[place].fingerprints += leftover.fingerprints
+                    leftovers[place].secret = leftovers[place].secret ?? leftover.secret
                 } else {
                     places[leftover.subject] = leftovers.count
                     leftover.holders = [holder]
@@ -71,7 +76,13 @@ package struct Revocation {
     /// Looks at git's upstream as last fetched, and downloads the remote's copy.
     package func doubts() throws -> [Doubt] {
         let shared = Set(holders.filter { $0.scope == .shared }.map(\.name)).sorted()
-        return try store.unpushedKeys(among: shared).map(Doubt.notPushed)
+        let unproven = leftovers.compactMap { leftover -> Doubt? in
+            guard case .token(let id) = leftover.subject, leftover.wasCurrent, leftover.secret == nil else {
+                return nil
+            }
+            return .unproven(leftover.holders[0].name, id: id)
+        }
+        return try unproven + store.unpushedKeys(among: shared).map(Doubt.notPushed)
             + store.unsyncedKeys(among: shared).map(Doubt.notSynced) + survey.unopened.map(Doubt.unopened)
             + (store.mayRead("") ? [] : [.partialView])
     }
@@ -176,7 +187,8 @@ package struct Revocation {
         let users = uses.entries(holding: token.id, fingerprints: leftover.fingerprints)
         guard users.isEmpty else { throw TokenError.stillUsed(by: users) }
         try token.requireForR2()
-        if !leftover.fingerprints.isEmpty {
+        try requireOwn(token, of: leftover, api: api, variables: variables)
+        if leftover.wasCurrent {
             for holder in leftover.holders {
                 if let refusal = holder.content.refusal(variables: variables), !refusal.provesKeyIsKnown {
                     throw CurrentKeyFails(refusal: refusal)
@@ -187,6 +199,18 @@ package struct Revocation {
             try requireGone(token.id, of: leftover, variables: variables)
         }
         return token.name
+    }
+
+    /// Any writer can name a token as replaced. One from the dashboard came into the vault as a set's current key, so R2
+    /// must accept the secret that history has for it. Where history has none, a person was asked.
+    private static func requireOwn(_ token: Token, of leftover: Leftover, api: TokenAPI, variables: Variables) throws {
+        guard !token.isMadeByVault, !token.isOutOfUse else { return }
+        guard leftover.wasCurrent else { throw TokenError.outsideToken(id: token.id) }
+        guard let secret = leftover.secret, case let holder = leftover.holders[0] else { return }
+        let before = try TokenHolder(holder.name, in: holder.scope, holder.content(withKey: token.id, secret: secret))
+        do { try before.requireProofOfKey(api: api, variables: variables) } catch TokenError.keyNotProven {
+            throw TokenError.outsideToken(id: token.id)
+        }
     }
 
     /// The API answers 404 for a token that is deleted, and also for one that the managing token may not see. Only the

@@ -41,6 +41,9 @@ struct Token: Sendable {
     static func fingerprint(of secret: Bytes) -> String { String(Hash.blake2b(secret).hex.prefix(32)) }
 
     var value: Bytes? { record["value"]?.bytes }
+    var isOutOfUse: Bool { ["disabled", "expired"].contains(record["status"]?.string) }
+    /// Only a manager of tokens can name one, so its mark is no writer's claim.
+    var isMadeByVault: Bool { name.utf8.firstRange(of: TokenRequest.markStart.utf8) != nil }
 
     /// Any writer can put a token's id in a set. That must not let them copy or delete a token that is not for R2.
     func requireForR2() throws(TokenError) {
@@ -84,7 +87,7 @@ struct Token: Sendable {
 /// What a new token may do.
 struct TokenRequest: Sendable {
     private static let longestName = 120
-    private static let markStart = " (vault "
+    fileprivate static let markStart = " (vault "
 
     let name: String
     let policies: [JSON]

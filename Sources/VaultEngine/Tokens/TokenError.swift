@@ -25,6 +25,8 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
     case keyNotProven
     /// The API does not show a replaced token, and the store does not say that it is gone.
     case hiddenToken
+    /// A set names this token as replaced, and nothing shows that the vault made it or held it.
+    case outsideToken(id: String)
     case disabledToken
     case notAnR2Token
     case noPermissionGroup(String)
@@ -54,6 +56,7 @@ package enum TokenError: Error, Equatable, Sendable, CustomStringConvertible {
         case .unknownToken: "the managing token finds no token with this set's access key id"
         case .keyNotProven: "R2 does not confirm that the set holds the secret of the token that it names"
         case .hiddenToken: "the managing token cannot see the replaced token, which may still be valid"
+        case .outsideToken(let id): "the token \(id) was kept, since R2 does not confirm that the set ever held it"
         case .disabledToken: "the set's token is disabled, and a new one would not be"
         case .notAnR2Token: "the token has no R2 permission, or may itself manage tokens"
         case .noPermissionGroup(let name): "Cloudflare lists no permission group '\(name)'"

@@ -22,10 +22,14 @@ extension TokenHolder {
 
     /// Whether the store no longer knows the token `id`. Without its `secret`, a live one is told of a wrong secret.
     func storeHasForgotten(_ id: String, secret: Bytes?, variables: Variables) -> Bool {
+        content(withKey: id, secret: secret).refusal(variables: variables) == .unknownKey
+    }
+
+    func content(withKey id: String, secret: Bytes?) -> Content {
         var set = content
         set["accessKeyId"] = Bytes(id.utf8)
         if let secret { set["secretAccessKey"] = secret }
-        return set.refusal(variables: variables) == .unknownKey
+        return set
     }
 
     /// The set with R2's own endpoint. Where the user has put a stand-in in the API's place, the store on its host is R2.

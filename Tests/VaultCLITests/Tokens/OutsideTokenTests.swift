@@ -25,6 +25,33 @@ import Testing
         #expect(cloud.tokenIDs == [id])
     }
 
+    @Test(arguments: ["a guessed secret", "no secret", "a key that never was current"])
+    func anIDAloneGetsNoTokenDeleted(claim: String) throws {
+        let own = try account.addSet()
+        let id = cloud.addToken().id ?? ""
+        let guess = String(repeating: "0", count: 64)
+        if claim == "a guessed secret" {
+            try box.vault("set", "r2/media", "--access-key-id", id, "-", input: guess).succeed()
+            try box.vault("set", "r2/media", "--access-key-id", own.id ?? "", "-", input: own.secret).succeed()
+        }
+        let record = "\(try box.get("r2/media:accountId")) \(claim.hasSuffix("current") ? "-" : "0")"
+        try box.vault("set", "r2/media", "--field", "r2-rotation.replaced.\(id)=\(record)").succeed()
+        let refused = try box.vault("r2", "revoke", "r2/")
+        #expect(refused.status == (claim == "no secret" ? 2 : 9) && refused.errors.contains(id))
+        #expect(cloud.tokenIDs.contains(id))
+        try box.vault("set", "r2/media", "--unset", "r2-rotation.replaced.\(id)").succeed()
+        #expect(try !account.hasLooseEnds())
+    }
+
+    @Test func aTokenWhoseSecretWasForgottenGoesWithConsent() throws {
+        try account.addSet()
+        try account.rotate()
+        try box.vault("forget", "r2/media", "--yes").succeed()
+        #expect(try box.vault("r2", "revoke", "r2/").status == 2 && cloud.tokenIDs.count == 2)
+        try box.vault("r2", "revoke", "r2/", "--yes").succeed()
+        #expect(try cloud.tokenIDs == [account.keyID()])
+    }
+
     @Test func aHiddenTokenStaysOnRecordUntilTheStoreRefusesIt() throws {
         let old = try account.addSet()
         try account.rotate()

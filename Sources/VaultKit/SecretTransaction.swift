@@ -24,7 +24,8 @@ public struct SecretTransaction: ~Copyable {
             let name = try entryName(of: key)
             let scope = try scope(reading: name, key.policy)
             if scope != key.policy.scope { changes.tellOfReplacement(by: name) }
-            return try changes.content(name, in: scope).map { try key.value(in: $0, of: name) }
+            guard let content = try changes.content(name, in: scope) else { return nil }
+            return try key.value(in: content, of: name)
         }
     }
 

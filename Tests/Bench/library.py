@@ -13,6 +13,7 @@ def run(bench: Bench) -> None:
     program = shlex.quote(str(Path(os.environ["VAULT_LIBRARY_BENCH"]).resolve()))
     command = f"VAULT_FILE={bench.vault_of(count)} {program} {count}"
     bench.drop_programs(program)
-    ours = statistics.median(float(bench.shell(command)) for _ in range(15))
-    (age,) = bench.time(bench.age)
+    # In turns, so that drift hits both alike.
+    turns = [(float(bench.shell(command)), *bench.time(bench.age, runs=20)) for _ in range(15)]
+    ours, age = map(statistics.median, zip(*turns))
     bench.ratio("Library, 10,000 reads of 10,000 sets", ours, "`age -d`", age, 20)

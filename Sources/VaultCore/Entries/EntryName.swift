@@ -53,7 +53,7 @@ package enum Label {
 
     package static func fieldName(_ text: String) throws(VaultError) -> String {
         let name = try normalized(text, as: "a field name")
-        guard isFieldName(name) else { throw .invalid(.name("a field name", rule: "cannot hold a colon")) }
+        guard !name.utf8.contains(.colon) else { throw .invalid(.name("a field name", rule: "cannot hold a colon")) }
         return name
     }
 
@@ -63,24 +63,21 @@ package enum Label {
         throw .invalid(.name(subject, rule: "cannot hold characters that reorder text or break a line"))
     }
 
-    static func isFieldName(_ text: String) -> Bool {
+    static func isValid(_ text: String) -> Bool {
         var text = text
-        return text.withUTF8 { !$0.contains(UInt8(ascii: ":")) }
+        return text.withUTF8 { isValid(UnsafeRawBufferPointer($0)) }
     }
 
     /// One to 512 bytes, without C0, DEL or C1.
-    static func isValid(_ text: String) -> Bool {
-        var text = text
-        return text.withUTF8 { bytes in
-            guard !bytes.isEmpty, bytes.count <= Limit.nameBytes.maximum else { return false }
-            // Most names are printable ASCII, which one comparison a byte shows.
-            if bytes.allSatisfy({ $0 &- 0x20 < 0x5f }) { return true }
-            var previous: UInt8 = 0
-            for byte in bytes {
-                if byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0) { return false }
-                previous = byte
-            }
-            return true
+    static func isValid(_ bytes: UnsafeRawBufferPointer) -> Bool {
+        guard !bytes.isEmpty, bytes.count <= Limit.nameBytes.maximum else { return false }
+        // Most names are printable ASCII, which one comparison a byte shows.
+        if bytes.allSatisfy({ $0 &- 0x20 < 0x5f }) { return true }
+        var previous: UInt8 = 0
+        for byte in bytes {
+            if byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0) { return false }
+            previous = byte
         }
+        return true
     }
 }

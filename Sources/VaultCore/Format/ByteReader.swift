@@ -69,9 +69,17 @@ package struct ByteReader {
     }
 
     mutating func label(orEmpty: Bool = false) throws -> String {
-        let text = try text(u16())
-        try require(Label.isValid(text) || (orEmpty && text.isEmpty))
-        return text
+        let bytes = try take(u16())
+        if orEmpty, bytes.isEmpty { return "" }
+        try require(Label.isValid(bytes))
+        return try require(String(ifUTF8: bytes))
+    }
+
+    mutating func fieldName() throws -> String {
+        let start = offset + 2
+        let name = try label()
+        try require(!taken(since: start).contains(.colon))
+        return name
     }
 
     mutating func publicKey() throws -> PublicKey {

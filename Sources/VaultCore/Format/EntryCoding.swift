@@ -117,9 +117,9 @@ extension Content {
         try reader.require(count >= 1 && count <= Limit.fields.maximum)
         fields.reserveCapacity(count)
         for _ in 0..<count {
-            let name = try reader.label()
+            let name = try reader.fieldName()
             let isLiteral = try reader.flag()
-            try reader.require(Label.isFieldName(name) && fields.last?.name.precedesInBytes(name) != false)
+            try reader.require(fields.last?.name.precedesInBytes(name) != false)
             fields.append(Field(name, try reader.copy(reader.u32()), isLiteral: isLiteral))
         }
         self.init(kind: kind, sorted: fields, metadata: metadata, protection: protection)

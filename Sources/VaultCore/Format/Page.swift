@@ -6,7 +6,8 @@ package struct EncodedEntry: Sendable {
     let bytes: ArraySlice<UInt8>
     let nameSize: Int
 
-    var nameBytes: ArraySlice<UInt8> { bytes[bytes.startIndex + 2..<bytes.startIndex + 2 + nameSize] }
+    fileprivate var nameRange: Range<Int> { bytes.startIndex + 2..<bytes.startIndex + 2 + nameSize }
+    var nameBytes: ArraySlice<UInt8> { bytes[nameRange] }
 
     package var status: Entry.Status { Entry.Status(rawValue: bytes[bytes.startIndex + 2 + nameSize]) ?? .removed }
 
@@ -60,8 +61,10 @@ struct PageSize {
 /// A decrypted page: entries in byte order of their names.
 struct Page: Sendable {
     let entries: [EncodedEntry]
+    private let plaintext: Bytes
 
     init(_ plaintext: Bytes) throws {
+        self.plaintext = plaintext
         entries = try ByteReader.reading(plaintext, .page) { reader in
             var entries: [EncodedEntry] = []
             var previous = UnsafeRawBufferPointer(start: nil, count: 0)
@@ -82,7 +85,11 @@ struct Page: Sendable {
     }
 
     func entry(named name: UnsafeRawBufferPointer) -> EncodedEntry? {
-        let index = firstIndex(below: entries.count) { !entries[$0].withName { $0.precedes(name) } }
+        let index = plaintext.withUnsafeBytes { bytes in
+            firstIndex(below: entries.count) {
+                !UnsafeRawBufferPointer(rebasing: bytes[entries[$0].nameRange]).precedes(name)
+            }
+        }
         return index < entries.count && entries[index].withName(name.isEqual) ? entries[index] : nil
     }
 

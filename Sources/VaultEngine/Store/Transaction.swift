@@ -54,7 +54,8 @@ package struct Transaction {
 
     /// What the entry holds, in the clear. A protected entry's passphrase is asked for.
     package mutating func content(_ name: EntryName, in other: Scope? = nil) throws -> Content? {
-        try entry(name, in: other)?.current().map { try store.protection.open($0, of: name) }
+        guard let content = try entry(name, in: other)?.current() else { return nil }
+        return try store.protection.open(content, of: name)
     }
 
     /// The names that start with `prefix` and are not removed, in byte order.

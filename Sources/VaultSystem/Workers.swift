@@ -33,6 +33,30 @@ package enum Workers {
         pthread_detach(thread)
     }
 
+    /// Work that goes on beside the caller's. Its thread ends before `value` returns, or when this is dropped.
+    package final class Meanwhile<Value: Sendable> {
+        private let result = Box()
+        private let work: @Sendable () -> Value
+        private var thread: pthread_t?
+
+        private final class Box: Sendable { let value = Mutex<Value?>(nil) }
+
+        package init(_ work: @escaping @Sendable () -> Value) {
+            self.work = work
+            thread = start(Job { [result] in result.value.withLock { $0 = work() } })
+        }
+
+        deinit { join() }
+
+        /// Where no thread could be started, the work is done now.
+        package func value() -> Value {
+            join()
+            return result.value.withLock { $0 } ?? work()
+        }
+
+        private func join() { if let thread = thread.take() { pthread_join(thread, nil) } }
+    }
+
     private static func start(_ job: Job) -> pthread_t? {
         let retained = Unmanaged.passRetained(job)
         var thread = pthread_t.blank

@@ -74,6 +74,17 @@ struct CheckTests {
         #expect(store.takeRequests().count == 5)
     }
 
+    @Test func workBesideTheCallerIsDoneOnce() {
+        let runs = Mutex(0)
+        let beside = Workers.Meanwhile {
+            runs.withLock { count in
+                count += 1
+                return count
+            }
+        }
+        #expect(beside.value() == 1 && beside.value() == 1 && runs.withLock { $0 } == 1)
+    }
+
     @Test func workersKeepTheOrderAndRunTogether() {
         let arrived = Mutex(0)
         let deadline = Clock.elapsedMilliseconds() + 60_000

@@ -20,15 +20,15 @@ struct GitGuard {
     /// Hands `shared` the removals that it must take over. A write on top of one side of a git conflict would look like its
     /// resolution and lose the other side, so that is refused, unless the write `isMerge` itself.
     func prepare(_ shared: SharedCopy, isMerge: Bool = false) throws {
+        let program = setup.remembers ? setup.gitDriver : nil
+        let wantsSetUp = Workers.Meanwhile { [git] in program != nil && (try? git.wantsSetUp()) == true }
         do {
             let stages = try git.stages()
             try shared.refresh()
             if !isMerge, try hasBothSides(of: stages, in: shared) == false { throw VaultError.unfinishedGitMerge }
-            let isNew = try readNewCommits(into: shared)
-            guard setup.remembers else { return }
-            // Neither of these guards a secret, so a failure does not stop the write.
-            if isNew { try? warnOfLineEnds() }
-            if !stages.isEmpty { try? setUpDrivers() }
+            // Neither line ends nor drivers guard a secret, so a failure there does not stop the write.
+            if try readNewCommits(into: shared), setup.remembers { try? warnOfLineEnds() }
+            if let program, !stages.isEmpty, wantsSetUp.value() { try? setUpDrivers(program()) }
         } catch GitError.cannotAnswer(let reason) {
             // Alone in the vault, nobody has been removed who could read on.
             guard shared.membership.hasOthers else { return }
@@ -96,9 +96,8 @@ struct GitGuard {
     }
 
     /// Without the driver, the first conflict in this clone could be committed with one side lost.
-    private func setUpDrivers() throws {
-        guard let program = setup.gitDriver, try git.wantsSetUp() else { return }
-        try git.setUp(program: program())
+    private func setUpDrivers(_ program: String) throws {
+        try git.setUp(program: program)
         notifier.tell(.gitWasSetUp)
     }
 }

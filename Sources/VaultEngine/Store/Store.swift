@@ -7,12 +7,11 @@ package final class Store: EntryStore {
     /// Asked before a change of members lets in others, whom only another copy has. It throws to refuse.
     package var admit: ([Member]) throws -> Void = { _ in throw VaultError.roleTooLow(needed: .owner) }
 
-    private let gitGuard: GitGuard?
+    private lazy var gitGuard = GitGuard(for: shared.opened.file, setup, notifier)
 
     package init(_ setup: Setup) throws {
         let notifier = Notifier(setup.interaction)
         shared = try SharedCopy(setup, notifier)
-        gitGuard = GitGuard(for: shared.opened.file, setup, notifier)
         super.init(shared: shared, local: LocalCopy(beside: shared), setup: setup, notifier: notifier)
         warnOfAge()
     }

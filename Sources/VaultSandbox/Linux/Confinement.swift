@@ -45,6 +45,8 @@ package enum Confinement {
         // Held open here, a pipe's writer would not notice that the command has closed it.
         if !File.standardInput.isTerminal { close(STDIN_FILENO) }
         let report = try attend(to: started.channel, signals, terminal)
+        // With no log to finish, the broker can go while the walls come down.
+        if log == nil, report != nil { kill(started.broker.id, SIGKILL) }
         let ending = try started.bubblewrap.wait()
         // The broker then logs what is still unanswered, and ends.
         try? lifeline.writer.write([1])

@@ -43,6 +43,9 @@ package struct Walls {
             throw SandboxError.folderTooWide(root)
         }
 
+        let rootsOwn = Workers.Meanwhile {
+            CurrentProcess.user == CurrentProcess.root ? Self.rootsOwn(in: "/etc", but: named) : []
+        }
         for case let scratch? in ["/tmp", "/var/tmp", "/run", home] where scratch != "/" { mounts[scratch] = .scratch }
         if let givenHome { mounts.addLinks(to: givenHome) }
         for folder in Self.system { show(try RealPath(folder)) }
@@ -61,7 +64,7 @@ package struct Walls {
         defer { if !isBuilt { for pin in pins { pin.release() } } }
         let files = guarded + [options.log].compactMap { $0 }
         try protect(files, and: survey, but: toWrite.map(\.path), variables: setup.variables)
-        if CurrentProcess.user == CurrentProcess.root { hideRootsOwn(in: "/etc", but: named) }
+        for path in rootsOwn.value() { mounts.hide(path) }
         hidePrivatePlaces()
         guard mounts.sorted.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
         isBuilt = true
@@ -201,15 +204,15 @@ package struct Walls {
     }
 
     /// Root has no privileges inside, but still owns the password hashes and the host's keys.
-    private mutating func hideRootsOwn(in folder: String, but named: [String]) {
-        for name in (try? RawPath(folder.utf8).names()) ?? [] {
+    private static func rootsOwn(in folder: String, but named: [String]) -> [String] {
+        ((try? RawPath(folder.utf8).names()) ?? []).flatMap { name -> [String] in
             let path = Path.join(folder, String(decoding: name, as: UTF8.self))
-            guard let status = FileStatus(path: path, followingLinks: false), !named.contains(path) else { continue }
-            if status.permissions & 0o004 == 0 {
-                if status.size > 0 { mounts.hide(path) }
-            } else if status.kind == .folder, name != Bytes("alternatives".utf8), name != Bytes("certs".utf8) {
-                hideRootsOwn(in: path, but: named)
+            guard let status = FileStatus(path: path, followingLinks: false), !named.contains(path) else { return [] }
+            if status.permissions & 0o004 == 0 { return status.size > 0 ? [path] : [] }
+            guard status.kind == .folder, name != Bytes("alternatives".utf8), name != Bytes("certs".utf8) else {
+                return []
             }
+            return rootsOwn(in: path, but: named)
         }
     }
 

@@ -84,7 +84,8 @@ import VaultSystem
             echo started; until [ -e finish ]; do sleep 0.1; done; exit 3
             """)
         let session = try box.terminal(["bash", "--norc", "-i"], with: ["PS1": "outside> "])
-        try session.answer("outside> ", with: "vault run --sandbox dev/ -- sh job")
+        // Not dash: it cannot stop while it is in vfork, and its stopped child would keep it there.
+        try session.answer("outside> ", with: "vault run --sandbox dev/ -- bash job")
         try session.expect("started")
         session.press("\u{1a}")
         try session.expect("Stopped")

@@ -16,7 +16,7 @@ public struct R2Credentials: Sendable {
     ]
 
     /// Fields only, in the clear.
-    private(set) var content = Content(kind: .r2)
+    private(set) var content: Content
     /// Its name in the list that it was loaded from, which scripts may rely on.
     var listedName: String?
 
@@ -25,6 +25,7 @@ public struct R2Credentials: Sendable {
         accountId: String, accessKeyId: String, secretAccessKey: String, bucketName: String, id: String? = nil,
         customDomain: String? = nil, jurisdiction: String? = nil
     ) {
+        content = Content(kind: .r2)
         self.accountId = accountId
         self.accessKeyId = accessKeyId
         self.secretAccessKey = secretAccessKey
@@ -130,6 +131,7 @@ extension R2Credentials: Codable {
     /// Reads a legacy object. Of its other keys, those with text are kept.
     public init(from decoder: any Decoder) throws {
         let object = try decoder.container(keyedBy: FieldName.self)
+        content = Content(kind: .r2)
         for name in Self.ownFields {
             let key = FieldName(stringValue: name)
             let isRequired = Kind.r2.requiredFields.contains(name)

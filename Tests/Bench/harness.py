@@ -96,12 +96,12 @@ class Bench:
     def time(self, *commands: str, runs: int = 300, prepare: str | None = None, options: str = "") -> list[float]:
         """Median milliseconds of whole processes, run without a shell, taking turns so that drift hits all alike."""
         self.drop_programs(*commands)
-        rounds = min(runs, 20)
+        rounds = min(runs, max(20, runs // 10))
         line = f"hyperfine -N --export-json times.json {options}"
         if prepare:
             line += f" --prepare {shlex.quote('sh -ec ' + shlex.quote(prepare))}"
         self.shell(f"{line} --runs 1 {shlex.join(commands)}")
-        line += f" --warmup {runs // 100} --runs {runs // rounds}"
+        line += f" --warmup {min(2, runs // 100)} --runs {runs // rounds}"
         samples: list[list[float]] = [[] for _ in commands]
         for _ in range(rounds):
             self.shell(f"{line} {shlex.join(commands)}")

@@ -87,8 +87,9 @@ final class StoreAdapter: @unchecked Sendable {
         var changesShared = false
         let outcome = try store.transact(in: scope) { transaction in
             let outcome = try body(&transaction)
-            if transaction.hasChanges { try requireOutermost() }
-            changesShared = transaction.hasChanges && transaction.scope == .shared
+            let hasChanges = transaction.hasChanges
+            if hasChanges { try requireOutermost() }
+            changesShared = hasChanges && transaction.scope == .shared
             return outcome
         }
         if changesShared { hasWritten = true }

@@ -15,7 +15,8 @@ Darwin_FLAGS = --pkg-config-path "$(TOOLS)/static" -Xswiftc -no-toolchain-stdlib
 Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
 	-Xswiftc -Xclang-linker -Xswiftc -static-pie \
 	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker --symbol-ordering-file="$(HOT)" \
-	-Xlinker --no-warn-symbol-ordering $(PACKED_RELOCATIONS) \
+	-Xlinker --script="$(CURDIR)/Sources/CStartup/unnamed_functions.ld" \
+	-Xlinker --icf=safe -Xlinker --no-warn-symbol-ordering $(PACKED_RELOCATIONS) \
 	-Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
 # A C library older than 2.36 would link packed relocations, and then not apply them.
 PACKED_RELOCATIONS = $(shell getconf GNU_LIBC_VERSION 2>/dev/null \

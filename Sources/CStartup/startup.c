@@ -1,4 +1,4 @@
-// Stand-ins for two parts of the Swift runtime that search /proc before `main`, and fail without it.
+// Stand-ins for parts of the Swift runtime and of glibc that search /proc before `main`.
 // Only the `vault` program links them. They are weak, so a runtime that must bring its own still links.
 #include "startup.h"
 
@@ -25,4 +25,7 @@ __attribute__((weak)) char *swift_copyAuxiliaryExecutablePath(const char *name) 
     (void)name;
     return NULL;
 }
+
+// A static glibc asks for $ORIGIN, by which `vault` loads nothing. This is its value for "unknown".
+__attribute__((weak, visibility("hidden"))) const char *_dl_get_origin(void) { return (const char *)-1; }
 #endif

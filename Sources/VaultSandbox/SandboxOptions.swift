@@ -16,7 +16,7 @@ package struct SandboxOptions: Sendable {
     let rules: [HostRule]
 
     package init(passing passed: [String], allowing hosts: [String]) throws(SandboxError) {
-        if let key = passed.first(where: { KeyVariable.opensVault($0.utf8) }) { throw .opensVault(variable: key) }
+        if let key = passed.first(where: KeyVariable.opensVault(named:)) { throw .opensVault(variable: key) }
         self.passed = passed
         rules = try hosts.map { text throws(SandboxError) in
             guard let rule = HostRule(text) else { throw .badHost }

@@ -30,14 +30,22 @@ package struct RawPath: Sendable {
     }
 
     /// The names in this folder, in byte order.
-    package func names() throws(SystemError) -> [Bytes] {
+    package func names() throws(SystemError) -> [Bytes] { try names { _ in true } }
+
+    /// Those that may be links. Most file systems say so in the listing, which saves asking of each.
+    package func namesOfPossibleLinks() throws(SystemError) -> [Bytes] {
+        try names { $0 == DT_LNK || $0 == DT_UNKNOWN }
+    }
+
+    private func names(ofType isWanted: (UInt8) -> Bool) throws(SystemError) -> [Bytes] {
         guard let folder = opendir(terminated) else { throw SystemError("list", text, code: errno) }
         defer { closedir(folder) }
         var names: [Bytes] = []
         while true {
             errno = 0
             guard let entry = readdir(folder) else { break }
-            // The record is only as long as its name, so the name is read in place.
+            // The record is only as long as its name, so it is read in place.
+            guard isWanted(entry.pointee.d_type) else { continue }
             let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
             let name = UnsafeRawBufferPointer(start: start, count: strlen(start.assumingMemoryBound(to: CChar.self)))
             if !name.elementsEqual(".".utf8), !name.elementsEqual("..".utf8) { names.append(Bytes(name)) }

@@ -42,7 +42,7 @@ package struct Variables: Sendable {
 
     /// Every `NAME=value` item, byte for byte, but for those that open a vault. This is what a child may see.
     package var itemsWithoutKeys: [Bytes] {
-        if let given { return given.filter { !KeyVariable.opensVault($0) } }
+        if let given { return given.filter { !$0.withUnsafeBytes(KeyVariable.opensVault) } }
         var items: [Bytes] = []
         var cursor = shim_environment()
         while let pointer = cursor?.pointee {

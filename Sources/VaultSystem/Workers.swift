@@ -44,6 +44,7 @@ package enum Workers {
         package init(_ work: @escaping @Sendable () -> Value) {
             self.work = work
             thread = start(Job { [result] in result.value.withLock { $0 = work() } })
+            if let thread { shim_start_elsewhere(thread) }
         }
 
         deinit { join() }

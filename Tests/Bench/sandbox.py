@@ -81,12 +81,17 @@ def run(whole: Bench) -> None:
         bare = "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev true"
         ours, theirs = bench.time(f"{CONFINED} true", bare, runs=200)
         bench.ratio("`run --sandbox`, starting `true`", ours, "bare bubblewrap", theirs, 4)
+        # Each installation on PATH takes mounts, and bubblewrap reads the table of all mounts again for every one.
+        lean = copy.copy(bench)
+        lean.env = bench.env | {"PATH": f"{whole.folder}/bin:/usr/bin:/bin"}
+        ours, theirs = lean.time(f"{CONFINED} true", bare, runs=200)
+        bench.ratio("the same, with only the system's programs on `PATH`", ours, "bare bubblewrap", theirs, 4)
 
         for name, upload in {
             "aws": "aws s3 cp --quiet large s3://media/large",
             "rclone": "rclone copyto --ignore-times large r2:media/large",
         }.items():
-            ours, theirs = bench.time(f"{CONFINED} {upload}", f"{PLAIN} {upload}", runs=3)
+            ours, theirs = bench.time(f"{CONFINED} {upload}", f"{PLAIN} {upload}", runs=7)
             bench.ratio(f"`run --sandbox`, a 1 GiB upload by {name}", ours, "no sandbox", theirs, 1.25)
             peak = broker_mebibytes(bench, f"{CONFINED} {upload}")
             bench.row("the broker's memory in that upload", f"{peak:.1f} MiB", "32 MiB", peak < 32)

@@ -52,6 +52,9 @@ static int add_watch(int queue, pid_t process) {
     return kevent(queue, &change, 1, NULL, 0, NULL);
 }
 
+// macOS lets no program choose a core.
+void shim_start_elsewhere(pthread_t thread) { (void)thread; }
+
 int shim_watch_process(pid_t process) {
     int queue = kqueue();
     if (queue == -1 || add_watch(queue, process) == 0) return queue;

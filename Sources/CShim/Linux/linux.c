@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -19,6 +20,17 @@ void shim_forbid_inspection(void) { prctl(PR_SET_DUMPABLE, 0, 0, 0, 0); }
 void shim_allow_inspection(void) { prctl(PR_SET_DUMPABLE, 1, 0, 0, 0); }
 
 char **shim_environment(void) { return environ; }
+
+// A virtual machine's idle cores count as busy, so a new thread would wait behind its parent.
+void shim_start_elsewhere(pthread_t thread) {
+    cpu_set_t allowed;
+    int core = sched_getcpu();
+    if (core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(core, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) != 0) return;
+    pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+}
 
 int shim_watch_process(pid_t process) { return (int)syscall(SYS_pidfd_open, process, 0); }
 

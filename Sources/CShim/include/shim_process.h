@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <poll.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <sys/types.h>
 
@@ -31,6 +32,9 @@ int shim_spawn(pid_t *_Nonnull child, const char *_Nonnull path, const posix_spa
                const posix_spawnattr_t *_Nonnull attributes, char *_Nullable const *_Nonnull arguments,
                char *_Nullable const *_Nonnull variables);
 int shim_spawn_in_folder(posix_spawn_file_actions_t *_Nonnull actions, const char *_Nonnull folder);
+
+// Has a new thread start on another core than the caller's, if there is one.
+void shim_start_elsewhere(pthread_t thread);
 
 // From now on, this thread's writes to the pipe fail where they would have raised SIGPIPE.
 void shim_silence_broken_pipe(int end);

@@ -23,6 +23,7 @@ struct SandboxedRun {
     private let options: SandboxOptions
     /// Files that decide what a later run does.
     private let guarded: [String]
+    private let rootsFiles: RootsFiles
     private let context: Context
 
     /// Nil without `--sandbox`. It fails before anything is asked for.
@@ -50,6 +51,7 @@ struct SandboxedRun {
         self.options = options
         self.context = context
         guarded = try Confinement.ownPrograms() + arguments.texts(SelectionOptions.envFile)
+        rootsFiles = RootsFiles()
     }
 
     var inherited: [Bytes] { options.admitted(of: context.variables) }
@@ -63,7 +65,7 @@ struct SandboxedRun {
         let vault = try? project?.vaultPath() ?? context.setup.locateVault()
         let walls = try Walls(
             project: project?.path ?? Path.workingFolder(), guarding: guarded + [vault].compactMap { $0 },
-            options: options, setup: context.setup)
+            hiding: rootsFiles, options: options, setup: context.setup)
         provisions.keepGitFromEmptying(filesHiddenBy: walls)
         for warning in provisions.warnings + walls.warnings { context.warn(warning) }
         if !provisions.leftOut.isEmpty {

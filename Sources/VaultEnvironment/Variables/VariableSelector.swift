@@ -55,7 +55,7 @@ package enum VariableName {
             true
         default:
             name.utf8.starts(with: "LD_".utf8) || name.utf8.starts(with: "DYLD_".utf8)
-                || KeyVariable.opensVault(name.utf8)
+                || KeyVariable.opensVault(named: name)
         }
     }
 

@@ -71,16 +71,8 @@ package enum Confinement {
     ) throws -> (bubblewrap: ChildProcess, broker: ChildProcess, channel: Channel, complaints: File) {
         let bubblewrap = try Bubblewrap(walls, files: provisions.files)
         let (listeners, channel, complaints) = try (Channel.socketPair(), Channel.socketPair(), File.pipe())
-        var files = brokerFiles
-        files[STDIN_FILENO] = try File.secretInput(provisions.plan.encoded)
-        files[STDOUT_FILENO] = try File.updating("/dev/null")
-        files[STDERR_FILENO] = streams[2]
-        files[BrokerDescriptor.listeners] = listeners.0
-        let broker = try ChildProcess(
-            [ownPrograms()[1]], variables: Curl.settings(in: variables), files: files, folder: "/", inNewSession: true)
-
         typealias Descriptor = FirstProcess.Descriptor
-        files = bubblewrap.files
+        var files = bubblewrap.files
         for (number, stream) in zip([STDIN_FILENO, STDOUT_FILENO, Descriptor.standardError], streams) {
             files[number] = stream
         }
@@ -91,6 +83,15 @@ package enum Confinement {
         files[Descriptor.broker] = listeners.1
         let child = try ChildProcess(
             bubblewrap.arguments, variables: Variables([:]), files: files, folder: "/", inNewSession: true)
+
+        // The broker loads while the walls go up. Without its word, the first process starts no command.
+        files = brokerFiles
+        files[STDIN_FILENO] = try File.secretInput(provisions.plan.encoded)
+        files[STDOUT_FILENO] = try File.updating("/dev/null")
+        files[STDERR_FILENO] = streams[2]
+        files[BrokerDescriptor.listeners] = listeners.0
+        let broker = try ChildProcess(
+            [ownPrograms()[1]], variables: Curl.settings(in: variables), files: files, folder: "/", inNewSession: true)
         return (child, broker, Channel(socket: channel.0), complaints.reader)
     }
 

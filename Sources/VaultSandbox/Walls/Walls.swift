@@ -30,7 +30,10 @@ package struct Walls {
     private let writable: [String]
 
     /// `project` is the writable folder. `guarded` stay read-only wherever they are shown.
-    package init(project: String, guarding guarded: [String], options: SandboxOptions, setup: Setup) throws {
+    package init(
+        project: String, guarding guarded: [String], hiding rootsFiles: RootsFiles, options: SandboxOptions,
+        setup: Setup
+    ) throws {
         workingFolder = try Path.workingFolder()
         let givenHome = try (setup.variables["HOME"] ?? Path.accountHome()).map(RealPath.init)
         home = givenHome?.path
@@ -43,9 +46,6 @@ package struct Walls {
             throw SandboxError.folderTooWide(root)
         }
 
-        let rootsOwn = Workers.Meanwhile {
-            CurrentProcess.user == CurrentProcess.root ? Self.rootsOwn(in: "/etc", but: named) : []
-        }
         for case let scratch? in ["/tmp", "/var/tmp", "/run", home] where scratch != "/" { mounts[scratch] = .scratch }
         if let givenHome { mounts.addLinks(to: givenHome) }
         for folder in Self.system { show(try RealPath(folder)) }
@@ -64,7 +64,7 @@ package struct Walls {
         defer { if !isBuilt { for pin in pins { pin.release() } } }
         let files = guarded + [options.log].compactMap { $0 }
         try protect(files, and: survey, but: toWrite.map(\.path), variables: setup.variables)
-        for path in rootsOwn.value() { mounts.hide(path) }
+        for path in rootsFiles.paths(but: named) { mounts.hide(path) }
         hidePrivatePlaces()
         guard mounts.sorted.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
         isBuilt = true
@@ -133,7 +133,7 @@ package struct Walls {
     }
 
     private func linkedPrograms(in folder: String) -> [RealPath] {
-        ((try? RawPath(folder.utf8).names()) ?? []).compactMap { name in
+        ((try? RawPath(folder.utf8).namesOfPossibleLinks()) ?? []).compactMap { name in
             let path = Path.join(folder, String(decoding: name, as: UTF8.self))
             // Most links name a file beside them.
             guard RealPath.target(ofLink: path)?.utf8.contains(.slash) == true, let status = FileStatus(path: path),
@@ -200,19 +200,6 @@ package struct Walls {
                 pins.append(pin)
                 mounts.makeReadOnly(pin.path)
             } catch { try mounts.closeFolder(around: folder + "/commondir", after: error) }
-        }
-    }
-
-    /// Root has no privileges inside, but still owns the password hashes and the host's keys.
-    private static func rootsOwn(in folder: String, but named: [String]) -> [String] {
-        ((try? RawPath(folder.utf8).names()) ?? []).flatMap { name -> [String] in
-            let path = Path.join(folder, String(decoding: name, as: UTF8.self))
-            guard let status = FileStatus(path: path, followingLinks: false), !named.contains(path) else { return [] }
-            if status.permissions & 0o004 == 0 { return status.size > 0 ? [path] : [] }
-            guard status.kind == .folder, name != Bytes("alternatives".utf8), name != Bytes("certs".utf8) else {
-                return []
-            }
-            return rootsOwn(in: path, but: named)
         }
     }
 

@@ -15,17 +15,18 @@ public struct R2Credentials: Sendable {
         "accountId", "accessKeyId", "secretAccessKey", "bucketName", "id", "customDomain", "jurisdiction",
     ]
 
-    /// Fields only, in the clear.
-    private(set) var content: Content
+    /// In the clear.
+    private var fields: [Field] = []
     /// Its name in the list that it was loaded from, which scripts may rely on.
     var listedName: String?
+
+    var content: Content { Content(kind: .r2, fields: fields) }
 
     /// A new set.
     public init(
         accountId: String, accessKeyId: String, secretAccessKey: String, bucketName: String, id: String? = nil,
         customDomain: String? = nil, jurisdiction: String? = nil
     ) {
-        content = Content(kind: .r2)
         self.accountId = accountId
         self.accessKeyId = accessKeyId
         self.secretAccessKey = secretAccessKey
@@ -40,8 +41,7 @@ public struct R2Credentials: Sendable {
         for field in stored.fields where field.value.reduce(0, |) >= 0x80 && Self.ownFields.contains(field.name) {
             guard stored.text(field.name) != nil else { return nil }
         }
-        content = stored
-        content.metadata = Metadata()
+        fields = stored.fields
     }
 
     /// The Cloudflare account.
@@ -93,17 +93,22 @@ public struct R2Credentials: Sendable {
     /// A legacy `null` reads as nil, and stays in the entry until the property changes.
     private subscript(name: String) -> String? {
         get {
-            guard let field = content.field(name) else { return nil }
+            guard let field = fields.first(where: { $0.name.hasSameBytes(as: name) }) else { return nil }
             return field.isLiteral && field.value == Bytes("null".utf8)
                 ? nil : String(ifUTF8: field.value)
         }
-        set { if newValue != self[name] { content[name] = newValue.map { Bytes($0.utf8) } } }
+        set {
+            guard newValue != self[name] else { return }
+            var changed = content
+            changed[name] = newValue.map { Bytes($0.utf8) }
+            fields = changed.fields
+        }
     }
 }
 
 extension R2Credentials: Hashable {
     /// Sets are equal if all their fields are, whatever entries they came from.
-    public static func == (left: R2Credentials, right: R2Credentials) -> Bool { left.content == right.content }
+    public static func == (left: R2Credentials, right: R2Credentials) -> Bool { left.fields == right.fields }
 
     /// Hashes no secret.
     public func hash(into hasher: inout Hasher) { hasher.combine([accountId, bucketName]) }
@@ -131,7 +136,6 @@ extension R2Credentials: Codable {
     /// Reads a legacy object. Of its other keys, those with text are kept.
     public init(from decoder: any Decoder) throws {
         let object = try decoder.container(keyedBy: FieldName.self)
-        content = Content(kind: .r2)
         for name in Self.ownFields {
             let key = FieldName(stringValue: name)
             let isRequired = Kind.r2.requiredFields.contains(name)
@@ -147,7 +151,7 @@ extension R2Credentials: Codable {
     /// Writes a legacy object of the fields that are text, the secret included.
     public func encode(to encoder: any Encoder) throws {
         var object = encoder.container(keyedBy: FieldName.self)
-        for field in content.fields where !field.isLiteral || Self.ownFields.contains(field.name) {
+        for field in fields where !field.isLiteral || Self.ownFields.contains(field.name) {
             try object.encodeIfPresent(self[field.name], forKey: FieldName(stringValue: field.name))
         }
     }

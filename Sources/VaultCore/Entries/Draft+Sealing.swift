@@ -7,7 +7,7 @@ extension Draft {
         let roster = recipients.roster
         let writer = try VaultWriter(to: recipients, time: time, signer: key)
         let revision = Self.next(after: [base?.revision ?? 0, mergedCopy?.revision ?? 0, floor.file])
-        let sorted = edits.sorted { $0.precedes($1) }
+        let sorted = EncodedEntry.sorted(edits)
         let source: ByteSource
         if roster.hasSections {
             var edits = Array(repeating: [EncodedEntry](), count: roster.layout.folders.count)

@@ -75,10 +75,13 @@ package struct ByteReader {
         return try require(String(ifUTF8: bytes))
     }
 
-    mutating func fieldName() throws -> String {
+    /// It must come after `previous`, which it then replaces.
+    mutating func fieldName(after previous: inout UnsafeRawBufferPointer) throws -> String {
         let start = offset + 2
         let name = try label()
-        try require(!taken(since: start).contains(.colon))
+        let bytes = taken(since: start)
+        try require(previous.precedes(bytes) && !bytes.contains(.colon))
+        previous = bytes
         return name
     }
 

@@ -67,12 +67,16 @@ extension Version {
         let (id, depth, time, author, parents) = try (
             reader.id(), reader.u32(), reader.time(), reader.label(), reader.ids()
         )
-        self.init(id: id, depth: depth, time: time, author: author, parents: parents)
         let code = try reader.u8()
-        guard code != 0 else { return }
+        guard code != 0 else {
+            self.init(id: id, depth: depth, time: time, author: author, parents: parents)
+            return
+        }
         let kind = try reader.require(Kind(rawValue: code))
-        rotation = Rotation(time: try reader.time(), epoch: try reader.word())
-        content = try Content(kind: kind, from: &reader)
+        let rotation = Rotation(time: try reader.time(), epoch: try reader.word())
+        self.init(
+            id: id, depth: depth, time: time, author: author, parents: parents,
+            content: try Content(kind: kind, from: &reader), rotation: rotation)
     }
 }
 
@@ -116,10 +120,10 @@ extension Content {
         let count = try reader.u16()
         try reader.require(count >= 1 && count <= Limit.fields.maximum)
         fields.reserveCapacity(count)
+        var previous = UnsafeRawBufferPointer(start: nil, count: 0)
         for _ in 0..<count {
-            let name = try reader.fieldName()
+            let name = try reader.fieldName(after: &previous)
             let isLiteral = try reader.flag()
-            try reader.require(fields.last?.name.precedesInBytes(name) != false)
             fields.append(Field(name, try reader.copy(reader.u32()), isLiteral: isLiteral))
         }
         self.init(kind: kind, sorted: fields, metadata: metadata, protection: protection)

@@ -13,6 +13,23 @@ package struct EncodedEntry: Sendable {
 
     package func precedes(_ other: EncodedEntry) -> Bool { withName { mine in other.withName(mine.precedes) } }
 
+    /// The names are first copied side by side, since each comparison of entries would miss the cache twice.
+    static func sorted(_ entries: [EncodedEntry]) -> [EncodedEntry] {
+        var names = Bytes()
+        var keys = entries.indices.map { index in
+            let start = names.count
+            names += entries[index].nameBytes
+            return (index: index, name: start..<names.count)
+        }
+        names.withUnsafeBytes { names in
+            keys.sort {
+                UnsafeRawBufferPointer(rebasing: names[$0.name])
+                    .precedes(UnsafeRawBufferPointer(rebasing: names[$1.name]))
+            }
+        }
+        return keys.map { entries[$0.index] }
+    }
+
     @inline(__always)
     func withName<Value>(_ body: (UnsafeRawBufferPointer) -> Value) -> Value {
         bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[2..<2 + nameSize])) }

@@ -47,7 +47,8 @@ final class SharedCopy: VaultCopy {
         if verdict.isOlderRevision, let seen = memory.known?.revisions.file {
             notices.append(.olderRevision(found: vault.revision, seen: seen))
         }
-        return notices + (verdict.olderSections.isEmpty ? [] : [.olderSections(verdict.olderSections)])
+        if !verdict.olderSections.isEmpty { notices.append(.olderSections(verdict.olderSections)) }
+        return notices
     }
 
     func current() -> Vault? { vault }

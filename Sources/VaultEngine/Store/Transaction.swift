@@ -43,7 +43,8 @@ package struct Transaction {
         let wanted = other ?? scope
         let vault = try vault(wanted)
         self[wanted]?.names.append(name)
-        if wanted == scope, let draft { return try draft.entry(name) }
+        // Binding the draft would copy it, for each of a million entries.
+        if wanted == scope, draft != nil { return try draft?.entry(name) }
         return try vault?.entry(name)
     }
 
@@ -79,8 +80,10 @@ package struct Transaction {
     package func tellOfReplacement(by name: EntryName) { store.tellOfReplacements(by: [name]) }
 
     private mutating func vault(_ scope: Scope) throws -> Vault? {
-        if self[scope] == nil { self[scope] = Reads(of: try store.copy(scope).current()) }
-        return self[scope]?.vault
+        if let reads = self[scope] { return reads.vault }
+        let vault = try store.copy(scope).current()
+        self[scope] = Reads(of: vault)
+        return vault
     }
 
     // MARK: Changing

@@ -15,7 +15,7 @@ extension SecretKey {
 
     func value(in content: Content, of name: EntryName) throws -> Value {
         guard content.kind == kind else { throw SecretStoreError.wrongKind(name: name.text) }
-        let value = kind == .r2 ? R2Credentials(content) as? Value : content["value"].flatMap(decoded)
+        let value = content.kind == .r2 ? R2Credentials(content) as? Value : content["value"].flatMap(decoded)
         guard let value else { throw SecretStoreError.undecodable(name: name.text, type: Self.typeName) }
         return value
     }

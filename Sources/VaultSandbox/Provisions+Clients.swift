@@ -17,6 +17,16 @@ extension Provisions {
             "if [ -w %f ] || [ -s %f ]; then cat; else git cat-file blob :%f 2>/dev/null || true; fi")
     }
 
+    /// Over TLS, aws and boto3 guard an upload by its checksum alone. Over the plain HTTP to the broker they would also
+    /// hash it, which makes it up to a third slower. The user's own settings come first.
+    package mutating func spareAWSASecondHash(within walls: Walls) {
+        let settings = ["AWS_CONFIG_FILE", "AWS_REQUEST_CHECKSUM_CALCULATION"]
+        guard !plan.buckets.isEmpty, settings.allSatisfy({ value(of: $0) == nil }), !walls.showsInHome(".aws/config")
+        else { return }
+        files.append((Self.folder + "/aws-config", Bytes("[default]\ns3 =\n  payload_signing_enabled = false\n".utf8)))
+        give("AWS_CONFIG_FILE", Self.folder + "/aws-config")
+    }
+
     mutating func steerClients() throws(SandboxError) {
         for name in ["HTTPS_PROXY", "https_proxy"] { give(name, "http://127.0.0.1:\(plan.proxyPort)") }
         for name in ["NO_PROXY", "no_proxy"] { give(name, "localhost,127.0.0.1,::1") }

@@ -67,6 +67,7 @@ struct SandboxedRun {
             project: project?.path ?? Path.workingFolder(), guarding: guarded + [vault].compactMap { $0 },
             hiding: rootsFiles, options: options, setup: context.setup)
         provisions.keepGitFromEmptying(filesHiddenBy: walls)
+        provisions.spareAWSASecondHash(within: walls)
         for warning in provisions.warnings + walls.warnings { context.warn(warning) }
         if !provisions.leftOut.isEmpty {
             context.note(

@@ -85,6 +85,12 @@ package struct Walls {
 
     var keyFiles: [FileStatus] { places.keyFiles }
 
+    /// Also where the file is only a link to what is shown.
+    func showsInHome(_ name: String) -> Bool {
+        guard let home, let real = try? RealPath(Path.join(home, name)) else { return false }
+        return mounts.shows(real.path)
+    }
+
     private func isWritable(_ path: String) -> Bool { writable.contains(where: path.isWithin) }
 
     private func requireNoPlantedLink(_ real: RealPath) throws(SandboxError) {

@@ -28,6 +28,32 @@ import Testing
         #expect(outcome.lines == ["a b+c%2F é&=.bin", "copy", "rclone", "small/moved"], "\(outcome.errors)")
     }
 
+    @Test func anUploadHasItsChecksumOrItsHashAndTheUsersConfigHolds() throws {
+        let program = """
+            import boto3
+            s3 = boto3.client("s3")
+            def show(request, **_):
+                print("checksum", any(name.lower().startswith("x-amz-checksum-") for name in request.headers))
+                print("hash", request.headers["X-Amz-Content-SHA256"] != b"UNSIGNED-PAYLOAD")
+            s3.meta.events.register("before-send", show)
+            s3.put_object(Bucket="media", Key="a", Body=b"content")
+            print("pieces", s3.meta.config.s3.get("multipart_chunksize") if s3.meta.config.s3 else None)
+            """
+        try box.write("try.py", program)
+        func upload(_ options: String..., with: [String: String?] = [:]) throws -> [String] {
+            let command = Sandbox.confining("python3 try.py", ["--scope", "object-read-write"] + options)
+            return try box.run(command, with: with).succeed().lines
+        }
+        #expect(try upload() == ["checksum True", "hash False", "pieces None"])
+        let sparing = "AWS_REQUEST_CHECKSUM_CALCULATION"
+        #expect(
+            try upload("--pass", sparing, with: [sparing: "when_required"])
+                == ["checksum False", "hash True", "pieces None"])
+        let own = "mkdir ~/.aws; printf '[default]\\ns3 =\\n  multipart_chunksize = 9MB\\n' >~/.aws/config; echo ~/.aws"
+        let folder = try box.shell(own).succeed().lines[0]
+        #expect(try upload("--read", folder) == ["checksum True", "hash True", "pieces 9MB"])
+    }
+
     @Test func boto3IsHeldToTheBucketAndThePath() throws {
         try minio.request("PUT", "/other").succeed()
         for key in ["/other/in/a", "/media/out/a"] { try minio.request("PUT", key, ["--data", "private"]).succeed() }

@@ -39,8 +39,8 @@ package struct DroppedSide: Sendable {
     private var isRosterDropped = false
 
     /// Merges `side` into `other` again, and finds the changes that this takes where `result` has the entry of `other`
-    /// untouched. After merges that crossed there are several `bases`, and a change must count against each. Nil if there
-    /// is none.
+    /// untouched. After merges that crossed there are several `bases`, and a change must count against each, and against
+    /// their join. Nil if there is none.
     package init?(_ side: Vault, mergedInto other: Vault, over bases: [Vault], giving result: Vault) throws {
         self.side = side
         start = bases.first
@@ -48,7 +48,8 @@ package struct DroppedSide: Sendable {
         for pair in try Difference(side, other).pairs where !touched.contains(pair.name) {
             guard (bases + [result]).allSatisfy({ $0.reads(pair.name.text) }) else { continue }
             let befores = bases.isEmpty ? [nil] : try bases.map { try $0.entry(pair.name) }
-            let candidates = befores.map {
+            let joined = befores.reduce(nil) { EntryMerge(ours: $0, theirs: $1, base: .unknown).entry }
+            let candidates = (befores + [joined]).map {
                 Change(made: pair.left, before: $0, isKnownButUndone: pair.right.contains(pair.left))
             }
             if candidates.allSatisfy({ $0.isLost(in: pair.right) }) { changes[pair.name] = candidates[0] }

@@ -78,6 +78,21 @@ import Testing
         #expect(try box.get("base") == "hunter2")
     }
 
+    /// The topic differs from each base, but holds no more than the two together.
+    @Test func aSideThatOnlyJoinedTheCrossedBasesHasNothingToDrop() throws {
+        try box.shell(
+            """
+            edit base other; git tag first; git switch -q topic; vault set base --note why; git commit -qam note
+            git tag second; vault restore base; git commit -qam back; git switch -q main; git merge topic -m merged
+            vault rm base; git commit -qam gone
+            git switch -qC topic second; git merge first -m merged; edit c 1
+            git switch -q main; git merge topic -m merged
+            """
+        ).succeed()
+        try box.vault("git", "check").succeed()
+        #expect(try box.vault("has", "base").status == 3 && box.get("c") == "1")
+    }
+
     @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
         try box.shell(
             "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"

@@ -29,18 +29,14 @@
 
 enum { first_x32_call = 0x40000000 };
 
-static int add_filter(struct sock_filter *steps, size_t size) {
-    struct sock_fprog program = {.len = (unsigned short)(size / sizeof *steps), .filter = steps};
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-}
-
 int sandbox_forbid_calls(void) {
     // In a namespace of its own making, root could mount the machine's control groups, and would own their files.
-    struct sock_filter for_root[] = {LOAD(nr), FAIL_IF(SYS_mount, EPERM), FAIL_IF(SYS_fsopen, EPERM), ALLOW};
+    const struct sock_filter mounting = geteuid() == 0 ? (struct sock_filter)FAIL(EPERM) : (struct sock_filter)ALLOW;
     struct sock_filter steps[] = {
         // The calls of 32-bit programs have other numbers, and would pass the rules below.
         LOAD(arch), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, OWN_ARCHITECTURE, 1, 0), FAIL(ENOSYS),
         LOAD(nr), BPF_JUMP(BPF_JMP | BPF_JGE | BPF_K, first_x32_call, 0, 1), FAIL(ENOSYS),
+        IF_EQUAL(SYS_mount, 1), mounting, IF_EQUAL(SYS_fsopen, 1), mounting,
         // The session's keyring in the kernel is inherited through every namespace.
         FAIL_IF(SYS_keyctl, ENOSYS), FAIL_IF(SYS_add_key, ENOSYS), FAIL_IF(SYS_request_key, ENOSYS),
         // io_uring makes sockets where this filter does not see it.
@@ -55,6 +51,6 @@ int sandbox_forbid_calls(void) {
         ALLOW,
     };
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1) return -1;
-    if (geteuid() == 0 && add_filter(for_root, sizeof for_root) == -1) return -1;
-    return add_filter(steps, sizeof steps);
+    struct sock_fprog program = {.len = sizeof steps / sizeof *steps, .filter = steps};
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
 }

@@ -30,28 +30,53 @@ package struct RawPath: Sendable {
     }
 
     /// The names in this folder, in byte order.
-    package func names() throws(SystemError) -> [Bytes] { try names { _ in true } }
+    package func names() throws(SystemError) -> [Bytes] {
+        try list { Bytes($0.name) }.sorted { $0.lexicographicallyPrecedes($1) }
+    }
 
     /// Those that may be links. Most file systems say so in the listing, which saves asking of each.
     package func namesOfPossibleLinks() throws(SystemError) -> [Bytes] {
-        try names { $0 == DT_LNK || $0 == DT_UNKNOWN }
+        try list { $0.type == DT_LNK || $0.type == DT_UNKNOWN ? Bytes($0.name) : nil }
     }
 
-    private func names(ofType isWanted: (UInt8) -> Bool) throws(SystemError) -> [Bytes] {
+    /// What is in this folder, in no order, with the status of each that has one. Links are left out where the listing
+    /// tells them.
+    package func statusesButOfLinks() throws(SystemError) -> [(name: Bytes, status: FileStatus)] {
+        try list { item in
+            var raw = stat()
+            guard item.type != DT_LNK, fstatat(item.folder, item.cName, &raw, AT_SYMLINK_NOFOLLOW) == 0 else {
+                return nil
+            }
+            return (Bytes(item.name), FileStatus(raw))
+        }
+    }
+
+    /// One record of a listing, until the next is read.
+    private struct Item {
+        let folder: Int32
+        let type: UInt8
+        let cName: UnsafePointer<CChar>
+
+        var name: UnsafeRawBufferPointer { UnsafeRawBufferPointer(start: cName, count: strlen(cName)) }
+    }
+
+    private func list<Value>(_ pick: (Item) -> Value?) throws(SystemError) -> [Value] {
         guard let folder = opendir(terminated) else { throw SystemError("list", text, code: errno) }
         defer { closedir(folder) }
-        var names: [Bytes] = []
+        var picked: [Value] = []
         while true {
             errno = 0
             guard let entry = readdir(folder) else { break }
             // The record is only as long as its name, so it is read in place.
-            guard isWanted(entry.pointee.d_type) else { continue }
             let start = UnsafeRawPointer(entry) + (MemoryLayout<dirent>.offset(of: \.d_name) ?? 0)
-            let name = UnsafeRawBufferPointer(start: start, count: strlen(start.assumingMemoryBound(to: CChar.self)))
-            if !name.elementsEqual(".".utf8), !name.elementsEqual("..".utf8) { names.append(Bytes(name)) }
+            let name = start.assumingMemoryBound(to: CChar.self)
+            guard strcmp(name, ".") != 0, strcmp(name, "..") != 0 else { continue }
+            if let value = pick(Item(folder: dirfd(folder), type: entry.pointee.d_type, cName: name)) {
+                picked.append(value)
+            }
         }
         guard errno == 0 else { throw SystemError("list", text, code: errno) }
-        return names.sorted { $0.lexicographicallyPrecedes($1) }
+        return picked
     }
 
     private var terminated: [CChar] { bytes.map { CChar(truncatingIfNeeded: $0) } + [0] }

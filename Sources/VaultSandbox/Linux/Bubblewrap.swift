@@ -2,9 +2,9 @@ import VaultSystem
 import VaultText
 
 /// The command line that makes bubblewrap build the walls, and the descriptors that it names.
+///
+/// It asks for no mount that it can do without, since bubblewrap reads the table of all mounts again for each.
 struct Bubblewrap {
-    private static let program = Provisions.folder + "/vault"
-
     private(set) var arguments: [String]
     private(set) var files: [Int32: File] = [:]
 
@@ -12,31 +12,47 @@ struct Bubblewrap {
         guard let bwrap = walls.trustedPath.find(program: "bwrap") else { throw SandboxError.noBubblewrap }
         arguments = [bwrap] + ["user", "pid", "ipc", "net", "uts", "cgroup-try"].map { "--unshare-" + $0 }
         arguments += ["--die-with-parent", "--new-session", "--as-pid-1", "--cap-drop", "ALL"]
-        let mounts = walls.mounts.sorted
-        for (path, kind) in mounts {
+        try add(walls.mounts)
+        arguments += ["--proc", "/proc", "--dev", "/dev"]
+        // Root needs no privilege to change the kernel's settings there.
+        if CurrentProcess.user == CurrentProcess.root { arguments += ["--remount-ro", "/proc"] }
+        let program = try showOwnProgram(within: walls.mounts)
+        for file in contents {
+            arguments += ["--perms", "0600", "--file", descriptor(of: try File.secretInput(file.content)), file.path]
+        }
+        arguments += ["--chdir", walls.workingFolder, "--", program, Confinement.insideCommand]
+    }
+
+    private mutating func add(_ mounts: Mounts) throws(SystemError) {
+        let (sorted, nothing) = (mounts.sorted, try File.reading("/dev/null"))
+        // A folder is closed as early as it can be: after the last mount in it.
+        let blankFolders = Dictionary(grouping: sorted.filter { $0.kind == .blankFolder }.map(\.path)) { folder in
+            sorted.lastIndex { $0.path.isWithin(folder) }
+        }
+        for (index, (path, kind)) in sorted.enumerated() {
             switch kind {
             case .readable: arguments += ["--ro-bind", path, path]
             case .writable: arguments += ["--bind", path, path]
+            case .scratch where mounts.liesInScratch(path): arguments += ["--dir", path]
             case .scratch, .blankFolder: arguments += ["--tmpfs", path]
-            case .blankFile: arguments += ["--ro-bind-data", try descriptor(holding: []), path]
+            case .blankFile: arguments += ["--ro-bind-data", descriptor(of: nothing), path]
             case .link(let target): arguments += ["--symlink", target, path]
             }
+            for folder in blankFolders[index] ?? [] { arguments += ["--remount-ro", folder] }
         }
-        for (path, kind) in mounts where kind == .blankFolder { arguments += ["--remount-ro", path] }
-        arguments += [
-            "--proc", "/proc", "--dev", "/dev", "--ro-bind", try CurrentProcess.executablePath(), Self.program,
-        ]
-        // Root needs no privilege to change the kernel's settings there.
-        if CurrentProcess.user == CurrentProcess.root { arguments += ["--remount-ro", "/proc"] }
-        for file in contents {
-            arguments += ["--perms", "0600", "--file", try descriptor(holding: file.content), file.path]
-        }
-        arguments += ["--chdir", walls.workingFolder, "--", Self.program, Confinement.insideCommand]
     }
 
-    private mutating func descriptor(holding content: Bytes) throws(SystemError) -> String {
+    /// Returns its path inside, where it is read-only.
+    private mutating func showOwnProgram(within mounts: Mounts) throws -> String {
+        let (outside, inside) = (try CurrentProcess.executablePath(), Provisions.folder + "/vault")
+        guard mounts.kind(over: outside) != .readable else { return outside }
+        arguments += ["--ro-bind", outside, inside]
+        return inside
+    }
+
+    private mutating func descriptor(of file: File) -> String {
         let number = FirstProcess.Descriptor.firstFree + Int32(files.count)
-        files[number] = try File.secretInput(content)
+        files[number] = file
         return String(number)
     }
 }

@@ -16,11 +16,15 @@ struct Mounts {
     private var kinds: [Bytes: Kind] = [:]
     private var pinned: [String] = []
 
-    /// Each comes after those that it lies in.
+    var count: Int { kinds.count }
+
+    /// Shortest first, so each comes after those that it lies in. That is also the quickest order, since bubblewrap
+    /// reads the paths of all earlier mounts again for each.
     var sorted: [(path: String, kind: Kind)] {
-        kinds.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map {
-            (String(decoding: $0.key, as: UTF8.self), $0.value)
+        kinds.sorted {
+            $0.key.count == $1.key.count ? $0.key.lexicographicallyPrecedes($1.key) : $0.key.count < $1.key.count
         }
+        .map { (String(decoding: $0.key, as: UTF8.self), $0.value) }
     }
 
     subscript(path: String) -> Kind? {
@@ -32,9 +36,12 @@ struct Mounts {
 
     func shows(_ path: String) -> Bool { [.readable, .writable].contains(kind(over: path)) }
 
+    /// Whether the folder above `path` is the sandbox's own and writable, as its root is.
+    func liesInScratch(_ path: String) -> Bool { [nil, .scratch].contains(kind(over: Path.folder(of: path))) }
+
     /// Adds the links that lead to `real`, where they are not shown already.
     mutating func addLinks(to real: RealPath) {
-        for link in real.links where self[link.path] == nil && [nil, .scratch].contains(kind(over: link.path)) {
+        for link in real.links where self[link.path] == nil && liesInScratch(link.path) {
             self[link.path] = .link(target: link.target)
         }
     }

@@ -5,13 +5,19 @@ import VaultText
 /// Where a path leads, and by which links. A link matters twice: the sandbox needs it too, and may have made it.
 struct RealPath {
     /// Absolute and free of links. It need not exist.
-    private(set) var path = "/"
+    private(set) var path: String
     private(set) var links: [(path: String, target: String)] = []
     /// The folders that a `..` led out of.
     private(set) var climbed: [String] = []
 
     init(_ given: String) throws(SystemError) {
-        var rest = Self.parts(of: Path.isAbsolute(given) ? given : Path.join(try Path.workingFolder(), given))
+        try self.init(Path.isAbsolute(given) ? given : Path.join(try Path.workingFolder(), given), below: "/")
+    }
+
+    /// `folder` is known to be real, so no link is looked for in it.
+    init(_ given: String, below folder: String) throws(SystemError) {
+        path = folder
+        var rest = Self.parts(of: given)
         while let name = rest.popLast() {
             if name == ".." { climbed.append(path) }
             let next = name == ".." ? Path.folder(of: path) : Path.join(path, name)

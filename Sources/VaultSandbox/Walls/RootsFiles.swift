@@ -19,14 +19,10 @@ package struct RootsFiles {
     }
 
     private static func find(in folder: String) -> [String] {
-        ((try? RawPath(folder.utf8).names()) ?? []).flatMap { name -> [String] in
-            let path = Path.join(folder, String(decoding: name, as: UTF8.self))
-            guard let status = FileStatus(path: path, followingLinks: false) else { return [] }
+        ((try? RawPath(folder.utf8).statusesButOfLinks()) ?? []).flatMap { name, status -> [String] in
+            var path: String { Path.join(folder, String(decoding: name, as: UTF8.self)) }
             if status.permissions & 0o004 == 0 { return status.size > 0 ? [path] : [] }
-            guard status.kind == .folder, name != Bytes("alternatives".utf8), name != Bytes("certs".utf8) else {
-                return []
-            }
-            return find(in: path)
+            return status.kind == .folder ? find(in: path) : []
         }
     }
 }

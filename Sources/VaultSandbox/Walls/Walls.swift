@@ -66,7 +66,7 @@ package struct Walls {
         try protect(files, and: survey, but: toWrite.map(\.path), variables: setup.variables)
         for path in rootsFiles.paths(but: named) { mounts.hide(path) }
         hidePrivatePlaces()
-        guard mounts.sorted.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
+        guard mounts.count <= Self.mountLimit else { throw SandboxError.tooManyMounts(limit: Self.mountLimit) }
         isBuilt = true
     }
 
@@ -139,13 +139,14 @@ package struct Walls {
     }
 
     private func linkedPrograms(in folder: String) -> [RealPath] {
-        ((try? RawPath(folder.utf8).namesOfPossibleLinks()) ?? []).compactMap { name in
-            let path = Path.join(folder, String(decoding: name, as: UTF8.self))
+        ((try? RawPath(folder.utf8).namesOfPossibleLinks()) ?? []).compactMap { bytes in
+            let name = String(decoding: bytes, as: UTF8.self)
+            let path = Path.join(folder, name)
             // Most links name a file beside them.
             guard RealPath.target(ofLink: path)?.utf8.contains(.slash) == true, let status = FileStatus(path: path),
                 status.kind == .regular, status.permissions & 0o111 != 0
             else { return nil }
-            return try? RealPath(path)
+            return try? RealPath(name, below: folder)
         }
     }
 
@@ -154,8 +155,7 @@ package struct Walls {
     private mutating func showInstallation(around folder: String) {
         guard ["bin", "sbin", "shims"].contains(Path.name(of: folder)) else { return }
         for name in ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version"] {
-            let path = Path.join(Path.folder(of: folder), name)
-            if Path.exists(path), let real = try? RealPath(path) { show(real) }
+            if let real = try? RealPath(name, below: Path.folder(of: folder)) { show(real) }
         }
     }
 

@@ -93,7 +93,7 @@ public struct R2Credentials: Sendable {
     /// A legacy `null` reads as nil, and stays in the entry until the property changes.
     private subscript(name: String) -> String? {
         get {
-            guard let field = fields.first(where: { $0.name.hasSameBytes(as: name) }) else { return nil }
+            guard let field = fields.named(name) else { return nil }
             return field.isLiteral && field.value == Bytes("null".utf8)
                 ? nil : String(ifUTF8: field.value)
         }

@@ -114,6 +114,7 @@ extension SecretStoreError {
 }
 
 /// Where a call of the public API ends: only a `SecretStoreError` leaves it.
+@inline(__always)
 func translating<Value>(_ body: () throws -> Value) throws(SecretStoreError) -> Value {
     do { return try body() } catch { throw SecretStoreError(error) }
 }

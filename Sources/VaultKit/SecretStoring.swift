@@ -21,7 +21,8 @@ public protocol SecretStoring: Sendable {
 extension SecretStoring {
     /// The stored value. Nil means that there is no entry; every other failure throws.
     public func get<Value>(_ key: SecretKey<Value>) throws(SecretStoreError) -> Value? {
-        try perform { try $0.get(key) }
+        guard let stored = try perform({ try $0.stored(for: key) }) else { return nil }
+        return try key.value(in: stored)
     }
 
     /// Whether there is an entry. It is not decoded, and no passphrase is asked for.
@@ -50,6 +51,7 @@ extension SecretStoring {
     }
 
     /// A transaction whose body is the library's own. Only a store of the program's can throw another error.
+    @inline(__always)
     func perform<Outcome>(_ body: (inout SecretTransaction) throws -> Outcome) throws(SecretStoreError) -> Outcome {
         try translating { try transaction(body) }
     }

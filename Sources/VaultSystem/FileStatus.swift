@@ -37,7 +37,7 @@ package struct FileStatus: Equatable, Sendable {
     /// Nil where the path cannot be reached.
     package init?(path: String, followingLinks: Bool = true) {
         var raw = stat()
-        guard path.withCString({ followingLinks ? stat($0, &raw) : lstat($0, &raw) }) == 0 else { return nil }
+        guard fstatat(AT_FDCWD, path, &raw, followingLinks ? 0 : AT_SYMLINK_NOFOLLOW) == 0 else { return nil }
         self.init(raw)
     }
 

@@ -19,9 +19,6 @@ package final class RecursiveLock: @unchecked Sendable {
         mutex.deallocate()
     }
 
-    package func holding<Value, Failure>(_ body: () throws(Failure) -> Value) throws(Failure) -> Value {
-        pthread_mutex_lock(mutex)
-        defer { pthread_mutex_unlock(mutex) }
-        return try body()
-    }
+    package func acquire() { pthread_mutex_lock(mutex) }
+    package func release() { pthread_mutex_unlock(mutex) }
 }

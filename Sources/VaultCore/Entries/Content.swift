@@ -51,6 +51,12 @@ package struct Field: Equatable, Sendable, CustomStringConvertible, CustomReflec
     package var customMirror: Mirror { Mirror(self, children: ["name": name]) }
 }
 
+extension [Field] {
+    package func named(_ name: String) -> Field? {
+        indices.first { self[$0].name.hasSameBytes(as: name) }.map { self[$0] }
+    }
+}
+
 package struct Metadata: Equatable, Sendable {
     /// Empty means none, here and for the owner.
     package var note = ""
@@ -81,7 +87,7 @@ package struct Content: Equatable, Sendable {
     }
 
     /// `sorted` must be in byte order of its names, with none twice.
-    init(kind: Kind, sorted: [Field], metadata: Metadata, protection: KDFParameters?) {
+    init(kind: Kind, sorted: consuming [Field], metadata: consuming Metadata, protection: KDFParameters?) {
         self.kind = kind
         fields = sorted
         self.metadata = metadata
@@ -98,9 +104,7 @@ package struct Content: Equatable, Sendable {
         }
     }
 
-    package func field(_ name: String) -> Field? {
-        fields.indices.first { fields[$0].name.hasSameBytes(as: name) }.map { fields[$0] }
-    }
+    package func field(_ name: String) -> Field? { fields.named(name) }
 
     package func text(_ name: String) -> String? { self[name].flatMap { String(ifUTF8: $0) } }
 

@@ -33,14 +33,15 @@ package struct ByteReader {
         return value
     }
 
+    @inline(__always)
     mutating func take(_ count: Int) throws -> UnsafeRawBufferPointer {
         try require(count <= bytes.count - offset)
         defer { offset += count }
-        return UnsafeRawBufferPointer(rebasing: bytes[offset..<offset + count])
+        return bytes.part(offset..<offset + count)
     }
 
     /// What was read from `start` on.
-    func taken(since start: Int) -> UnsafeRawBufferPointer { UnsafeRawBufferPointer(rebasing: bytes[start..<offset]) }
+    func taken(since start: Int) -> UnsafeRawBufferPointer { bytes.part(start..<offset) }
 
     package mutating func skip(_ count: Int) throws { _ = try take(count) }
     package mutating func copy(_ count: Int) throws -> Bytes { Bytes(try take(count)) }
@@ -65,7 +66,7 @@ package struct ByteReader {
     }
 
     mutating func text(_ count: Int) throws -> String {
-        try require(String(ifUTF8: take(count)))
+        count == 0 ? "" : try require(String(ifUTF8: take(count)))
     }
 
     mutating func label(orEmpty: Bool = false) throws -> String {

@@ -28,8 +28,8 @@ extension Entry {
         return EncodedEntry(bytes: bytes[...], nameSize: name.text.utf8.count)
     }
 
-    init(from reader: inout ByteReader) throws {
-        let name = try reader.require(EntryName(stored: reader.text(reader.u16())))
+    /// `reader` stands after the name.
+    init(_ name: EntryName, from reader: inout ByteReader) throws {
         let status = try reader.u8()
         _ = try reader.u32()
         let headCount = try reader.u16()

@@ -6,33 +6,17 @@ package struct EncodedEntry: Sendable {
     let bytes: ArraySlice<UInt8>
     let nameSize: Int
 
-    fileprivate var nameRange: Range<Int> { bytes.startIndex + 2..<bytes.startIndex + 2 + nameSize }
-    var nameBytes: ArraySlice<UInt8> { bytes[nameRange] }
+    var nameBytes: ArraySlice<UInt8> { bytes[bytes.startIndex + 2..<bytes.startIndex + 2 + nameSize] }
 
     package var status: Entry.Status { Entry.Status(rawValue: bytes[bytes.startIndex + 2 + nameSize]) ?? .removed }
 
     package func precedes(_ other: EncodedEntry) -> Bool { withName { mine in other.withName(mine.precedes) } }
 
-    /// The names are first copied side by side, since each comparison of entries would miss the cache twice.
-    static func sorted(_ entries: [EncodedEntry]) -> [EncodedEntry] {
-        var names = Bytes()
-        var keys = entries.indices.map { index in
-            let start = names.count
-            names += entries[index].nameBytes
-            return (index: index, name: start..<names.count)
-        }
-        names.withUnsafeBytes { names in
-            keys.sort {
-                UnsafeRawBufferPointer(rebasing: names[$0.name])
-                    .precedes(UnsafeRawBufferPointer(rebasing: names[$1.name]))
-            }
-        }
-        return keys.map { entries[$0.index] }
-    }
+    static func sorted(_ entries: [EncodedEntry]) -> [EncodedEntry] { NameIndex(of: entries).order().map { entries[$0] } }
 
     @inline(__always)
     func withName<Value>(_ body: (UnsafeRawBufferPointer) -> Value) -> Value {
-        bytes.withUnsafeBytes { body(UnsafeRawBufferPointer(rebasing: $0[2..<2 + nameSize])) }
+        bytes.withUnsafeBytes { body($0.part(2..<2 + nameSize)) }
     }
 
     package func name() throws -> EntryName {
@@ -41,10 +25,14 @@ package struct EncodedEntry: Sendable {
         return name
     }
 
-    package func decoded() throws -> Entry {
-        try bytes.withUnsafeBufferPointer { buffer in
-            var reader = ByteReader(UnsafeRawBufferPointer(buffer), .entry)
-            return try Entry(from: &reader)
+    package func decoded() throws -> Entry { try decoded(as: name()) }
+
+    /// For an entry that was found by its name.
+    func decoded(as name: EntryName) throws -> Entry {
+        try bytes.withUnsafeBytes { buffer in
+            var reader = ByteReader(buffer, .entry)
+            try reader.skip(2 + nameSize)
+            return try Entry(name, from: &reader)
         }
     }
 }
@@ -78,10 +66,8 @@ struct PageSize {
 /// A decrypted page: entries in byte order of their names.
 struct Page: Sendable {
     let entries: [EncodedEntry]
-    private let plaintext: Bytes
 
     init(_ plaintext: Bytes) throws {
-        self.plaintext = plaintext
         entries = try ByteReader.reading(plaintext, .page) { reader in
             var entries: [EncodedEntry] = []
             var previous = UnsafeRawBufferPointer(start: nil, count: 0)
@@ -99,15 +85,6 @@ struct Page: Sendable {
             try reader.padding()
             return entries
         }
-    }
-
-    func entry(named name: UnsafeRawBufferPointer) -> EncodedEntry? {
-        let index = plaintext.withUnsafeBytes { bytes in
-            firstIndex(below: entries.count) {
-                !UnsafeRawBufferPointer(rebasing: bytes[entries[$0].nameRange]).precedes(name)
-            }
-        }
-        return index < entries.count && entries[index].withName(name.isEqual) ? entries[index] : nil
     }
 
     static func plaintext(of entries: ArraySlice<EncodedEntry>) -> Bytes {

@@ -25,6 +25,14 @@ final class PageTable: Sendable {
         var children: [Folder] = []
     }
 
+    /// A page that stays open, because an entry was looked up in it.
+    private final class KeptPage: Sendable {
+        let page: Page
+        let names: NameIndex
+
+        init(_ page: Page) { (self.page, names) = (page, NameIndex(of: page.entries)) }
+    }
+
     /// With fewer pages than this, a second thread costs more than it saves.
     private static let pagesWorthAThread = 8
     /// A walk holds this much of the file at a time, and one page more.
@@ -33,7 +41,7 @@ final class PageTable: Sendable {
     let rows: [PageRow]
     let place: Place
     private let plaintext: SecretBytes
-    private let openPages = Mutex<[Page?]>([])
+    private let openPages = Mutex<[KeptPage?]>([])
 
     /// `rows` were read from `plaintext`.
     init(rows: [PageRow], in plaintext: SecretBytes, at place: Place) {
@@ -78,10 +86,7 @@ final class PageTable: Sendable {
     /// The page that holds `name` if any does, and that would receive it.
     func pageIndex(for name: UnsafeRawBufferPointer) -> Int {
         plaintext.lend { bytes in
-            let next = firstIndex(below: rows.count) {
-                name.precedes(UnsafeRawBufferPointer(rebasing: bytes[rows[$0].firstName]))
-            }
-            return max(0, next - 1)
+            max(0, firstIndex(below: rows.count) { name.precedes(bytes.part(rows[$0].firstName)) } - 1)
         }
     }
 
@@ -92,8 +97,9 @@ final class PageTable: Sendable {
     func entry(_ name: EntryName) throws -> Entry? {
         var text = name.text
         return try text.withUTF8 { bytes in
-            let name = UnsafeRawBufferPointer(bytes)
-            return try keptPage(pageIndex(for: name)).entry(named: name)?.decoded()
+            let wanted = UnsafeRawBufferPointer(bytes)
+            let kept = try keptPage(pageIndex(for: wanted))
+            return try kept.names.place(of: wanted).map { try kept.page.entries[$0].decoded(as: name) }
         }
     }
 
@@ -111,7 +117,7 @@ final class PageTable: Sendable {
     }
 
     func page(_ index: Int) throws -> Page {
-        if let open = openPage(index) { return open }
+        if let open = openPage(index) { return open.page }
         let row = rows[index]
         let box = try place.source.read(range(of: row))
         // Every reader knows the page's key and could seal another page. Only the signed hash shows that a writer made
@@ -139,12 +145,11 @@ final class PageTable: Sendable {
             }
     }
 
-    private func openPage(_ index: Int) -> Page? { openPages.withLock { $0.isEmpty ? nil : $0[index] } }
+    private func openPage(_ index: Int) -> KeptPage? { openPages.withLock { $0.isEmpty ? nil : $0[index] } }
 
-    /// The page, which stays open for the next call.
-    private func keptPage(_ index: Int) throws -> Page {
+    private func keptPage(_ index: Int) throws -> KeptPage {
         if let open = openPage(index) { return open }
-        let page = try page(index)
+        let page = KeptPage(try page(index))
         openPages.withLock { pages in
             if pages.isEmpty { pages = Array(repeating: nil, count: rows.count) }
             pages[index] = page

@@ -20,6 +20,7 @@ package final class Section: Sendable {
     package let revision: Int
     /// Names this exact copy: it is what its writer signed.
     package let digest: Bytes32
+    package let isReadable: Bool
     let epoch: Bytes32
     private let roster: Roster
     let sealed: Sealed?
@@ -35,6 +36,7 @@ package final class Section: Sendable {
         epoch = manifest.roster.head
         roster = manifest.roster
         sealed = nil
+        isReadable = true
         opened = Mutex(table)
     }
 
@@ -52,10 +54,10 @@ package final class Section: Sendable {
         digest = record.digest(inVault: sealed.file.id, locks: sealed.file.locks)
         epoch = record.epoch
         self.sealed = sealed
+        isReadable = sealed.key != nil
         opened = Mutex(nil)
     }
 
-    package var isReadable: Bool { sealed == nil || sealed?.key != nil }
     /// How a lineage names this copy.
     var id: Bytes { Bytes(digest.bytes.prefix(SectionRecord.idSize)) }
 

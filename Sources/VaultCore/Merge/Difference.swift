@@ -42,7 +42,7 @@ struct Difference {
                 }
             }
         }
-        return vault.sections.count > 1 ? entries.sorted { $0.precedes($1) } : entries
+        return vault.sections.count > 1 ? EncodedEntry.sorted(entries) : entries
     }
 }
 

@@ -25,8 +25,8 @@ final class ProtectionKeys {
     init(_ setup: Setup) { self.setup = setup }
 
     func forget() {
-        held = []
-        made = [:]
+        guard !held.isEmpty || !made.isEmpty else { return }
+        (held, made) = ([], [:])
     }
 
     /// `content` in the clear.

@@ -54,7 +54,7 @@ final class SharedCopy: VaultCopy {
     func current() -> Vault? { vault }
 
     func refresh() throws {
-        guard status == nil || FileStatus(path: path) != status else { return }
+        if let status, let now = FileStatus(path: path), now == status { return }
         try memory.readAgain()
         try accept(opened.readAgain())
     }

@@ -42,7 +42,7 @@ package struct Transaction {
     package mutating func entry(_ name: EntryName, in other: Scope? = nil) throws -> Entry? {
         let wanted = other ?? scope
         let vault = try vault(wanted)
-        self[wanted]?.names.append(name)
+        if vault != nil { self[wanted]?.names.append(name) }
         // Binding the draft would copy it, for each of a million entries.
         if wanted == scope, draft != nil { return try draft?.entry(name) }
         return try vault?.entry(name)
@@ -273,6 +273,7 @@ package struct Transaction {
 /// What a transaction has read of one revision.
 private struct Reads {
     let vault: Vault?
+    /// None are kept of a vault that does not exist, since any that appears makes the transaction start again.
     var names: [EntryName] = []
     var prefixes: [String] = []
 
@@ -280,8 +281,9 @@ private struct Reads {
 
     /// Whether `later` would have given the same answers.
     func hold(in later: Vault?) throws -> Bool {
-        guard later?.digest != vault?.digest, !names.isEmpty || !prefixes.isEmpty else { return true }
+        guard later?.digest != vault?.digest else { return true }
         guard let vault, let later else { return false }
+        guard !names.isEmpty || !prefixes.isEmpty else { return true }
         let read = Set(names)
         return try !vault.names(differingIn: later).contains { name in
             read.contains(name) || prefixes.contains { name.part(after: $0) != nil }

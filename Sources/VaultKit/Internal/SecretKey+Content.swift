@@ -13,11 +13,14 @@ extension SecretKey {
 
     private var kind: Kind { serializer == nil && Value.self == R2Credentials.self ? .r2 : .secret }
 
-    func value(in content: Content, of name: EntryName) throws -> Value {
-        guard content.kind == kind else { throw SecretStoreError.wrongKind(name: name.text) }
-        let value = content.kind == .r2 ? R2Credentials(content) as? Value : content["value"].flatMap(decoded)
-        guard let value else { throw SecretStoreError.undecodable(name: name.text, type: Self.typeName) }
-        return value
+    func value(in stored: NamedContent) throws(SecretStoreError) -> Value {
+        guard stored.content.kind == kind else { throw .wrongKind(name: stored.name.text) }
+        if stored.content.kind == .r2 {
+            if let set = R2Credentials(stored.content), let value = set as? Value { return value }
+        } else if let value = stored.content["value"].flatMap(decoded) {
+            return value
+        }
+        throw .undecodable(name: stored.name.text, type: Self.typeName)
     }
 
     /// A secret's other fields stay, and so does any entry's metadata.

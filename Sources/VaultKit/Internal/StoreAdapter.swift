@@ -5,6 +5,8 @@ import VaultSystem
 
 /// Makes the engine's store thread-safe, and turns its errors and notices into the public API's. Both public stores go
 /// through it, so that the one for tests cannot behave differently.
+///
+/// The layers around a read are inlined: after its system calls, the processor mispredicts the return from each.
 final class StoreAdapter: @unchecked Sendable {
     private let namespace: String?
     private let options: SecretStore.Options
@@ -39,6 +41,7 @@ final class StoreAdapter: @unchecked Sendable {
         for warning in host.takeWarnings() { options.onWarning?(warning) }
     }
 
+    @inline(__always)
     func transaction<Outcome>(_ body: (inout SecretTransaction) throws -> Outcome) throws -> Outcome {
         // The program's own errors must come back as they are, and only the engine's be translated.
         var bodyError: (any Error)?
@@ -81,6 +84,7 @@ final class StoreAdapter: @unchecked Sendable {
         }
     }
 
+    @inline(__always)
     private func write<Outcome>(in scope: Scope = .shared, _ body: (inout Transaction) throws -> Outcome) throws
         -> Outcome
     {
@@ -103,19 +107,18 @@ final class StoreAdapter: @unchecked Sendable {
     }
 
     /// Warnings reach the program once no lock is held.
+    @inline(__always)
     private func operation<Outcome>(_ body: () throws -> Outcome) throws(SecretStoreError) -> Outcome {
         var warnings: [String] = []
         defer { for warning in warnings { options.onWarning?(warning) } }
-        return try translating {
-            try lock.holding {
-                depth += 1
-                defer {
-                    if depth == 1 { warnings = finish() }
-                    depth -= 1
-                }
-                return try body()
-            }
+        lock.acquire()
+        depth += 1
+        defer {
+            if depth == 1 { warnings = finish() }
+            depth -= 1
+            lock.release()
         }
+        return try translating(body)
     }
 
     private func finish() -> [String] {

@@ -12,7 +12,9 @@ package struct EncodedEntry: Sendable {
 
     package func precedes(_ other: EncodedEntry) -> Bool { withName { mine in other.withName(mine.precedes) } }
 
-    static func sorted(_ entries: [EncodedEntry]) -> [EncodedEntry] { NameIndex(of: entries).order().map { entries[$0] } }
+    static func sorted(_ entries: [EncodedEntry]) -> [EncodedEntry] {
+        NameIndex(of: entries).order().map { entries[$0] }
+    }
 
     @inline(__always)
     func withName<Value>(_ body: (UnsafeRawBufferPointer) -> Value) -> Value {

@@ -39,22 +39,18 @@ package struct DroppedSide: Sendable {
     private var isRosterDropped = false
 
     /// Merges `side` into `other` again, and finds the changes that this takes where `result` has the entry of `other`
-    /// untouched. After merges that crossed there are several `bases`, and a change must count against each, and against
-    /// their join. Nil if there is none.
-    package init?(_ side: Vault, mergedInto other: Vault, over bases: [Vault], giving result: Vault) throws {
+    /// untouched. Nil if there is none.
+    package init?(_ side: Vault, mergedInto other: Vault, over base: GitBase, giving result: Vault) throws {
         self.side = side
-        start = bases.first
-        let touched = Set(try other.names(differingIn: result))
+        start = base.copies.first
+        let (touched, around) = (Set(try other.names(differingIn: result)), base.copies + [result])
         for pair in try Difference(side, other).pairs where !touched.contains(pair.name) {
-            guard (bases + [result]).allSatisfy({ $0.reads(pair.name.text) }) else { continue }
-            let befores = bases.isEmpty ? [nil] : try bases.map { try $0.entry(pair.name) }
-            let joined = befores.reduce(nil) { EntryMerge(ours: $0, theirs: $1, base: .unknown).entry }
-            let candidates = (befores + [joined]).map {
-                Change(made: pair.left, before: $0, isKnownButUndone: pair.right.contains(pair.left))
-            }
-            if candidates.allSatisfy({ $0.isLost(in: pair.right) }) { changes[pair.name] = candidates[0] }
+            guard around.allSatisfy({ $0.reads(pair.name.text) }) else { continue }
+            let before: Entry? = if case .git(let entry) = try base.entry(pair.name) { entry } else { nil }
+            let change = Change(made: pair.left, before: before, isKnownButUndone: pair.right.contains(pair.left))
+            if change.isLost(in: pair.right) { changes[pair.name] = change }
         }
-        isRosterDropped = !(bases + [result]).contains { $0.roster.covers(side.roster) }
+        isRosterDropped = !around.contains { $0.roster.covers(side.roster) }
         guard !changes.isEmpty || isRosterDropped else { return nil }
     }
 
@@ -97,9 +93,10 @@ package struct DroppedSide: Sendable {
         }
     }
 
-    package func entries(lostIn current: Vault) throws -> [EntryName] {
-        try changes.filter { try current.reads($0.key.text) && $0.value.isLost(in: current.entry($0.key)) }.keys
-            .sorted()
+    package func entries(lostIn current: Vault) throws -> [EntryName] { try changes(lostIn: current).keys.sorted() }
+
+    private func changes(lostIn current: Vault) throws -> [EntryName: Change] {
+        try changes.filter { try current.reads($0.key.text) && $0.value.isLost(in: current.entry($0.key)) }
     }
 
     package func members(lostIn current: Vault) -> [String] {
@@ -110,7 +107,7 @@ package struct DroppedSide: Sendable {
     /// For merging into `current` just what it has lost.
     package func base(forRepairing current: Vault) throws -> MergeBase {
         var base = MergeBase(start, for: .merge)
-        base.only = Set(try entries(lostIn: current))
+        base.only = try changes(lostIn: current).mapValues(\.before)
         return base
     }
 }

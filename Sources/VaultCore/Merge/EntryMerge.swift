@@ -50,6 +50,12 @@ struct EntryMerge {
         crossesErasure =
             ours.hasErased(unknownTo: theirs, since: base) || theirs.hasErased(unknownTo: ours, since: base)
     }
+
+    /// Where one of git's bases removed what another changed, git goes back to what was before both.
+    func asJoinOfBases(over base: Base) -> Entry? {
+        guard case .git(let start) = base, let entry, entry.status == .conflict else { return entry }
+        return entry.heads.contains { $0.content == nil } ? start : entry
+    }
 }
 
 extension Entry? {

@@ -12,8 +12,8 @@ package struct MergeBase: Sendable {
     /// Nil where the key does not open it.
     package let vault: Vault?
     let operation: Operation
-    /// For a repair: the only names whose changes on their side count.
-    var only: Set<EntryName>?
+    /// For a repair: the only names whose changes on their side count, each with the entry before the change.
+    var only: [EntryName: Entry?]?
     /// The sides are the bases of merges that crossed, and the result is only the base of the next.
     package var joinsBases: Bool
 

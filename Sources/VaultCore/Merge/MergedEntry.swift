@@ -20,16 +20,13 @@ struct MergedEntry {
         let inBase = Dictionary(uniqueKeysWithValues: changed.map { ($0.name, $0.left) })
         return try Difference(ours, theirs).pairs.map { pair in
             let hasBase = base?.vault?.reads(pair.name.text) == true
-            let start = inBase[pair.name] ?? pair.left
-            let merge = EntryMerge(
-                ours: pair.left, theirs: base?.only?.contains(pair.name) == false ? pair.left : pair.right,
-                base: hasBase ? .git(start) : .unknown, believesOurs: believesOurs)
-            // Where one base removed what another changed, git goes back to what was before both.
-            let goesBack =
-                hasBase && base?.joinsBases == true && merge.entry?.status == .conflict
-                && merge.entry?.heads.contains { $0.content == nil } == true
+            let repair = base?.only?[pair.name]
+            let start: EntryMerge.Base = hasBase ? .git(repair ?? inBase[pair.name] ?? pair.left) : .unknown
+            let theirs = base?.only != nil && repair == nil ? pair.left : pair.right
+            let merge = EntryMerge(ours: pair.left, theirs: theirs, base: start, believesOurs: believesOurs)
             return MergedEntry(
-                name: pair.name, ours: pair.left, theirs: pair.right, merged: goesBack ? start : merge.entry,
+                name: pair.name, ours: pair.left, theirs: pair.right,
+                merged: base?.joinsBases == true ? merge.asJoinOfBases(over: start) : merge.entry,
                 crossesErasure: merge.crossesErasure,
                 mayHideRevert: base != nil && !hasBase && !pair.left.readsTheSame(as: pair.right)
                     && merge.entry?.status != .conflict)

@@ -33,9 +33,10 @@ struct GitConflict {
     let isDeletedOnOneSide: Bool
 
     /// Nil where `stages` show no conflict.
-    init?(_ stages: [String: String], in git: Git, key: any MemberKey, opening open: (ByteSource) throws -> Vault)
-        throws
-    {
+    init?(
+        _ stages: [String: String], in git: Git, key: any MemberKey,
+        opening open: @escaping (ByteSource) throws -> Vault
+    ) throws {
         guard stages.keys.contains(where: { $0 != "0" }) else { return nil }
         guard let first = stages["2"] ?? stages["3"] else { throw VaultError.unfinishedGitMerge }
         isDeletedOnOneSide = stages["2"] == nil || stages["3"] == nil

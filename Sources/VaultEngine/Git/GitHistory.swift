@@ -19,8 +19,8 @@ final class GitHistory {
         let commit: String
         let copy: Copy
         let parents: [Copy]
-        /// For each later parent, where it and the first began. There are several after merges that crossed.
-        let bases: [[Copy]]
+        /// For each later parent, where it and the first began. It throws if the key does not open that.
+        let bases: [() throws -> GitBase]
         /// A merge that took the only side which had changed the vault.
         let isTrivialMerge: Bool
     }
@@ -75,8 +75,8 @@ final class GitHistory {
 
     /// Each file is read once, and held only until the last commit that needs it.
     func walk(
-        progress: (_ done: Int, _ total: Int) -> Void = { _, _ in }, opening open: (ByteSource) throws -> Vault,
-        _ visit: (Step) throws -> Void
+        progress: (_ done: Int, _ total: Int) -> Void = { _, _ in },
+        opening open: @escaping (ByteSource) throws -> Vault, _ visit: (Step) throws -> Void
     ) throws {
         let commits = listed.filter(changesFile)
         let needs = commits.map { commit in
@@ -92,6 +92,7 @@ final class GitHistory {
         let reader = try GitObjects(order, variables: git.variables, folder: git.folder)
         var held: [String: Copy] = [:]
         let copy = { [blobs] (commit: String) in blobs[commit].flatMap { held[$0] } ?? .absent }
+        let read = { (commit: String) in try copy(commit).vault ?? self.file(in: commit).map(open) }
         for (index, commit) in commits.enumerated() {
             progress(index, commits.count)
             for blob in needs[index] where held[blob] == nil {
@@ -99,10 +100,11 @@ final class GitHistory {
                 let source = try reader.next().map(ByteSource.init) ?? git.content(of: blob)
                 held[blob] = (try? open(source)).map(Copy.open) ?? .unreadable
             }
+            let starts = bases[commit, default: []].map { [git] commits in { try git.base(joining: commits, read) } }
             try visit(
                 Step(
                     commit: commit, copy: copy(commit), parents: parents[commit, default: []].map(copy),
-                    bases: bases[commit, default: []].map { $0.map(copy) }, isTrivialMerge: isTrivialMerge(commit)))
+                    bases: starts, isTrivialMerge: isTrivialMerge(commit)))
             for blob in needs[index] where lastUse[blob] == index { held[blob] = nil }
         }
     }

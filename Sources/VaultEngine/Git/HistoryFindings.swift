@@ -39,15 +39,12 @@ struct HistoryFindings {
 
     private func droppedSides(of step: GitHistory.Step, giving result: Vault) throws -> [DroppedSide?] {
         guard !step.isTrivialMerge else { return [] }
-        guard !(step.parents + step.bases.joined()).contains(where: \.isUnreadable) else {
-            throw VaultError.locked(.notAMemberOfCopy)
-        }
-        return try zip(step.parents.dropFirst(), step.bases).flatMap { parent, bases in
+        guard !step.parents.contains(where: \.isUnreadable) else { throw VaultError.locked(.notAMemberOfCopy) }
+        return try zip(step.parents.dropFirst(), step.bases.map { try $0() }).flatMap { parent, base in
             try [(step.parents[0], parent), (parent, step.parents[0])].map { side, other in
                 guard let side = side.vault, side.digest != result.digest else { return nil }
                 // Where the other side deleted or moved the file, the commit's own stands for it.
-                return try DroppedSide(
-                    side, mergedInto: other.vault ?? result, over: bases.compactMap(\.vault), giving: result)
+                return try DroppedSide(side, mergedInto: other.vault ?? result, over: base, giving: result)
             }
         }
     }

@@ -5,7 +5,7 @@ import VaultText
 
 extension Merger {
     func conflict(in git: Git) throws -> GitConflict? {
-        try GitConflict(git.stages(), in: git, key: shared.key) { try open($0) }
+        try GitConflict(git.stages(), in: git, key: shared.key) { try self.open($0) }
     }
 
     /// Finishes a merge that git could not. Nil if git is not merging this vault.

@@ -93,6 +93,39 @@ import Testing
         #expect(try box.vault("has", "base").status == 3 && box.get("c") == "1")
     }
 
+    /// By history alone, the join of the bases would still hold what the first of them reverted.
+    @Test(arguments: ["vault rm base", "echo new | vault set base"])
+    func crossedBasesAreJoinedAsGitDidEvenForAReader(change: String) throws {
+        let reader = try box.shell("vault member add ci --new-key --role reader; git commit -qam ci").text
+        try box.shell(
+            """
+            edit base other; git branch -f topic; git revert --no-edit HEAD; git tag first
+            git switch -q topic; vault set base --note why; git commit -qam note
+            git tag second; vault restore base; git commit -qam back; git switch -q main; git merge topic -m merged
+            \(change); git commit -qam changed
+            git switch -qC topic second; git merge first -m merged; edit c 1
+            git switch -q main; git merge topic -m merged
+            """
+        ).succeed()
+        try box.vault("git", "check").succeed()
+        try box.vault("git", "check", with: ["VAULT_KEY": reader]).succeed()
+    }
+
+    /// Beside the second base alone, the revert is no change.
+    @Test func aRevertThatIsDroppedAfterMergesCrossedIsFoundAndRepaired() throws {
+        try box.shell(
+            """
+            edit base other; git tag first; git switch -q topic; edit b 1; git tag second
+            git merge first -m merged; git revert --no-edit first
+            git switch -q main; git merge second -m merged; edit c 1; git merge -s ours topic -m careless
+            """
+        ).succeed()
+        let check = try box.vault("git", "check")
+        #expect(check.status == 10 && check.text.contains("base"))
+        try box.shell("vault git repair --yes; vault git check").succeed()
+        #expect(try ["base", "b", "c"].map(box.get) == ["hunter2", "1", "1"])
+    }
+
     @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
         try box.shell(
             "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"

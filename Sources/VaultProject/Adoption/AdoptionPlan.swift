@@ -142,8 +142,8 @@ package struct AdoptionPlan: Sendable {
             let usual = plain.contains(name) ? nil : habits.usualReference(of: name)
             guard usual != nil || placement.sensitivity != .harmless else { continue }
             // Two variables that share an entry elsewhere may differ here.
-            let isFree = usual.flatMap { stored[$0] }.map { $0 == placement.value } ?? true
-            let reference = (isFree ? usual : nil) ?? habits.folder + name
+            let usualHoldsOtherValue = usual.flatMap { stored[$0] }.map { $0 != placement.value } ?? false
+            let reference = (usualHoldsOtherValue ? nil : usual) ?? habits.folder + name
             placements[position].reference = reference
             (references[name], stored[reference]) = (reference, placement.value)
         }

@@ -16,7 +16,7 @@ struct Bubblewrap {
         arguments += ["--proc", "/proc", "--dev", "/dev"]
         // Root needs no privilege to change the kernel's settings there.
         if CurrentProcess.user == CurrentProcess.root { arguments += ["--remount-ro", "/proc"] }
-        let program = try showOwnProgram(within: walls.mounts)
+        let program = try showOwnProgram(within: walls)
         for file in contents {
             arguments += ["--perms", "0600", "--file", descriptor(of: try File.secretInput(file.content)), file.path]
         }
@@ -43,9 +43,9 @@ struct Bubblewrap {
     }
 
     /// Returns its path inside, where it is read-only.
-    private mutating func showOwnProgram(within mounts: Mounts) throws -> String {
+    private mutating func showOwnProgram(within walls: Walls) throws -> String {
         let (outside, inside) = (try CurrentProcess.executablePath(), Provisions.folder + "/vault")
-        guard mounts.kind(over: outside) != .readable else { return outside }
+        guard !walls.showsReadOnly(outside) else { return outside }
         arguments += ["--ro-bind", outside, inside]
         return inside
     }

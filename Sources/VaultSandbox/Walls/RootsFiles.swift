@@ -21,7 +21,8 @@ package struct RootsFiles {
     private static func find(in folder: String) -> [String] {
         ((try? RawPath(folder.utf8).statusesButOfLinks()) ?? []).flatMap { name, status -> [String] in
             var path: String { Path.join(folder, String(decoding: name, as: UTF8.self)) }
-            if status.permissions & 0o004 == 0 { return status.size > 0 ? [path] : [] }
+            let forOthers: UInt32 = status.kind == .folder ? 0o005 : 0o004
+            if status.permissions & forOthers != forOthers { return status.size > 0 ? [path] : [] }
             return status.kind == .folder ? find(in: path) : []
         }
     }

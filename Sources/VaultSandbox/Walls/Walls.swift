@@ -85,6 +85,10 @@ package struct Walls {
 
     var keyFiles: [FileStatus] { places.keyFiles }
 
+    func showsReadOnly(_ real: String) -> Bool {
+        mounts.kind(over: real) == .readable && !Self.neverShown.contains(where: real.isWithin)
+    }
+
     /// Also where the file is only a link to what is shown.
     func showsInHome(_ name: String) -> Bool {
         guard let home, let real = try? RealPath(Path.join(home, name)) else { return false }

@@ -160,6 +160,30 @@ import VaultSystem
         ])
     }
 
+    /// Servers often keep a key beside their certificate. Only the test's own mount namespace has these files.
+    @Test(.enabled(if: Sandbox.isRoot)) func rootCannotReadAKeyAmongTheCertificates() throws {
+        let plant = """
+            cd /etc/ssl/certs; echo key >key.pem; chmod 600 key.pem; mkdir -m 744 closed; echo key >closed/key.pem
+            cd "$OLDPWD"; exec "$@"
+            """
+        try expectWalledOff(
+            ["grep key /etc/ssl/certs/key.pem", "grep key /etc/ssl/certs/closed/key.pem"],
+            as: ["bwrap", "--dev-bind", "/", "/", "--tmpfs", "/etc/ssl/certs", "--cap-add", "ALL"]
+                + ["sh", "-ec", plant, "sh"])
+    }
+
+    @Test func aHiddenFolderStaysReadOnlyAroundAFileThatIsShownInIt() throws {
+        try box.shell("mkdir ~/.ssh; echo host >~/.ssh/known_hosts; echo key >~/.ssh/id").succeed()
+        let options = ["--write", box.home, "--read", box.home + "/.ssh/known_hosts"]
+        try expectWalledOff(["cat ~/.ssh/id", "touch ~/.ssh/new"], options)
+        #expect(try box.run(Sandbox.confining("cat ~/.ssh/known_hosts", options)).text == "host\n")
+    }
+
+    @Test func theProgramNeedNotBeOnThePath() throws {
+        let command = [Project.binary] + Sandbox.confining("echo $MODE").dropFirst()
+        #expect(try box.run(command, with: ["PATH": "/usr/bin:/bin"]).succeed().text == "test\n")
+    }
+
     @Test func withoutWallsTheCommandDoesNotStart() throws {
         let missing = try box.confined("touch started", with: ["PATH": box.root + "/bin"])
         #expect(missing.status == 1 && missing.errors.contains("apt-get install bubblewrap"))

@@ -91,7 +91,8 @@ def run(whole: Bench) -> None:
             "aws": "aws s3 cp --quiet large s3://media/large",
             "rclone": "rclone copyto --ignore-times large r2:media/large",
         }.items():
-            ours, theirs = bench.time(f"{CONFINED} {upload}", f"{PLAIN} {upload}", runs=7)
+            # One upload's time varies by a third, which is more than the sandbox adds.
+            ours, theirs = bench.time(f"{CONFINED} {upload}", f"{PLAIN} {upload}", runs=20)
             bench.ratio(f"`run --sandbox`, a 1 GiB upload by {name}", ours, "no sandbox", theirs, 1.25)
             peak = broker_mebibytes(bench, f"{CONFINED} {upload}")
             bench.row("the broker's memory in that upload", f"{peak:.1f} MiB", "32 MiB", peak < 32)

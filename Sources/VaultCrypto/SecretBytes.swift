@@ -1,5 +1,4 @@
 import CSodium
-import Synchronization
 
 /// Bytes in memory that is locked against swapping, kept out of dumps, and wiped on release.
 package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, CustomReflectable {
@@ -68,46 +67,4 @@ package final class SecretBytes: @unchecked Sendable, CustomStringConvertible, C
 
     package var description: String { "<secret>" }
     package var customMirror: Mirror { Mirror(self, children: []) }
-}
-
-/// `sodium_malloc` costs four mappings a call, so small secrets share blocks of it.
-private enum LockedMemory {
-    static let cellSize = 256
-    private static let cellsPerBlock = 15
-    private static let freeCells = Mutex<[UInt]>([])
-    private static let handover = Atomic(false)
-
-    static func allocate(_ count: Int) -> UnsafeMutablePointer<UInt8> {
-        requireSodium()
-        guard count <= cellSize else { return guarded(count) }
-        let address = withFreeCells { cells in
-            if let cell = cells.popLast() { return cell }
-            let block = UInt(bitPattern: guarded(cellSize * cellsPerBlock))
-            for index in 1..<cellsPerBlock { cells.append(block + UInt(index * cellSize)) }
-            return block
-        }
-        guard let cell = UnsafeMutablePointer<UInt8>(bitPattern: address) else { fatalError("a cell has no address") }
-        return cell
-    }
-
-    static func release(_ start: UnsafeMutablePointer<UInt8>, _ count: Int) {
-        guard count <= cellSize else { return sodium_free(start) }
-        sodium_memzero(start, cellSize)
-        let address = UInt(bitPattern: start)
-        withFreeCells { $0.append(address) }
-    }
-
-    /// A contended `Mutex` changes hands in the kernel, unseen by the thread sanitizer. `handover` shows it that order.
-    private static func withFreeCells<Value: Sendable>(_ body: (inout [UInt]) -> Value) -> Value {
-        freeCells.withLock { cells in
-            _ = handover.load(ordering: .acquiring)
-            defer { handover.store(true, ordering: .releasing) }
-            return body(&cells)
-        }
-    }
-
-    private static func guarded(_ count: Int) -> UnsafeMutablePointer<UInt8> {
-        guard let memory = sodium_malloc(count) else { fatalError("out of memory") }
-        return memory.assumingMemoryBound(to: UInt8.self)
-    }
 }

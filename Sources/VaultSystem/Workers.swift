@@ -22,6 +22,7 @@ package enum Workers {
         }
         // The calling thread works too, so a thread that cannot be started costs only time.
         let threads = (1..<max(1, min(width, items.count))).compactMap { _ in start(job) }
+        if let first = threads.first { shim_start_elsewhere(first) }
         job.run()
         for thread in threads { pthread_join(thread, nil) }
         return Array(values)

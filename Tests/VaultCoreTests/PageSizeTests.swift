@@ -28,6 +28,19 @@ struct PageSizeTests {
         #expect(PageSize(forVaultOf: 1 << 40).fresh < 64 << 10)
     }
 
+    @Test func readingAheadFailsOnlyTheReadsOfADamagedPage() throws {
+        let replica = try Self.filled(with: 3000)
+        let (table, source) = (try replica.vault.table, replica.vault.file.source)
+        let damaged = table.rows.count - 2
+        try #require(damaged > 64)
+        let lost = try table.page(damaged).entries.map { try $0.name() }
+        var file = try source.readAll()
+        file[table.range(of: table.rows[damaged]).lowerBound] ^= 1
+        let vault = try Vault(SealedFile(ByteSource(file)), key: replica.key)
+        #expect(try (0..<3000).map(Self.name).filter { (try? vault.entry($0))?.name != $0 } == lost)
+        #expect(throws: VaultError.self) { try vault.entry(lost[0]) }
+    }
+
     @Test func editsAfterAnImportSplitNothing() throws {
         var replica = try Self.filled(with: 1000)
         let count = try replica.vault.pageCount

@@ -33,6 +33,12 @@ final class PageTable: Sendable {
         init(_ page: Page) { (self.page, names) = (page, NameIndex(of: page.entries)) }
     }
 
+    private enum ReadAhead {
+        static let leastOpenPages = 32
+        static let groupSize = 128
+        static let largestPage = 64 << 10
+    }
+
     /// With fewer pages than this, a second thread costs more than it saves.
     private static let pagesWorthAThread = 8
     /// A walk holds this much of the file at a time, and one page more.
@@ -41,7 +47,7 @@ final class PageTable: Sendable {
     let rows: [PageRow]
     let place: Place
     private let plaintext: SecretBytes
-    private let openPages = Mutex<[KeptPage?]>([])
+    private let openPages = Mutex<[Int: KeptPage]>([:])
 
     /// `rows` were read from `plaintext`.
     init(rows: [PageRow], in plaintext: SecretBytes, at place: Place) {
@@ -110,7 +116,7 @@ final class PageTable: Sendable {
             let end = rows[first].place.lowerBound + Self.batchBytes
             let batch = rest.prefix { rows[$0].place.lowerBound < end }
             rest = rest.dropFirst(batch.count)
-            for page in open(pages: batch) {
+            for page in open(pages: Array(batch)) {
                 for entry in try page.get().entries where entry.nameBytes.starts(with: prefix) { try visit(entry) }
             }
         }
@@ -145,21 +151,31 @@ final class PageTable: Sendable {
             }
     }
 
-    private func openPage(_ index: Int) -> KeptPage? { openPages.withLock { $0.isEmpty ? nil : $0[index] } }
+    private func openPage(_ index: Int) -> KeptPage? { openPages.withLock { $0[index] } }
 
     private func keptPage(_ index: Int) throws -> KeptPage {
         if let open = openPage(index) { return open }
         let page = KeptPage(try page(index))
-        openPages.withLock { pages in
-            if pages.isEmpty { pages = Array(repeating: nil, count: rows.count) }
-            pages[index] = page
-        }
+        openPages.withLock { $0[index] = page }
+        readAhead(around: index)
         return page
     }
 
-    private func open(pages indices: Range<Int>) -> [Result<Page, any Error>] {
+    /// Whoever has looked into a quarter of many pages is likely to want the rest, which two threads open sooner. A page
+    /// that is damaged, or large from one entry, is left for the read that asks for it.
+    private func readAhead(around index: Int) {
+        guard openPages.withLock({ $0.count }) >= max(rows.count / 4, ReadAhead.leastOpenPages) else { return }
+        let group = rows.indices.dropFirst(index - index % ReadAhead.groupSize).prefix(ReadAhead.groupSize)
+        let ahead = group.filter { rows[$0].place.count <= ReadAhead.largestPage && openPage($0) == nil }
+        for case (let index, .success(let page)) in zip(ahead, open(pages: ahead)) {
+            let kept = KeptPage(page)
+            openPages.withLock { $0[index] = kept }
+        }
+    }
+
+    private func open(pages indices: [Int]) -> [Result<Page, any Error>] {
         let open = { @Sendable index in Result { try self.page(index) } }
         guard indices.count >= Self.pagesWorthAThread else { return indices.map(open) }
-        return Workers.map(Array(indices), width: 2, open)
+        return Workers.map(indices, width: 2, open)
     }
 }

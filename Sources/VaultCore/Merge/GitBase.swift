@@ -5,7 +5,7 @@ import VaultCrypto
 package final class GitBase {
     let copies: [Vault]
     private let findBase: (_ index: Int) throws -> GitBase
-    private var found: [Int: GitBase] = [:]
+    private var found: [Int: Result<GitBase, any Error>] = [:]
 
     package init(_ copies: [Vault], findingBase: @escaping (_ index: Int) throws -> GitBase) {
         (self.copies, findBase) = (copies, findingBase)
@@ -26,15 +26,17 @@ package final class GitBase {
         var joined = try first.entry(name)
         for index in copies.indices.dropFirst() {
             guard case let next = try copies[index].entry(name), next != joined else { continue }
-            let start = try base(at: index).entry(name)
+            var start = EntryMerge.Base.unknown
+            // As for the driver, history settles it where the key is newer than that base.
+            do { start = try base(at: index).entry(name) } catch VaultError.locked {}
             joined = EntryMerge(ours: joined, theirs: next, base: start).asJoinOfBases(over: start)
         }
         return .git(joined)
     }
 
     private func base(at index: Int) throws -> GitBase {
-        let base = try found[index] ?? findBase(index)
+        let base = found[index] ?? Result { try findBase(index) }
         found[index] = base
-        return base
+        return try base.get()
     }
 }

@@ -16,8 +16,7 @@ extension Git {
 
     /// `commits` are in the order in which git lists bases, and it joins the last first.
     func base(joining commits: [String], _ read: @escaping (String) throws -> Vault?) throws -> GitBase {
-        let copies = try commits.reversed().compactMap { commit in try read(commit).map { (commit: commit, vault: $0) }
-        }
+        let copies = try commits.reversed().compactMap { id in try read(id).map { (commit: id, vault: $0) } }
         return GitBase(copies.map(\.vault)) {
             try base(joining: bases(of: copies[...$0].reversed().map(\.commit)), read)
         }

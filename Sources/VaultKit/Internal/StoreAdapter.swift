@@ -6,7 +6,7 @@ import VaultSystem
 /// Makes the engine's store thread-safe, and turns its errors and notices into the public API's. Both public stores go
 /// through it, so that the one for tests cannot behave differently.
 ///
-/// The layers around a read are inlined: after its system calls, the processor mispredicts the return from each.
+/// The layers around a read are inlined, since calling through them costs it about 4%.
 final class StoreAdapter: @unchecked Sendable {
     private let namespace: String?
     private let options: SecretStore.Options

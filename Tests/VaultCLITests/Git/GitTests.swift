@@ -126,6 +126,20 @@ import Testing
         #expect(try ["base", "b", "c"].map(box.get) == ["hunter2", "1", "1"])
     }
 
+    @Test func aKeyThatIsNewerThanTheBaseOfCrossedBasesStillFindsADrop() throws {
+        let reader = try box.shell(
+            """
+            vault member add ci --new-key --role reader >../key; cp secrets.vault ../joined.vault
+            edit a 1; git tag first; git switch -q topic; cp ../joined.vault secrets.vault; edit b 1; git tag second
+            join() { git merge $1 -m merged || { vault merge --yes; git commit -qm merged; }; }
+            { join first; edit c 1; git switch -q main; join second; git merge -s ours topic -m careless; } >&2
+            cat ../key
+            """
+        ).succeed().text
+        let check = try box.vault("git", "check", with: ["VAULT_KEY": reader])
+        #expect(check.status == 10 && check.lines.contains("  c"), "\(check.text)")
+    }
+
     @Test func aWorktreeMergesAndSwitchingIsQuiet() throws {
         try box.shell(
             "edit a 1; git worktree add -q ../tree topic; cd ../tree; edit b 2; git merge main -m merged; vault has a"

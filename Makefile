@@ -15,7 +15,7 @@ Darwin_FLAGS = --pkg-config-path "$(TOOLS)/static" -Xswiftc -no-toolchain-stdlib
 Linux_FLAGS = --static-swift-stdlib -Xswiftc -no-toolchain-stdlib-rpath -Xswiftc -use-ld=lld \
 	-Xswiftc -Xclang-linker -Xswiftc -static-pie \
 	-Xswiftc -Xfrontend -Xswiftc -function-sections -Xlinker --symbol-ordering-file="$(HOT)" \
-	-Xlinker --script="$(CURDIR)/Sources/CStartup/unnamed_functions.ld" \
+	-Xlinker --script="$(CURDIR)/Sources/CStartup/layout.ld" \
 	-Xlinker --icf=safe -Xlinker --no-warn-symbol-ordering $(PACKED_RELOCATIONS) \
 	-Xswiftc -Xfrontend -Xswiftc -disable-concrete-type-metadata-mangled-name-accessors
 # A C library older than 2.36 would link packed relocations, and then not apply them.

@@ -78,7 +78,7 @@ let package = Package(
         module("VaultLibc", on: ["CShim"]),
         module("VaultText", on: ["VaultLibc"]),
         .target(name: "CShim", exclude: [otherSystem]),
-        .target(name: "CStartup", exclude: ["unnamed_functions.ld"]),
+        .target(name: "CStartup", exclude: ["layout.ld"]),
         .systemLibrary(
             name: "CSodium", pkgConfig: "libsodium", providers: [.apt(["libsodium-dev"]), .brew(["libsodium"])]),
         .systemLibrary(name: "CYAML", pkgConfig: "yaml-0.1", providers: [.apt(["libyaml-dev"]), .brew(["libyaml"])]),

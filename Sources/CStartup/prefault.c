@@ -35,6 +35,9 @@ EARLY static void populate_relocated_pages(void) {
         if (segments[index].p_type == PT_GNU_RELRO) populate(start, start + segments[index].p_memsz);
     }
     populate((uintptr_t)__data_start, (uintptr_t)_edata - unused_tail);
+    // The linker's script puts the variables that every command sets right after the data.
+    enum { everyday_variables = 52 << 10 };
+    populate((uintptr_t)_edata, (uintptr_t)_edata + everyday_variables);
 }
 #endif
 

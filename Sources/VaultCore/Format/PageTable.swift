@@ -47,7 +47,7 @@ final class PageTable: Sendable {
     let rows: [PageRow]
     let place: Place
     private let plaintext: SecretBytes
-    private let openPages = Mutex<[Int: KeptPage]>([:])
+    private let openPages = Mutex<(pages: [KeptPage?], count: Int)>(([], 0))
 
     /// `rows` were read from `plaintext`.
     init(rows: [PageRow], in plaintext: SecretBytes, at place: Place) {
@@ -151,12 +151,22 @@ final class PageTable: Sendable {
             }
     }
 
-    private func openPage(_ index: Int) -> KeptPage? { openPages.withLock { $0[index] } }
+    private func openPage(_ index: Int) -> KeptPage? { openPages.withLock { $0.count == 0 ? nil : $0.pages[index] } }
+
+    @discardableResult
+    private func keep(_ page: Page, at index: Int) -> KeptPage {
+        let kept = KeptPage(page)
+        openPages.withLock { open in
+            if open.count == 0 { open.pages = Array(repeating: nil, count: rows.count) }
+            open.pages[index] = kept
+            open.count += 1
+        }
+        return kept
+    }
 
     private func keptPage(_ index: Int) throws -> KeptPage {
         if let open = openPage(index) { return open }
-        let page = KeptPage(try page(index))
-        openPages.withLock { $0[index] = page }
+        let page = keep(try page(index), at: index)
         readAhead(around: index)
         return page
     }
@@ -167,10 +177,7 @@ final class PageTable: Sendable {
         guard openPages.withLock({ $0.count }) >= max(rows.count / 4, ReadAhead.leastOpenPages) else { return }
         let group = rows.indices.dropFirst(index - index % ReadAhead.groupSize).prefix(ReadAhead.groupSize)
         let ahead = group.filter { rows[$0].place.count <= ReadAhead.largestPage && openPage($0) == nil }
-        for case (let index, .success(let page)) in zip(ahead, open(pages: ahead)) {
-            let kept = KeptPage(page)
-            openPages.withLock { $0[index] = kept }
-        }
+        for case (let index, .success(let page)) in zip(ahead, open(pages: ahead)) { keep(page, at: index) }
     }
 
     private func open(pages indices: [Int]) -> [Result<Page, any Error>] {

@@ -48,7 +48,8 @@ package struct Layout: Sendable {
     private let parents: [Int]
 
     init(_ folders: some Sequence<Folder>) {
-        self.folders = Set(folders).union([.root]).sorted()
+        // Without a `Set`, whose first use would slow every command.
+        self.folders = folders.sorted().reduce(into: [.root]) { if $0.last != $1 { $0.append($1) } }
         var parents: [Int] = []
         for (index, folder) in self.folders.enumerated() {
             var parent = max(index - 1, 0)

@@ -42,14 +42,17 @@ struct FirstProcess {
 
     /// Returns only in the child, with the reason why it could not become the command.
     func run() throws(SystemError) -> SystemError {
-        guard try handOverListeners() else {
-            channel.send(.brokerFailed)
-            CurrentProcess.exit(1)
-        }
+        let broker = try File(owning: Descriptor.broker, name: "the socket to the broker")
+        let isHandedOver = try handOverListeners(to: broker)
         guard sandbox_forbid_calls() == 0 else { throw SystemError("filter", "system calls", code: errno) }
         let signals = try SignalWatch([SIGCHLD, SIGTTOU])
         let terminal = [STDIN_FILENO, STDOUT_FILENO, Descriptor.standardError].first { isatty($0) == 1 }
         if let terminal { _ = ioctl(terminal, UInt(TIOCSCTTY), 0) }
+        // The broker has had the time since to wake up and answer.
+        guard isHandedOver, (try? broker.read(atMost: 1)) == [1] else {
+            channel.send(.brokerFailed)
+            CurrentProcess.exit(1)
+        }
         let child = shim_fork()
         guard child != -1 else { throw SystemError("start", "the command", code: errno) }
         // Both do it, so that it is done whichever runs first.
@@ -61,8 +64,7 @@ struct FirstProcess {
         return try attend(to: child, signals)
     }
 
-    private func handOverListeners() throws(SystemError) -> Bool {
-        let broker = try File(owning: Descriptor.broker, name: "the socket to the broker")
+    private func handOverListeners(to broker: File) throws(SystemError) -> Bool {
         for listener in listeners {
             let words = listener.split(separator: .space, maxSplits: 1).map { String(decoding: $0, as: UTF8.self) }
             let port = UInt16(words[0]) ?? 0
@@ -75,8 +77,7 @@ struct FirstProcess {
                 guard sandbox_send_listener(broker.descriptor, descriptor, port) == 0 else { return false }
             }
         }
-        shutdown(broker.descriptor, Int32(SHUT_WR))
-        return (try? broker.read(atMost: 1)) == [1]
+        return shutdown(broker.descriptor, Int32(SHUT_WR)) == 0
     }
 
     private func becomeCommand() -> SystemError {

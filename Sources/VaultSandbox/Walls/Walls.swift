@@ -21,6 +21,8 @@ package struct Walls {
     let workingFolder: String
     /// `PATH`, without the folders that the sandbox can write to.
     private(set) var trustedPath = Variables([:])
+    /// The small files beside programs on `PATH` that say which version they are. A copy shows them as well as a mount.
+    private(set) var versionFiles: [String] = []
     private(set) var hiddenInProject: [String] = []
     package private(set) var warnings: [String] = []
     private var pins: [CommonFolderPin] = []
@@ -158,8 +160,13 @@ package struct Walls {
     /// a token, and `~/.local` the keyring.
     private mutating func showInstallation(around folder: String) {
         guard ["bin", "sbin", "shims"].contains(Path.name(of: folder)) else { return }
-        for name in ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "versions", "version"] {
-            if let real = try? RealPath(name, below: Path.folder(of: folder)) { show(real) }
+        func beside(_ names: String...) -> [RealPath] {
+            names.compactMap { try? RealPath($0, below: Path.folder(of: folder)) }
+        }
+        for real in beside("bin", "lib", "lib64", "libexec", "include", "versions") { show(real) }
+        for real in beside("pyvenv.cfg", "version") {
+            let isNew = !mounts.shows(real.path)
+            if show(real), isNew { versionFiles.append(real.path) }
         }
     }
 

@@ -179,6 +179,19 @@ import VaultSystem
         #expect(try box.run(Sandbox.confining("cat ~/.ssh/known_hosts", options)).text == "host\n")
     }
 
+    @Test(arguments: [[], ["--read", "../home/tools"], ["--read", "../home/tools/pyvenv.cfg"]])
+    func anInstallationOnThePathIsShownWithoutItsOtherFiles(options: [String]) throws {
+        let tools = box.home + "/tools"
+        for name in ["bin/x", "lib/x", "pyvenv.cfg", "version/x", "token"] { try box.write("\(tools)/\(name)", name) }
+        let script = "cd ~/tools; cat bin/x lib/x pyvenv.cfg version/x; ! echo new >pyvenv.cfg"
+        let path = ["PATH": "\(tools)/bin:\(box.root)/bin:/usr/bin:/bin"]
+        let outcome = try box.run(Sandbox.confining(script, options), with: path).succeed()
+        #expect(outcome.text == "bin/xlib/xpyvenv.cfgversion/x")
+        #expect(try box.text(tools + "/pyvenv.cfg") == "pyvenv.cfg")
+        let token = try box.run(Sandbox.confining("cat ~/tools/token", options), with: path)
+        #expect(token.text == (options.last == "../home/tools" ? "token" : ""))
+    }
+
     @Test func theProgramNeedNotBeOnThePath() throws {
         let command = [Project.binary] + Sandbox.confining("echo $MODE").dropFirst()
         #expect(try box.run(command, with: ["PATH": "/usr/bin:/bin"]).succeed().text == "test\n")

@@ -112,3 +112,7 @@ package enum Padding {
         return (count + step - 1) / step * step
     }
 }
+
+extension UnsafeRawBufferPointer {
+    func part(_ range: Range<Int>) -> UnsafeRawBufferPointer { UnsafeRawBufferPointer(rebasing: self[range]) }
+}

@@ -32,7 +32,3 @@ struct NameIndex: Sendable {
 
     private func range(at place: Int) -> Range<Int> { starts[place]..<starts[place + 1] }
 }
-
-extension UnsafeRawBufferPointer {
-    func part(_ range: Range<Int>) -> UnsafeRawBufferPointer { UnsafeRawBufferPointer(rebasing: self[range]) }
-}

@@ -21,8 +21,7 @@ public protocol SecretStoring: Sendable {
 extension SecretStoring {
     /// The stored value. Nil means that there is no entry; every other failure throws.
     public func get<Value>(_ key: SecretKey<Value>) throws(SecretStoreError) -> Value? {
-        guard let stored = try perform({ try $0.stored(for: key) }) else { return nil }
-        return try key.value(in: stored)
+        try perform { try $0.get(key) }
     }
 
     /// Whether there is an entry. It is not decoded, and no passphrase is asked for.

@@ -20,8 +20,13 @@ public struct SecretTransaction: ~Copyable {
 
     /// The stored value. Nil means that there is no entry; every other failure throws.
     public mutating func get<Value>(_ key: SecretKey<Value>) throws(SecretStoreError) -> Value? {
-        guard let stored = try stored(for: key) else { return nil }
-        return try key.value(in: stored)
+        try translating {
+            let name = try entryName(of: key)
+            let scope = try scope(reading: name, key.policy)
+            if scope != key.policy.scope { changes.tellOfReplacement(by: name) }
+            guard let content = try changes.content(name, in: scope) else { return nil }
+            return try key.value(in: content, of: name)
+        }
     }
 
     /// Whether there is an entry. It is not decoded, and no passphrase is asked for.
@@ -56,16 +61,6 @@ public struct SecretTransaction: ~Copyable {
             let name = try changeableName(of: key)
             guard try changes.entry(name, in: key.policy.scope)?.current() != nil else { return }
             try store(nil, at: name, policy: key.policy)
-        }
-    }
-
-    /// What `get` decodes.
-    mutating func stored<Value>(for key: SecretKey<Value>) throws(SecretStoreError) -> NamedContent? {
-        try translating {
-            let name = try entryName(of: key)
-            let scope = try scope(reading: name, key.policy)
-            if scope != key.policy.scope { changes.tellOfReplacement(by: name) }
-            return try changes.content(name, in: scope).map { NamedContent(name, $0) }
         }
     }
 

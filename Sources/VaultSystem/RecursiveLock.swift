@@ -3,8 +3,8 @@ import VaultLibc
 /// A lock that its holder may take again, for code that calls back into the host program.
 ///
 /// Dispatch cannot do this: a queue that is entered twice traps. `NSRecursiveLock` is not in FoundationEssentials.
-package final class RecursiveLock: @unchecked Sendable {
-    private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+@usableFromInline package final class RecursiveLock: @unchecked Sendable {
+    @usableFromInline let mutex: UnsafeMutablePointer<pthread_mutex_t> = .allocate(capacity: 1)
 
     package init() {
         var attributes = pthread_mutexattr_t()
@@ -19,6 +19,10 @@ package final class RecursiveLock: @unchecked Sendable {
         mutex.deallocate()
     }
 
-    package func acquire() { pthread_mutex_lock(mutex) }
-    package func release() { pthread_mutex_unlock(mutex) }
+    @inlinable @inline(__always)
+    package func holding<Value, Failure>(_ body: () throws(Failure) -> Value) throws(Failure) -> Value {
+        pthread_mutex_lock(mutex)
+        defer { pthread_mutex_unlock(mutex) }
+        return try body()
+    }
 }

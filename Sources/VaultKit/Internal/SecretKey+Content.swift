@@ -13,14 +13,14 @@ extension SecretKey {
 
     private var kind: Kind { serializer == nil && Value.self == R2Credentials.self ? .r2 : .secret }
 
-    func value(in stored: NamedContent) throws(SecretStoreError) -> Value {
-        guard stored.content.kind == kind else { throw .wrongKind(name: stored.name.text) }
-        if stored.content.kind == .r2 {
-            if let set = R2Credentials(stored.content), let value = set as? Value { return value }
-        } else if let value = stored.content["value"].flatMap(decoded) {
+    func value(in content: Content, of name: EntryName) throws(SecretStoreError) -> Value {
+        guard content.kind == kind else { throw .wrongKind(name: name.text) }
+        if content.kind == .r2 {
+            if let set = R2Credentials(content), let value = set as? Value { return value }
+        } else if let value = content["value"].flatMap(decoded) {
             return value
         }
-        throw .undecodable(name: stored.name.text, type: Self.typeName)
+        throw .undecodable(name: name.text, type: Self.typeName)
     }
 
     /// A secret's other fields stay, and so does any entry's metadata.

@@ -111,14 +111,14 @@ final class StoreAdapter: @unchecked Sendable {
     private func operation<Outcome>(_ body: () throws -> Outcome) throws(SecretStoreError) -> Outcome {
         var warnings: [String] = []
         defer { for warning in warnings { options.onWarning?(warning) } }
-        lock.acquire()
-        depth += 1
-        defer {
-            if depth == 1 { warnings = finish() }
-            depth -= 1
-            lock.release()
+        return try lock.holding { () throws(SecretStoreError) in
+            depth += 1
+            defer {
+                if depth == 1 { warnings = finish() }
+                depth -= 1
+            }
+            return try translating(body)
         }
-        return try translating(body)
     }
 
     private func finish() -> [String] {
